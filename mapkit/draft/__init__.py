@@ -1,0 +1,1 @@
+"""From a prose errata sheet to a first errata file."""

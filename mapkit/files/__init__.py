@@ -1,0 +1,1 @@
+"""Decoding, positions, findings, images and atomic writes."""

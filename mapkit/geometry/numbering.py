@@ -1,0 +1,148 @@
+"""Numbering schemes: from axial coordinates to the ids that a map prints."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
+
+from mapkit.geometry.hexes import Axial, Orientation
+
+# A lane is a straight line of hexes: a column of flat tops, or a row of pointy ones. The stagger says which lanes
+# sit half a hex further on (down, or right): the odd or even ones, or each one more or less than the one before.
+Stagger = Literal["odd", "even", "slant-forward", "slant-back"]
+STAGGERS: tuple[Stagger, ...] = ("even", "odd", "slant-forward", "slant-back")
+_LONGEST_COUNT = 9
+
+
+@dataclass(frozen=True)
+class Counter:
+    """How columns or rows are counted. A is 1. Below A and below 0 come a minus sign: -A, -B; -01, -02."""
+
+    digits: int = 2
+    letters: Literal["repeated", "spreadsheet"] | None = None  # after Z: AA BB, or AA AB
+    skip: str = ""
+    lowercase: bool = False
+    descending: bool = False
+
+    @property
+    def alphabet(self) -> str:
+        letters = "".join(letter for letter in string.ascii_uppercase if letter not in self.skip.upper())
+        return letters.lower() if self.lowercase else letters
+
+    def spell(self, number: int) -> str:
+        if not self.letters:
+            return "-" * (number < 0) + str(abs(number)).zfill(self.digits)
+        if number < 1:
+            return "-" + self.spell(1 - number)
+        alphabet = self.alphabet
+        laps, last = divmod(number - 1, len(alphabet))
+        if self.letters == "repeated":
+            return alphabet[last] * (laps + 1)
+        return (self.spell(laps) if laps else "") + alphabet[last]
+
+    def read(self, text: str) -> int | None:
+        """The number that `spell` writes as this text, if there is one."""
+        body, alphabet = text.removeprefix("-"), self.alphabet if self.letters else string.digits
+        if not 0 < len(body) <= _LONGEST_COUNT or body.strip(alphabet):
+            return None
+        if not self.letters:
+            number = int(text)
+        else:
+            values = [alphabet.index(letter) + 1 for letter in body]
+            if self.letters == "repeated":
+                number = values[0] + len(alphabet) * (len(values) - 1)
+            else:
+                number = sum(value * len(alphabet) ** power for power, value in enumerate(reversed(values)))
+            number = number if body == text else 1 - number
+        return number if self.spell(number) == text else None
+
+    def to_json(self) -> dict[str, Any]:
+        stated = {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
+        return stated if self.letters else {"digits": self.digits, **stated}
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """A whole scheme. Columns are counted across the image and rows down it; `origin` is column 0, row 0."""
+
+    orientation: Orientation
+    format: str = "{column}{row}"
+    column: Counter = field(default_factory=Counter)
+    row: Counter = field(default_factory=Counter)
+    stagger: Stagger = "even"
+    origin: Axial = (0, 0)
+
+    def axial_to_counts(self, axial: Axial) -> tuple[int, int]:
+        """The column and the row of a hex."""
+        dq, dr = axial[0] - self.origin[0], axial[1] - self.origin[1]
+        if self.orientation == "flat":
+            across, down = dq, dr + self._drift(dq)
+        else:
+            across, down = dq + self._drift(dr), dr
+        return -across if self.column.descending else across, -down if self.row.descending else down
+
+    def counts_to_axial(self, column: int, row: int) -> Axial:
+        across, down = -column if self.column.descending else column, -row if self.row.descending else row
+        if self.orientation == "flat":
+            dq, dr = across, down - self._drift(across)
+        else:
+            dq, dr = across - self._drift(down), down
+        return dq + self.origin[0], dr + self.origin[1]
+
+    def _drift(self, lane: int) -> int:
+        """How far the count along a lane has moved from the axial coordinate."""
+        match self.stagger:
+            case "odd":
+                return lane // 2
+            case "even":
+                return (lane + 1) // 2
+            case "slant-forward":
+                return 0
+            case "slant-back":
+                return lane
+
+    def axial_to_id(self, axial: Axial) -> str:
+        column, row = self.axial_to_counts(axial)
+        return self.format.replace("{column}", self.column.spell(column)).replace("{row}", self.row.spell(row))
+
+    def id_to_counts(self, hex_id: str) -> tuple[int, int] | None:
+        """The column and row that an id names; None when it is not of this scheme."""
+        column_first = self.format.index("{column}") < self.format.index("{row}")
+        first, second = (self.column, self.row) if column_first else (self.row, self.column)
+        prefix, separator, suffix = self.format.replace("{row}", "{column}").split("{column}")
+        if not (hex_id.startswith(prefix) and hex_id.endswith(suffix)):
+            return None
+        body = hex_id[len(prefix) : len(hex_id) - len(suffix)]
+        # With no separator the second count keeps its width, and the first takes the rest.
+        for cut in range(len(body) - 1, 0, -1):
+            if body.startswith(separator, cut):
+                one, two = first.read(body[:cut]), second.read(body[cut + len(separator) :])
+                if one is not None and two is not None:
+                    return (one, two) if column_first else (two, one)
+        return None
+
+    def id_to_axial(self, hex_id: str) -> Axial | None:
+        counts = self.id_to_counts(hex_id)
+        return self.counts_to_axial(*counts) if counts else None
+
+    def pinned(self, hex_id: str, axial: Axial) -> Numbering | None:
+        """The same scheme, moved so that this hex has this id."""
+        found = self.id_to_axial(hex_id)
+        if found is None:
+            return None
+        return replace(self, origin=(self.origin[0] + axial[0] - found[0], self.origin[1] + axial[1] - found[1]))
+
+    def to_json(self) -> dict[str, Any]:
+        counters = {"column": self.column.to_json(), "row": self.row.to_json()}
+        return {"format": self.format, **counters, "stagger": self.stagger, "origin": list(self.origin)}
+
+    @classmethod
+    def from_json(cls, orientation: Orientation, stated: Mapping[str, Any]) -> Numbering:
+        def counter(name: str) -> Counter:
+            return Counter(**{key: value for key, value in stated.get(name, {}).items() if not key.startswith("x-")})
+
+        q, r = stated.get("origin", (0, 0))
+        text = stated.get("format", "{column}{row}")
+        return cls(orientation, text, counter("column"), counter("row"), stated.get("stagger", "even"), (q, r))

@@ -1,0 +1,1 @@
+"""Maps, recipes and errata, and the checks that make them well formed."""

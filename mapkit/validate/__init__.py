@@ -1,0 +1,1 @@
+"""Checks of maps, recipes and errata."""
