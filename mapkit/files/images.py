@@ -1,0 +1,218 @@
+"""Images and PDF pages as upright RGB pictures."""
+
+from __future__ import annotations
+
+import math
+import struct
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mapkit.files.findings import InputError, counted, input_error
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+IMAGE_SUFFIXES = frozenset({".bmp", ".gif", ".jpeg", ".jpg", ".pdf", ".png", ".tif", ".tiff", ".webp"})
+MAX_PIXELS = 400_000_000
+
+_SIGNATURES = {
+    b"\x89PNG": "PNG",
+    b"\xff\xd8\xff": "JPEG",
+    b"II*\0": "TIFF",
+    b"MM\0*": "TIFF",
+    b"II+\0": "TIFF",
+    b"MM\0+": "TIFF",
+    b"GIF8": "GIF",
+    b"BM": "BMP",
+    b"%PDF-": "PDF",
+}
+_LFS_POINTER = b"version https://git-lfs"
+_POINTS_PER_INCH = 72
+_EXIF_ORIENTATION = 0x0112
+_QUARTER_TURNS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
+_DECODING_ERRORS = (OSError, ValueError, EOFError, SyntaxError, IndexError, TypeError, struct.error)
+_library_lock = threading.RLock()  # pdfium is not thread-safe, and pillow's size limit is a global
+
+
+def is_present(path: str | PathLike[str]) -> bool:
+    """Whether the image itself is there: false for a missing file and for a Git LFS pointer."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(len(_LFS_POINTER)) != _LFS_POINTER
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except (OSError, ValueError):
+        return True  # something is there; loading it says what is wrong
+
+
+def image_size(path: str | PathLike[str], *, page: int = 1, dpi: float = 300) -> tuple[int, int]:
+    """The width and height that `load_image` gives, read without decoding the pixels."""
+    kind = _kind(path)
+    if kind == "PDF":
+        with _pdf_page(path, page, dpi) as (_, size):
+            return size
+    with _opened(path, kind, page) as image:
+        # A TIFF reports its upright size already.
+        turned = kind != "TIFF" and _orientation(image) in _QUARTER_TURNS
+        return (image.height, image.width) if turned else image.size
+
+
+def load_image(path: str | PathLike[str], *, page: int = 1, dpi: float = 300) -> Image:
+    """An image in RGB, turned as its EXIF data says. `page` counts from 1; `dpi` applies to a PDF."""
+    from PIL import Image as Pillow
+
+    kind = _kind(path)
+    if kind == "PDF":
+        with _pdf_page(path, page, dpi) as (sheet, _):
+            drawn: Image = sheet.render(scale=dpi / _POINTS_PER_INCH, rev_byteorder=True).to_pil()
+            return drawn.convert("RGB")
+    with _opened(path, kind, page) as image:
+        orientation = 1 if kind == "TIFF" else _orientation(image)  # pillow turns a TIFF as it loads
+        image.load()
+        upright = _as_rgb(image)
+    turn = Pillow.Transpose
+    turns = {
+        2: turn.FLIP_LEFT_RIGHT,
+        3: turn.ROTATE_180,
+        4: turn.FLIP_TOP_BOTTOM,
+        5: turn.TRANSPOSE,
+        6: turn.ROTATE_270,
+        7: turn.TRANSVERSE,
+        8: turn.ROTATE_90,
+    }
+    if orientation in turns:
+        upright = upright.transpose(turns[orientation])
+    upright.info = {}  # or a saved copy would be turned a second time
+    return upright
+
+
+def _kind(path: str | PathLike[str]) -> str:
+    """The format that the file's first bytes name, whatever its suffix."""
+    try:
+        with Path(path).open("rb") as file:
+            head = file.read(len(_LFS_POINTER))
+    except (FileNotFoundError, NotADirectoryError):
+        raise input_error("image-missing", "there is no such image; check the path", path) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise input_error("image-unreadable", f"the image cannot be opened: {cause}", path) from None
+    if head == _LFS_POINTER:
+        raise input_error("image-lfs-pointer", "this is a Git LFS pointer, not the image; run `git lfs pull`", path)
+    if head[:4] == b"RIFF" and head[8:12] == b"WEBP":
+        return "WEBP"
+    for signature, kind in _SIGNATURES.items():
+        if head.startswith(signature):
+            return kind
+    if not head:
+        raise input_error("image-cut-off", "the file is empty; copy or download it again", path)
+    raise input_error(
+        "not-an-image", "this is not a PNG, JPEG, TIFF, WebP, GIF, BMP or PDF file; save the map as one of those", path
+    )
+
+
+@contextmanager
+def _opened(path: str | PathLike[str], kind: str, page: int) -> Iterator[Image]:
+    """One page with only its header read. A decoding fault in the block becomes an InputError."""
+    from PIL import Image as Pillow
+
+    with _library_lock, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about metadata that we do not use
+        pillow_limit, Pillow.MAX_IMAGE_PIXELS = Pillow.MAX_IMAGE_PIXELS, None
+        try:
+            with Path(path).open("rb") as file:
+                image = Pillow.open(file, formats=[kind])
+                if page != 1:
+                    _check_page(path, page, getattr(image, "n_frames", 1))
+                    image.seek(page - 1)
+                _check_size(path, image.size, "scan it at a lower resolution, or as several sheets")
+                yield image
+        except _DECODING_ERRORS:
+            raise _cut_off(path, kind) from None
+        finally:
+            Pillow.MAX_IMAGE_PIXELS = pillow_limit
+
+
+@contextmanager
+def _pdf_page(path: str | PathLike[str], page: int, dpi: float) -> Iterator[tuple[Any, tuple[int, int]]]:
+    """A PDF page and its size in pixels."""
+    import pypdfium2
+
+    if not 0 < dpi < math.inf:
+        raise input_error("image-dpi", f"a dpi of {dpi:g} is impossible; 300 suits most maps", path)
+    with _library_lock:
+        try:
+            with pypdfium2.PdfDocument(Path(path)) as document:
+                _check_page(path, page, len(document))
+                document.init_forms()
+                sheet = document[page - 1]
+                scale = min(dpi / _POINTS_PER_INCH, MAX_PIXELS)
+                width, height = (math.ceil(points * scale) for points in sheet.get_size())
+                _check_size(path, (width, height), f"use a dpi below {dpi:g}")
+                yield sheet, (width, height)
+        except pypdfium2.PdfiumError as error:
+            if "password" in str(error).lower():
+                message = "the PDF needs a password; save a copy without one"
+                raise input_error("image-unreadable", message, path) from None
+            raise _cut_off(path, "PDF") from None
+
+
+def _cut_off(path: str | PathLike[str], kind: str) -> InputError:
+    return input_error("image-cut-off", f"the {kind} file is cut off or damaged; copy or download it again", path)
+
+
+def _check_page(path: str | PathLike[str], page: int, pages: int) -> None:
+    if not 1 <= page <= pages:
+        message = f"there is no page {page}: the file has {counted(pages, 'page')}, counted from 1"
+        raise input_error("image-page", message, path)
+
+
+def _check_size(path: str | PathLike[str], size: tuple[int, int], advice: str) -> None:
+    width, height = size
+    if width * height > MAX_PIXELS:
+        message = f"{width:,} x {height:,} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels; {advice}"
+        raise input_error("image-too-large", message, path)
+
+
+def _orientation(image: Image) -> object:
+    from PIL import Image as Pillow
+
+    try:
+        # The base method, because PNG's own decodes the whole image in search of a late EXIF chunk.
+        return Pillow.Image.getexif(image).get(_EXIF_ORIENTATION, 1)
+    except _DECODING_ERRORS:
+        return 1
+
+
+def _as_rgb(image: Image) -> Image:
+    from PIL import Image as Pillow
+
+    if image.mode.startswith(("I", "F")):
+        image = _as_eight_bits(image)
+    if image.has_transparency_data:
+        layer = image if image.mode == "RGBA" else image.convert("RGBA")
+        paper = Pillow.new("RGB", image.size, "white")
+        paper.paste(layer, mask=layer)
+        return paper
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _as_eight_bits(image: Image) -> Image:
+    """Deep grey scaled down, where pillow's own conversion would clip it to white."""
+    import numpy as np
+    from PIL import Image as Pillow
+
+    values = np.asarray(image)
+    brightest = float(np.nanmax(values))
+    # Scanners put 8, 12 or 16 bits into the same field, and floating point runs from 0 to 1.
+    white = next((level for level in (1, 255, 4095, 65535) if brightest <= level), brightest)
+    grey = np.empty(values.shape, np.uint8)
+    for row, line in enumerate(values):
+        grey[row] = np.clip(np.nan_to_num(line * (255 / white)) + 0.5, 0, 255)
+    if "transparency" in image.info:
+        grey[values == image.info["transparency"]] = 255
+    return Pillow.fromarray(grey)
