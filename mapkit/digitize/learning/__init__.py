@@ -1,0 +1,1 @@
+"""Small learning tools that the hex and hexside readers share."""
