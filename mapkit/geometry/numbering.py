@@ -13,7 +13,7 @@ from mapkit.geometry.hexes import Axial, Orientation
 # sit half a hex further on (down, or right): the odd or even ones, or each one more or less than the one before.
 Stagger = Literal["odd", "even", "slant-forward", "slant-back"]
 STAGGERS: tuple[Stagger, ...] = ("even", "odd", "slant-forward", "slant-back")
-_LONGEST_COUNT = 9
+LONGEST_COUNT = 9
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Counter:
     def read(self, text: str) -> int | None:
         """The number that `spell` writes as this text, if there is one."""
         body, alphabet = text.removeprefix("-"), self.alphabet if self.letters else string.digits
-        if not 0 < len(body) <= _LONGEST_COUNT or body.strip(alphabet):
+        if not 0 < len(body) <= LONGEST_COUNT or body.strip(alphabet):
             return None
         if not self.letters:
             number = int(text)
@@ -73,6 +73,26 @@ class Numbering:
     row: Counter = field(default_factory=Counter)
     stagger: Stagger = "even"
     origin: Axial = (0, 0)
+
+    @property
+    def column_first(self) -> bool:
+        return self.format.index("{column}") < self.format.index("{row}")
+
+    @property
+    def counters(self) -> tuple[Counter, Counter]:
+        """The two counters in the order that an id has them."""
+        return (self.column, self.row) if self.column_first else (self.row, self.column)
+
+    @property
+    def literals(self) -> tuple[str, str, str]:
+        """The text before, between and after the two counts."""
+        prefix, separator, suffix = self.format.replace("{row}", "{column}").split("{column}")
+        return prefix, separator, suffix
+
+    def is_negative(self, axial: Axial) -> bool:
+        """Whether the hex lies before the start of a count, so that its id needs a minus sign."""
+        column, row = self.axial_to_counts(axial)
+        return column < bool(self.column.letters) or row < bool(self.row.letters)
 
     def axial_to_counts(self, axial: Axial) -> tuple[int, int]:
         """The column and the row of a hex."""
@@ -109,9 +129,8 @@ class Numbering:
 
     def id_to_counts(self, hex_id: str) -> tuple[int, int] | None:
         """The column and row that an id names; None when it is not of this scheme."""
-        column_first = self.format.index("{column}") < self.format.index("{row}")
-        first, second = (self.column, self.row) if column_first else (self.row, self.column)
-        prefix, separator, suffix = self.format.replace("{row}", "{column}").split("{column}")
+        first, second = self.counters
+        prefix, separator, suffix = self.literals
         if not (hex_id.startswith(prefix) and hex_id.endswith(suffix)):
             return None
         body = hex_id[len(prefix) : len(hex_id) - len(suffix)]
@@ -120,7 +139,7 @@ class Numbering:
             if body.startswith(separator, cut):
                 one, two = first.read(body[:cut]), second.read(body[cut + len(separator) :])
                 if one is not None and two is not None:
-                    return (one, two) if column_first else (two, one)
+                    return (one, two) if self.column_first else (two, one)
         return None
 
     def id_to_axial(self, hex_id: str) -> Axial | None:
