@@ -1,0 +1,67 @@
+"""Lines go on: belief propagation over the hexsides that meet at each corner and round each hex."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mapkit.digitize.lattice import Floats, Indices, Lattice
+
+SWEEPS = 8
+# Log weights by the number of hexsides that have the line: none, a dead end, a line going through, junctions.
+ROUTE_IN_HEX = (0, -2.5, 0, -1.2, -1.8, -2.5, -3)
+ROUTE_AT_CORNER = (0, 0, -0.5, -4)
+BARRIER_AT_CORNER = (0, -1.8, 0, -1.8)
+
+
+class Junctions:
+    """Groups of hexsides that meet. A hexside that is off the map is -1, and may have anything."""
+
+    def __init__(self, members: Indices, by_count: tuple[float, ...]) -> None:
+        self.members = members
+        size = members.shape[1]
+        self._states = (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(float)
+        self._weights = np.array(by_count)[self._states.sum(axis=1).astype(int)]
+
+    def messages(self, incoming: Floats) -> Floats:
+        """What each group says of each member, in log odds, given what is believed of the others."""
+        incoming = np.clip(incoming, -12, 12)
+        joint = np.exp(incoming @ self._states.T + self._weights)
+        said: Floats = np.log((joint @ self._states) / (joint @ (1 - self._states))) - incoming
+        return said
+
+
+class Continuity:
+    def __init__(self, lattice: Lattice, crosses: bool) -> None:
+        corners = corner_sides(lattice)
+        self.corners = corners
+        self._groups = [Junctions(corners, ROUTE_AT_CORNER if crosses else BARRIER_AT_CORNER)]
+        if crosses:
+            self._groups.append(Junctions(lattice.hex_sides, ROUTE_IN_HEX))
+
+    def support(self, evidence: Floats) -> Floats:
+        """For each hexside, the log odds that the rest of the map adds to its own `evidence`."""
+        own = np.append(evidence, -1)
+        said = [np.zeros(group.members.shape) for group in self._groups]
+        support = np.zeros(len(own))
+        for _ in range(SWEEPS):
+            for index, group in enumerate(self._groups):
+                change = 0.7 * (group.messages((own + support)[group.members] - said[index]) - said[index])
+                change[group.members < 0] = 0
+                said[index] += change
+                support += np.bincount(group.members.ravel() % len(own), change.ravel(), len(own))
+        return support[:-1]
+
+
+def corner_sides(lattice: Lattice) -> Indices:
+    """Corners x the three hexsides that meet there; -1 for one that is off the map."""
+    before, after = lattice.hex_sides, np.roll(lattice.hex_sides, -1, axis=1)
+    left, right = lattice.neighbours, np.roll(lattice.neighbours, -1, axis=1)
+    turn = np.arange(6)
+    outward = np.where(
+        left >= 0,
+        lattice.hex_sides[left, (turn + 2) % 6],
+        np.where(right >= 0, lattice.hex_sides[right, (turn + 5) % 6], -1),
+    )
+    here = np.arange(len(lattice))[:, None]
+    once = (here > left) & (here > right)
+    return np.stack([before[once], after[once], outward[once]], axis=1)

@@ -1,0 +1,67 @@
+"""A very small neural network that tells, from a site's description, whose line it lies on."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mapkit.digitize.hexsides.sites import Singles
+
+HIDDEN = 24
+BATCH = 192
+RATE = 0.02
+DECAY = 0.002
+CHUNK = 8192  # sites evaluated at once, to stay in the processor's cache
+
+
+class Network:
+    """One hidden layer, and an independent yes or no for each class. Training goes on from where it stopped."""
+
+    def __init__(self, mean: Singles, basis: Singles, classes: int, rng: np.random.Generator) -> None:
+        self._mean, self._basis, self._rng = mean, basis, rng
+        inputs = basis.shape[1] + 1
+        self._weights = np.zeros(inputs * HIDDEN + (HIDDEN + 1) * classes, np.float32)
+        self._first, self._second, self._bias = self._layers(self._weights)
+        self._first[:] = rng.normal(0, 0.5 / np.sqrt(inputs), self._first.shape)
+        self._second[:] = rng.normal(0, 0.1, self._second.shape)
+        self._bias[:] = -2
+
+    def _layers(self, flat: Singles) -> tuple[Singles, Singles, Singles]:
+        split = (self._basis.shape[1] + 1) * HIDDEN
+        rest = flat[split:].reshape(HIDDEN + 1, -1)
+        return flat[:split].reshape(-1, HIDDEN), rest[:-1], rest[-1]
+
+    def train(self, described: Singles, targets: Singles, weights: Singles, steps: int) -> None:
+        """Adam on the weighted cross-entropy. `targets` and `weights` are sites x classes."""
+        order = self._rng.permutation(len(described))
+        inputs = np.ones((len(described), len(self._first)), np.float32)
+        inputs[:, :-1] = (described[order] - self._mean) @ self._basis
+        targets, weights = targets[order], weights[order] / BATCH
+        slope, momentum, power = (np.zeros_like(self._weights) for _ in range(3))
+        first, second, bias = self._layers(slope)
+        batches = max(len(inputs) // BATCH, 1)
+        for step in range(1, steps + 1):
+            batch = slice(step % batches * BATCH, (step % batches + 1) * BATCH)
+            hidden = np.maximum(inputs[batch] @ self._first, 0)
+            error = (sigmoid(hidden @ self._second + self._bias) - targets[batch]) * weights[batch]
+            np.dot(hidden.T, error, out=second)
+            np.dot(inputs[batch].T, np.dot(error, self._second.T) * (hidden > 0), out=first)
+            slope += DECAY * self._weights
+            error.sum(axis=0, out=bias)
+            momentum += 0.2 * (slope - momentum)
+            power += max(0.03, 1 / step) * (slope * slope - power)
+            self._weights -= RATE * min(1, 2 * (1 - (step - 1) / steps)) * momentum / (np.sqrt(power) + 1e-6)
+
+    def chances(self, features: np.typing.NDArray[np.uint8]) -> Singles:
+        """Classes x sites, from features x sites."""
+        folded = self._basis @ self._first[:-1]
+        first, offset = np.ascontiguousarray(folded.T), (self._first[-1] - self._mean @ folded)[:, None]
+        odds = np.empty((len(self._bias), features.shape[1]), np.float32)
+        for start in range(0, features.shape[1], CHUNK):
+            hidden = first @ features[:, start : start + CHUNK].astype(np.float32)
+            odds[:, start : start + CHUNK] = self._second.T @ np.maximum(hidden, -offset, out=hidden)
+        return sigmoid(odds + (self._bias[:, None] + self._second.T @ offset))
+
+
+def sigmoid(odds: Singles) -> Singles:
+    chance: Singles = 0.5 + 0.5 * np.tanh(0.5 * odds)
+    return chance

@@ -1,0 +1,176 @@
+"""The scan as a fine mesh of sites, each described by the cross-section of the line that it may lie on."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mapkit.digitize.lattice import Floats, Lattice, Pixels
+
+Singles = NDArray[np.float32]
+SiteIds = NDArray[np.int32]
+
+SITES_PER_HEX = 32  # from one centre to the next
+STRIDE = 2  # pixels from one site to the next, in the picture that is measured
+MARGIN = 1.0  # hexes kept round the outermost centres
+HEADINGS = 16
+BLURS = (0.6, 1.4, 3.0)
+FLANKS = ((1.5, 0), (3.0, 0), (5.0, 1), (8.0, 1), (13.0, 2))  # pixels to either side, and the blur they are read from
+ALONG = (2.5, 5.0, 8.0)  # pixels ahead and behind, where dashes and ticks show
+BAND = 96  # rows of sites described at once
+BAND_OVERLAP = 16
+GRID_REACH = 4  # sites: further from the grid than this is all the same
+
+# A description is a row of colours (luma and two chromas), then where the site lies against the grid.
+CENTRE, NEAR_MEAN, FAR_MEAN, BLURRED = range(4)
+FIRST_FLANK = 4  # each flank is the lesser and then the greater of its two sides
+SWING = FIRST_FLANK + 2 * len(FLANKS)
+COLORS = SWING + 1
+FEATURES = 3 * COLORS + 3
+
+
+class Sites:
+    """Sites are numbered row by row. Number 0 stands for everything beyond the image."""
+
+    def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
+        reach = MARGIN * lattice.spacing
+        start = np.maximum(lattice.centers.min(axis=0) - reach, 0).astype(int)
+        stop = np.minimum(lattice.centers.max(axis=0) + reach, pixels.shape[1::-1]).astype(int)
+        size = np.ceil((stop - start) * SITES_PER_HEX / lattice.spacing).astype(int)
+        self.width, self.height = int(size[0]), int(size[1])
+        self._start, self._zoom = start, size / (stop - start)
+        picture = _resized(pixels[start[1] : stop[1], start[0] : stop[0]], STRIDE * self.width, STRIDE * self.height)
+        self.features = np.empty((FEATURES, self.height, self.width), np.uint8)
+        self.heading = np.empty((self.height, self.width), np.uint8)
+        grid = self._draw_grid(lattice)
+        for top in range(0, self.height, BAND):
+            self._describe(picture, grid, top)
+        self.features = self.features.reshape(FEATURES, -1)
+
+    def position(self, points: Floats) -> Floats:
+        """Pixels of the scan as (column, row) of the mesh."""
+        mesh: Floats = (points + 0.5 - self._start) * self._zoom - 0.5
+        return mesh
+
+    def under(self, origins: Floats, frames: Floats, offsets: Floats) -> SiteIds:
+        """Offsets x origins: the site at pixel `origin + offset @ frame`."""
+        weights = np.concatenate([frames * self._zoom, self.position(origins)[:, None] + 0.5], axis=1)
+        points = np.column_stack([offsets, np.ones(len(offsets))]).astype(np.float32)
+        x, y = (points @ weights[..., axis].T.astype(np.float32) for axis in (0, 1))
+        inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
+        ids: SiteIds = (y.astype(np.int32) * self.width + x.astype(np.int32)) * inside
+        return ids
+
+    def describe(self, ids: NDArray[np.integer[Any]]) -> Singles:
+        """One more axis, last, holding each site's description."""
+        return np.moveaxis(self.features.take(ids, axis=1), 0, -1).astype(np.float32)
+
+    def _draw_grid(self, lattice: Lattice) -> NDArray[np.uint8]:
+        """Distance to the nearest hexside, and that hexside's heading."""
+        owner, direction, _ = lattice.sides.T
+        ends = self.position(np.stack([lattice.corners[owner, (direction + k) % 6] for k in (0, 1)], axis=1))
+        lines = np.round(ends * 16).astype(np.int32)
+        run = ends[:, 1] - ends[:, 0]
+        headings = np.round(np.arctan2(run[:, 1], run[:, 0]) * HEADINGS / np.pi).astype(int) % HEADINGS
+        blank = np.full((self.height, self.width), 255, np.uint8)
+        nearest = np.zeros_like(blank)
+        cv2.polylines(blank, list(lines), False, 0, 1, cv2.LINE_8, 4)
+        for heading in np.unique(headings):
+            cv2.polylines(nearest, list(lines[headings == heading]), False, int(heading), 1, cv2.LINE_8, 4)
+        distance = cv2.distanceTransform(blank, cv2.DIST_L1, 3, dstType=cv2.CV_8U)
+        return np.stack([np.minimum(distance, GRID_REACH), cv2.dilate(nearest, np.ones((5, 5), np.uint8))])
+
+    def _describe(self, picture: Pixels, grid: NDArray[np.uint8], top: int) -> None:
+        bottom = min(top + BAND, self.height)
+        first, last = max(top - BAND_OVERLAP, 0), min(bottom + BAND_OVERLAP, self.height)
+        band = cv2.copyMakeBorder(
+            cv2.cvtColor(picture[STRIDE * first : STRIDE * last], cv2.COLOR_RGB2YCrCb),
+            STRIDE * (BAND_OVERLAP - top + first),
+            STRIDE * (BAND_OVERLAP - last + bottom),
+            STRIDE * BAND_OVERLAP,
+            STRIDE * BAND_OVERLAP,
+            cv2.BORDER_REPLICATE,
+        )
+        band = cv2.cvtColor(band, cv2.COLOR_RGB2RGBA)  # four bytes a pixel are fetched as one number
+        blurred = [cv2.GaussianBlur(band, (2 * round(2 * blur) + 1,) * 2, blur) for blur in BLURS]
+        inner = np.s_[BAND_OVERLAP:-BAND_OVERLAP, BAND_OVERLAP:-BAND_OVERLAP]
+        heading, coherence = (plane[inner] for plane in _headings(band))
+        out = self.features[:, top:bottom]
+        for index, color in enumerate(_cross_sections(blurred, _snapped(blurred)[inner], heading)):
+            cv2.mixChannels([color], list(out[3 * index : 3 * index + 3]), [0, 0, 1, 1, 2, 2])
+        distance, grid_heading = grid[:, top:bottom]
+        turn = (heading - grid_heading) % HEADINGS
+        out[-3] = distance * 16
+        out[-2] = np.where(distance < 3, np.minimum(turn, HEADINGS - turn), HEADINGS // 2) * 8
+        out[-1] = coherence
+        self.heading[top:bottom] = heading
+
+
+def _resized(pixels: Pixels, width: int, height: int) -> Pixels:
+    small: Any = pixels
+    while small.shape[1] >= 2 * width:
+        small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    resized: Any = cv2.resize(small, (width, height), interpolation=cv2.INTER_LINEAR)
+    return np.asarray(resized, np.uint8)
+
+
+def _headings(band: Any) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """At each site, which way lines run and how plainly: fine and coarse gradients vote together."""
+    fine = cv2.resize(band, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    tensor = _structure(fine) + COARSE * cv2.pyrUp(_structure(cv2.pyrDown(fine)), dstsize=fine.shape[1::-1])
+    xx, yy, xy = cv2.split(tensor)
+    strength, angle = cv2.cartToPolar(yy - xx, -2 * xy)
+    heading = (angle * np.float32(HEADINGS / (2 * np.pi)) + 0.5).astype(np.uint8) % HEADINGS
+    return heading, (64 * strength / (xx + yy + 50)).astype(np.uint8)
+
+
+COARSE = 1.0
+SNAP = 1
+
+
+def _structure(image: Any) -> Any:
+    dx, dy = (cv2.Sobel(image, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
+    channels = np.array([[1, 3, 3, 0]], np.float32)  # chroma varies less than luma, and says as much
+    products = [cv2.transform(a * b, channels) for a, b in ((dx, dx), (dy, dy), (dx, dy))]
+    return cv2.GaussianBlur(cv2.merge(products), (9, 9), 1.8)
+
+
+def _snapped(blurred: list[Any]) -> NDArray[np.intp]:
+    """Of each site's four pixels, the one that stands out most: a thin line is then read at its middle."""
+    height, width = blurred[0].shape[:2]
+    contrast = cv2.transform(cv2.absdiff(blurred[0], blurred[2]), np.array([[0.6, 0.8, 0.8, 0]], np.float32))
+    keys = [contrast[k // 2 :: 2, k % 2 :: 2].astype(np.uint16) * (4 * SNAP) + k for k in range(4)]
+    choice = np.maximum(np.maximum(keys[0], keys[1]), np.maximum(keys[2], keys[3])) & 3
+    corner = np.arange(0, height, 2)[:, None] * width + np.arange(0, width, 2)
+    snapped: NDArray[np.intp] = corner + np.array([0, 1, width, width + 1]).take(choice)
+    return snapped
+
+
+def _cross_sections(blurred: list[Any], centres: NDArray[np.intp], heading: NDArray[np.uint8]) -> list[Any]:
+    """The colours of a description, in order. They read the same whichever way the line is followed."""
+    width = blurred[0].shape[1]
+    packed = [image.view(np.uint32).ravel() for image in blurred]
+    angles, headings = np.arange(HEADINGS) * np.pi / HEADINGS, heading.astype(np.intp)
+
+    def read(pixels: NDArray[np.intp], blur: int) -> Any:
+        return packed[blur].take(pixels).view(np.uint8).reshape(*pixels.shape, 4)
+
+    def pair(distance: float, turn: float, blur: int) -> tuple[Any, Any]:
+        x, y = (np.round(distance * wave(angles + turn)).astype(np.intp) for wave in (np.cos, np.sin))
+        step = (y * width + x).take(headings)
+        return read(centres + step, blur), read(centres - step, blur)
+
+    def mean(a: Any, b: Any) -> Any:
+        return cv2.addWeighted(a, 0.5, b, 0.5, 0)
+
+    centre = read(centres, 0)
+    along = [pair(distance, 0, 0) for distance in ALONG]
+    colors = [centre, mean(*along[0]), mean(mean(*along[1]), mean(*along[2])), read(centres, 1)]
+    for distance, blur in FLANKS:
+        sides = pair(distance, np.pi / 2, blur)
+        colors += [cv2.min(*sides), cv2.max(*sides)]
+    run = [centre, *along[0], *along[1]]
+    return [*colors, cv2.subtract(np.maximum.reduce(run), np.minimum.reduce(run))]
