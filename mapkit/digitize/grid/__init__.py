@@ -1,0 +1,5 @@
+"""Finding the hex grid of an image, and where the playable map ends."""
+
+from mapkit.digitize.grid.surveying import Survey, survey
+
+__all__ = ["Survey", "survey"]

@@ -1,0 +1,76 @@
+"""Pictures in which thin lines stand out, whatever lies under them and however the light fell."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mapkit.digitize.lattice import Floats, Pixels
+
+Plane = NDArray[np.uint8]  # height x width
+Signal = NDArray[np.float32]
+Tone = Callable[[Pixels], Signal]  # RGB to the one channel in which the grid is sought
+
+NO_INK = 128  # the value of an ink picture where there is no line
+_GAIN = 32  # its steps for one standard deviation
+_FAINTEST = 1.0  # grey levels; weaker detail is not raised to full contrast
+_BAND_PIXELS = 2_000_000
+_BAND_OVERLAP = 32
+
+
+def brightness(pixels: Pixels) -> Signal:
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
+
+
+def color_change(pixels: Pixels) -> Signal:
+    """For grids that brightness misses: lines of another hue, lines both dark and light, tiles with no lines."""
+    change = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    red, green, blue = cv2.split(change)
+    return cv2.GaussianBlur(cv2.max(cv2.max(red, green), blue).astype(np.float32), (0, 0), 0.8).astype(np.float32)
+
+
+def ridges(tone: Signal) -> Signal:
+    """Fine detail in units of the contrast around it: negative on dark lines, positive on light ones."""
+    detail = cv2.GaussianBlur(tone, (5, 5), 0.7) - cv2.GaussianBlur(tone, (11, 11), 1.8)
+    contrast = cv2.blur(cv2.blur(np.abs(detail), (7, 7)), (7, 7))
+    return (detail / (contrast + _FAINTEST)).astype(np.float32, copy=False)
+
+
+def ink_picture(pixels: Pixels, tone: Tone) -> Plane:
+    """`ridges` in bytes, worked out a band at a time to spare memory."""
+    ink = np.empty(pixels.shape[:2], np.uint8)
+    for top, bottom in bands(*ink.shape):
+        first = max(0, top - _BAND_OVERLAP)
+        band = ridges(tone(pixels[first : bottom + _BAND_OVERLAP]))[top - first : bottom - first]
+        ink[top:bottom] = cv2.addWeighted(band, _GAIN, band, 0, NO_INK, dtype=cv2.CV_8U)
+    return ink
+
+
+def bands(height: int, width: int, multiple: int = 1) -> Iterator[tuple[int, int]]:
+    """The top and bottom rows of bands that are small enough to copy."""
+    rows = max(4 * _BAND_OVERLAP, _BAND_PIXELS // width) * multiple
+    return ((top, min(height, top + rows)) for top in range(0, height, rows))
+
+
+def cut_patches(picture: Plane, centers: Floats, frames: Floats, radius: int, per_hex: float) -> Plane:
+    """A square of `2 * radius + 1` pixels around each centre, straightened so that a hex is `per_hex` across."""
+    steps = np.broadcast_to(frames, (len(centers), 2, 2)) / per_hex
+    warps = np.concatenate([steps, (centers - radius * steps.sum(axis=1))[:, None]], axis=1).transpose(0, 2, 1).copy()
+    size = 2 * radius + 1
+    patches = np.empty((len(centers), size, size, *picture.shape[2:]), np.uint8)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    border = cv2.BORDER_CONSTANT if picture.ndim == 2 else cv2.BORDER_REPLICATE
+    for warp, patch in zip(warps, patches, strict=True):
+        cv2.warpAffine(picture, warp, (size, size), patch, flags, border, (NO_INK,))
+    return patches
+
+
+def signed(patches: Plane) -> Signal:
+    """Patches of an ink picture as `ridges` again."""
+    values = patches.astype(np.float32)
+    values -= NO_INK
+    values /= _GAIN
+    return values

@@ -1,0 +1,88 @@
+"""The look of one hex's outline, learnt from the map, and finding it near a given place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from mapkit.digitize.grid.ink import Plane, Signal, cut_patches, signed
+from mapkit.digitize.grid.seeds import summit
+from mapkit.digitize.lattice import Floats
+
+PER_HEX = 44  # pixels from one centre to the next, in a straightened patch
+RADIUS = 28  # of the stencil: a hex with its corners and a little more
+REACH = 7  # how far from the expected place a hex is sought
+_BATCH = 256
+_MOST_EXAMPLES = 400
+
+_OFFSETS = np.stack(np.meshgrid(*[np.arange(-RADIUS, RADIUS + 1)] * 2), axis=-1) / PER_HEX
+_DISC = (np.linalg.norm(_OFFSETS, axis=-1) <= RADIUS / PER_HEX).astype(np.float32)
+
+
+def batches(count: int, size: int = _BATCH) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def mean_cell(ink: Plane, centers: Floats, frames: Floats) -> Signal:
+    some = slice(None, None, len(centers) // _MOST_EXAMPLES + 1)
+    mean: Signal = signed(cut_patches(ink, centers[some], frames[some], RADIUS, PER_HEX)).mean(axis=0)
+    return mean
+
+
+def symmetric(cell: Signal, turns: int) -> Signal:
+    """What a cell shares with its turned copies: the grid without numbers and symbols, exactly centred."""
+    best = _turned_mean(cell, turns)
+    for _ in range(2):
+        offset = Stencil(best, reach=2).locate(np.pad(cell, 2)[None])[0][0] * PER_HEX
+        cell = cv2.warpAffine(cell, np.column_stack([np.eye(2), -offset]), cell.shape).astype(np.float32)
+        best = _turned_mean(cell, turns)
+    return best
+
+
+def _turned_mean(cell: Signal, turns: int) -> Signal:
+    warps = (cv2.getRotationMatrix2D((RADIUS, RADIUS), 360 * turn / turns, 1) for turn in range(turns))
+    mean: Signal = np.mean([cv2.warpAffine(cell, warp, cell.shape) for warp in warps], axis=0)
+    return mean
+
+
+class Stencil:
+    """A picture of a hex, to be slid over patches of an ink picture."""
+
+    def __init__(self, cell: Signal, reach: int = REACH) -> None:
+        picture = (cell - cell[_DISC > 0].mean()) * _DISC
+        self.picture: Signal = picture / (np.linalg.norm(picture) + 1e-6)
+        self.reach = reach
+
+    @cached_property
+    def _shifted(self) -> Signal:
+        """One row for each shift, so that a matrix product tries them all on many patches."""
+        side = 2 * (RADIUS + self.reach) + 1
+        windows = np.lib.stride_tricks.sliding_window_view(np.pad(self.picture, 2 * self.reach), (side, side))
+        return windows[::-1, ::-1].reshape(-1, side * side)
+
+    def locate(self, patches: Signal) -> tuple[Floats, Floats]:
+        """Where the hex lies in each patch, in hex units from its middle, and the correlation there."""
+        count, width = len(patches), 2 * self.reach + 1
+        flat = patches.reshape(count, -1)
+        energy = np.einsum("ij,ij->i", flat, flat) * _DISC.sum() / flat.shape[1]
+        scores = (flat @ self._shifted.T / np.sqrt(energy + 20)[:, None]).reshape(count, width, width)
+        shifts = np.arange(1, width - 1) - self.reach
+        nearness = 1 - 0.3 * (shifts[:, None] ** 2 + shifts**2) / REACH**2
+        y, x = np.divmod((scores[:, 1:-1, 1:-1] * nearness).reshape(count, -1).argmax(axis=1), width - 2)
+        each, y, x = np.arange(count), y + 1, x + 1
+        top = scores[each, y, x]
+        dx = summit(scores[each, y, x - 1], top, scores[each, y, x + 1])
+        dy = summit(scores[each, y - 1, x], top, scores[each, y + 1, x])
+        return (np.column_stack([x + dx, y + dy]) - self.reach) / PER_HEX, top.astype(np.float64)
+
+    def find(self, ink: Plane, centers: Floats, frames: Floats) -> tuple[Floats, Floats]:
+        """The best centre near each of `centers`, and its correlation."""
+        found, scores = centers.copy(), np.zeros(len(centers))
+        for some in batches(len(centers)):
+            patches = signed(cut_patches(ink, centers[some], frames[some], RADIUS + self.reach, PER_HEX))
+            offsets, scores[some] = self.locate(patches)
+            found[some] += np.einsum("ni,nij->nj", offsets, frames[some])
+        return found, scores
