@@ -18,8 +18,8 @@ REACH = 7  # how far from the expected place a hex is sought
 _BATCH = 256
 _MOST_EXAMPLES = 400
 
-_OFFSETS = np.stack(np.meshgrid(*[np.arange(-RADIUS, RADIUS + 1)] * 2), axis=-1) / PER_HEX
-_DISC = (np.linalg.norm(_OFFSETS, axis=-1) <= RADIUS / PER_HEX).astype(np.float32)
+OFFSETS = np.stack(np.meshgrid(*[np.arange(-RADIUS, RADIUS + 1)] * 2), axis=-1) / PER_HEX
+_DISC = (np.linalg.norm(OFFSETS, axis=-1) <= RADIUS / PER_HEX).astype(np.float32)
 
 
 def batches(count: int, size: int = _BATCH) -> Iterator[slice]:

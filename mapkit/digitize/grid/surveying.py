@@ -9,11 +9,13 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from mapkit.digitize.grid.evidence import gather
 from mapkit.digitize.grid.ink import Tone, bands, brightness, color_change, ink_picture
-from mapkit.digitize.grid.matching import PER_HEX
+from mapkit.digitize.grid.matching import PER_HEX, mean_cell
 from mapkit.digitize.grid.outline import find_outline
 from mapkit.digitize.grid.seeds import Pyramid, Seed, search
 from mapkit.digitize.grid.tracking import Tracker
+from mapkit.digitize.grid.warp import ring_sum
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
 from mapkit.files.findings import data_error
 from mapkit.geometry.hexes import RADIUS, Orientation, axial_to_point
@@ -22,6 +24,7 @@ SMALLEST_SPACING = 16  # pixels from centre to centre
 _AMPLE_SPACING = 110  # a scan is reduced as long as its hexes stay this large,
 _LEAN_SPACING = 64  # or this large,
 _AMPLE_PIXELS = 40_000_000  # if that brings it nearer to this size
+_CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
 _LONGEST_SIDE = 32_000  # OpenCV 4 cannot warp more
 
 
@@ -60,12 +63,27 @@ def _survey_from(seed: Seed, image: Image.Image, tone: Tone) -> Survey | None:
     if not tracker.follow():
         return None
     tracker.polish()
-    on_map = find_outline(tracker, small)
+    on_map = _playable(tracker, small)
+    if not on_map.any():
+        return None
     centers, _ = tracker.layout(on_map)
     covering = on_map | tracker.within(centers, RADIUS * seed.spacing / (scale * shrink))
     axial = tracker.axial[covering]
     lattice = Lattice(orientation, axial - axial[on_map[covering]][0], (centers[covering] + 0.5) * shrink - 0.5)
     return Survey(pixels, scale, lattice, on_map[covering])
+
+
+def _playable(tracker: Tracker, pixels: Pixels) -> Mask:
+    centers, frames = tracker.layout()
+    spacing = math.sqrt(np.median(np.abs(np.linalg.det(frames[tracker.seen]))))
+    shown = tracker.within(centers, _CENTER_BEYOND_EDGE * spacing)
+    cells, frames = Lattice(tracker.orientation, tracker.axial[shown], centers[shown]), frames[shown]
+    surrounded = ring_sum(tracker.seen.astype(np.float64))[shown] * tracker.seen[shown]
+    certain = surrounded >= min(6.5, np.quantile(surrounded[surrounded > 0], 0.7))
+    usual = mean_cell(tracker.ink, cells.centers[certain], frames[certain])
+    on_map = np.zeros_like(shown)
+    on_map[shown] = find_outline(cells, gather(tracker.ink, pixels, cells, frames, usual), certain)
+    return on_map
 
 
 def _reduction(size: tuple[int, int], spacing: float) -> int:
