@@ -1,1 +1,64 @@
-"""The command line."""
+"""The command line. Each command is the function of its own name in a module here."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from mapkit.cli.common import report
+from mapkit.files.findings import DataError, MapkitError
+
+# In the order of the work: each command, and its module.
+_COMMANDS = {
+    "example": "build",
+    "edit": "edit",
+    "init": "digitize",
+    "grid": "grid",
+    "digitize": "digitize",
+    "draft": "draft",
+    "patch": "patch",
+    "build": "build",
+    "validate": "validate",
+    "schema": "validate",
+    "show": "patch",
+    "render": "render",
+    "diff": "diff",
+    "ask": "rules",
+    "path": "rules",
+    "reach": "rules",
+    "export": "formats",
+    "import": "formats",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        members = vars(import_module(f"mapkit.cli.{_COMMANDS[cmd_name]}")).values()
+        return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except MapkitError as error:
+            report(error.findings)
+            ctx.exit(1 if isinstance(error, DataError) else 2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="hex-mapkit", prog_name="mapkit")
+def main() -> None:
+    """Turn the scan of a hex wargame map into validated JSON, and apply its errata.
+
+    Exit 0: done. Exit 1: the data is wrong. Exit 2: the call is wrong, or a file cannot be read.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop

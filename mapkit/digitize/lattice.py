@@ -70,7 +70,8 @@ class Lattice:
     @cached_property
     def corners(self) -> Floats:
         """Hexes x 6 x (x, y). Side `i` runs from corner `i` to corner `i + 1`."""
-        return self.centers[:, None] + np.array(corners(self.orientation)) @ self.frames
+        points: Floats = self.centers[:, None] + np.array(corners(self.orientation)) @ self.frames
+        return points
 
     @cached_property
     def side_middles(self) -> Floats:

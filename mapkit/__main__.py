@@ -1,0 +1,3 @@
+from mapkit.cli import main
+
+main(prog_name="mapkit")

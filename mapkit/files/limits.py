@@ -1,0 +1,8 @@
+"""Limits on input, well above what real maps need. docs/files.md lists them."""
+
+MOST_MAP_BYTES = 256 * 2**20
+MOST_YAML_BYTES = 16 * 2**20
+MOST_YAML_VALUES = 1_000_000  # counted with every alias expanded
+MOST_NESTING = 64
+MOST_HEXES = 1_000_000
+LONGEST_RANGE = 10_000

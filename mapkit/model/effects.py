@@ -1,0 +1,112 @@
+"""What changed between two maps, field by field. Errata records, annotations and diffs are all lists of these."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NotRequired, TypedDict
+
+from mapkit.files.document import Json
+from mapkit.model.derived import without_derived
+from mapkit.model.layout import is_hexside
+from mapkit.model.vocabulary import DERIVED_FIELDS, TABLES, PlaceKind
+
+# How many keys lead from each top-level part of a map to one thing that changes as a whole.
+_DEPTHS = {"legend": 2, "grid": 1, **dict.fromkeys(("regions", "chains", "spaces", "rules", "notes", "words"), 1)}
+_NOT_CONTENT = ("format", "version", "errata", "source", *TABLES.values())
+
+
+class Effect(TypedDict):
+    """`at` is None for the map as a whole. `field` is `hex` or `link` when a whole one comes, goes or changes."""
+
+    at: str | None
+    field: str
+    before: Any
+    after: Any
+    change: NotRequired[int]
+    implied: NotRequired[bool]
+
+
+def effects_between(old: Json, new: Json) -> list[Effect]:
+    """Every difference between two maps' data, except in derived fields and the records of how they were made."""
+    found = list(definition_effects(old, new))
+    for kind, table in TABLES.items():
+        before, after = old.get(table, {}), new.get(table, {})
+        changed = [place for place, record in after.items() if before.get(place) != record]
+        for place in sorted([*changed, *(before.keys() - after.keys())]):
+            found += place_effects(kind, place, before.get(place), after.get(place))
+    return found
+
+
+def place_effects(kind: PlaceKind, place: str, before: Json | None, after: Json | None) -> Iterator[Effect]:
+    if kind == "link" or (kind == "hex" and (before is None or after is None)):
+        if before != after:
+            old, new = (None if record is None else without_derived(record) for record in (before, after))
+            yield Effect(at=place, field=kind, before=old, after=new)
+        return
+    before, after = before or {}, after or {}
+    for field in before | after:
+        if field not in DERIVED_FIELDS and before.get(field) != after.get(field):
+            yield Effect(at=place, field=field, before=before.get(field), after=after.get(field))
+
+
+def definition_effects(old: Json, new: Json) -> Iterator[Effect]:
+    for part in old | new:
+        if part not in _NOT_CONTENT:
+            yield from _part_effects(part, old.get(part), new.get(part), _DEPTHS.get(part, 0))
+
+
+def _part_effects(field: str, before: Any, after: Any, depth: int) -> Iterator[Effect]:
+    if before == after:
+        return
+    if not depth or ".x-" in field:
+        yield Effect(at=None, field=field, before=before, after=after)
+        return
+    before, after = before or {}, after or {}
+    for key in sorted(before | after):
+        yield from _part_effects(f"{field}.{key}", before.get(key), after.get(key), depth - 1)
+
+
+def effect_path(at: str | None, field: str) -> tuple[str, ...]:
+    """Where in a map's data an effect lies."""
+    if at is None:
+        return tuple(field.split(".", _DEPTHS.get(field.partition(".")[0], 0)))
+    if field in ("hex", "link"):
+        return "hexes" if field == "hex" else "links", at
+    return "hexsides" if is_hexside(at) else "hexes", at, field
+
+
+def value_at(data: Mapping[str, Any], path: Iterable[str]) -> Any:
+    value: Any = data
+    for key in path:
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value
+
+
+def reverted(data: Json, effects: list[Effect]) -> Json | None:
+    """A map's data as it was before these effects; None when it is not as they left it."""
+    result = dict(data)
+    own = {id(result): result}
+    for effect in reversed(effects):
+        path = effect_path(effect["at"], effect["field"])
+        now = value_at(result, path)
+        if (without_derived(now) if now and effect["field"] == "hex" else now) != effect["after"]:
+            return None
+        parent = result
+        for key in path[:-1]:
+            if id(parent.get(key)) not in own:
+                parent[key] = dict(parent.get(key, {}))
+                own[id(parent[key])] = parent[key]
+            parent = parent[key]
+        if effect["before"] is None:
+            parent.pop(path[-1], None)
+        else:
+            parent[path[-1]] = effect["before"]
+    return result
+
+
+def applied_items(data: Json) -> Iterator[tuple[Json, Json | None, list[Effect]]]:
+    """In the order of applying: each sheet, an item of it (None for the sheet's own part), and their effects."""
+    for sheet in data.get("errata", ()):
+        yield sheet, None, sheet.get("changes", [])
+        for item in sheet.get("items", ()):
+            yield sheet, item, item.get("changes", [])

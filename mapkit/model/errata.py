@@ -1,0 +1,94 @@
+"""An errata sheet, and the choices that a map makes in using it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from mapkit.files.document import Document, Json, as_list
+from mapkit.files.findings import Finding, raise_on_errors
+from mapkit.files.schema_faults import schema_faults
+from mapkit.files.text import PathLike
+from mapkit.files.yaml_reader import read_yaml
+from mapkit.model.layout import loosely
+from mapkit.model.vocabulary import NAME_FIELDS
+
+PLACE_KEYS = ("at", "path", "along", "link", "from", "to", "beyond", "except", "expect")
+FREE_KEYS = ("properties", "figures")
+
+
+@dataclass(frozen=True)
+class Errata:
+    """A well-formed sheet, from `load_errata`."""
+
+    document: Document = field(repr=False)
+    names: Mapping[str, str] = field(default_factory=dict)
+    skip: frozenset[str] = frozenset()
+    variants: frozenset[str] = frozenset()
+
+    @property
+    def id(self) -> str:
+        return str(self.document.data["id"])
+
+    @property
+    def items(self) -> list[Json]:
+        return list(self.document.data["items"])
+
+    def using(
+        self, *, names: Mapping[str, str] | None = None, skip: Iterable[str] = (), variants: Iterable[str] = ()
+    ) -> Errata:
+        """The sheet with its names mapped to a map's own, items left out, or variants chosen."""
+        names = {**self.names, **(names or {})}
+        return replace(self, names=names, skip=self.skip.union(skip), variants=self.variants.union(variants))
+
+    @property
+    def sha256(self) -> str:
+        """The hash of what the sheet says, however it is laid out or its places and classes are spelled."""
+        return digest(_respelled(self.document.data, ""))
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def loose_place(text: str) -> list[str]:
+    """What every spelling of a place has in common, without a map to read it against."""
+    if ".." in text:
+        return [loosely(end.strip()) for end in text.replace("..", "/../").split("/")]
+    return sorted(loosely(part.strip()) for part in re.split("[/\u2010-\u2015\u2212-]", text))
+
+
+def _respelled(value: Any, key: str) -> Any:
+    if key in FREE_KEYS or key.startswith("x-"):
+        return value
+    if isinstance(value, dict):
+        return {name: _respelled(item, name) for name, item in value.items()}
+    if all(isinstance(item, str) for item in as_list(value)):
+        if key in PLACE_KEYS:
+            return [loose_place(text) for text in as_list(value)]
+        if key in NAME_FIELDS:
+            return sorted(name.casefold() for name in as_list(value))
+    return [_respelled(item, "") for item in value] if isinstance(value, list) else value
+
+
+def load_errata(path: PathLike, *, findings: list[Finding] | None = None) -> Errata:
+    """Read an errata file and check that it is well formed. Notes of what was repaired are added to `findings`."""
+    return errata_from_document(read_yaml(path, "errata"), findings)
+
+
+def errata_from_document(document: Document, findings: list[Finding] | None = None) -> Errata:
+    found = [*document.findings, *(fault.finding for fault in schema_faults(document, "errata"))]
+    items, first = document.data.get("items"), dict[str, int]()
+    for index, item in enumerate(items if isinstance(items, list) else ()):
+        if isinstance(item, dict) and isinstance(item.get("id"), str) and first.setdefault(item["id"], index) != index:
+            line = document.position(("items", first[item["id"]]))[0]
+            message = f"the item on line {line} is also called {item['id']}; rename one"
+            found.append(document.finding(("items", index, "id"), "duplicate-item", message))
+    raise_on_errors(found)
+    if findings is not None:
+        findings += found
+    return Errata(document)

@@ -1,0 +1,103 @@
+"""A map as a value."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+from mapkit.files.document import Json
+from mapkit.files.json_reader import collector_paused
+from mapkit.geometry.hexes import Orientation
+from mapkit.geometry.numbering import Numbering
+from mapkit.model.canonical import canonical_data, canonical_text
+from mapkit.model.derived import with_derived
+from mapkit.model.layout import Layout, is_hexside
+from mapkit.model.places import PlaceParser
+
+Records = Mapping[str, Mapping[str, Any]]
+
+MAP_HEADER = {"format": "mapkit-map", "version": 1}
+
+
+class Map:
+    """A well-formed map, from `load_map` or `map_from_json`. Records have the shape that they have in the file.
+
+    Maps share the records that they have in common, so change none: `to_json` gives a copy that is yours.
+    """
+
+    def __init__(self, data: Json) -> None:
+        self.data = data
+
+    @property
+    def id(self) -> str:
+        return str(self.data["id"])
+
+    @property
+    def orientation(self) -> Orientation:
+        return "flat" if self.data["grid"]["orientation"] == "flat" else "pointy"
+
+    @property
+    def legend(self) -> Mapping[str, Records]:
+        return MappingProxyType(self.data["legend"])
+
+    @property
+    def regions(self) -> Records:
+        return MappingProxyType(self.data.get("regions", {}))
+
+    @property
+    def hexes(self) -> Records:
+        return MappingProxyType(self.data["hexes"])
+
+    @property
+    def hexsides(self) -> Records:
+        """Only the hexsides that hold something."""
+        return MappingProxyType(self.data.get("hexsides", {}))
+
+    @cached_property
+    def layout(self) -> Layout:
+        with collector_paused():
+            return Layout(self.orientation, {name: tuple(h["axial"]) for name, h in self.data["hexes"].items()})
+
+    @property
+    def numbering(self) -> Numbering | None:
+        stated = self.data["grid"].get("numbering", {})
+        return Numbering.from_json(self.orientation, stated) if "origin" in stated else None
+
+    def place(self, text: str) -> str:
+        """The canonical id of a hex or hexside, from any spelling: `0102/N` gives `0101/0102`."""
+        return PlaceParser(self.layout).place(text)
+
+    def neighbours(self, hex_id: str) -> dict[str, str]:
+        """The hexes next to one, by direction."""
+        found = self.layout.neighbours(PlaceParser(self.layout).hex(hex_id))
+        return {self.layout.directions[direction]: other for direction, other in found.items()}
+
+    def record(self, place: str) -> Mapping[str, Any]:
+        """What is at a hex, hexside or link whose id is canonical."""
+        tables: Mapping[str, Records] = self.data
+        if is_hexside(place):
+            return tables.get("hexsides", {}).get(place) or tables.get("links", {}).get(place, {})
+        return tables["hexes"][place]
+
+    def to_json(self) -> Json:
+        copy: Json = json.loads(json.dumps(self.data))
+        return copy
+
+    def to_text(self) -> str:
+        """The canonical text of the map's file."""
+        return canonical_text(self.data)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Map) and self.data == other.data
+
+    def __repr__(self) -> str:
+        return f"<Map {self.id}: {len(self.hexes)} hexes>"
+
+
+def make_map(data: Json) -> Map:
+    """A map from data that is known to be well formed, put in canonical form with its derived fields up to date."""
+    with collector_paused():
+        return Map(canonical_data(with_derived(data)))

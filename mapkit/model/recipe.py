@@ -1,0 +1,210 @@
+"""A recipe: what an image shows, and which errata to apply."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mapkit.files.document import Document, Json, KeyPath, as_list, each
+from mapkit.files.findings import Finding, did_you_mean, raise_on_errors
+from mapkit.files.schema_faults import schema_faults
+from mapkit.files.text import PathLike, resolve_path
+from mapkit.files.yaml_reader import read_yaml
+from mapkit.model.errata import Errata, digest, load_errata, loose_place
+from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions, known_spelling
+
+DEFAULT_DPI = 300
+_SHEET_KEYS = ("image", "page", "dpi", "size", "anchors", "numbering")
+
+Spot = str | list[Any]  # a place's id, or a pixel as [x, y] or [x, y, sheet]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One image of a recipe. `name` is None when there is only the one; `path` leads to its keys in the recipe."""
+
+    name: str | None
+    path: KeyPath
+    stated: Json
+    image: Path
+
+    @property
+    def page(self) -> int:
+        return int(self.stated.get("page", 1))
+
+    @property
+    def dpi(self) -> int:
+        return int(self.stated.get("dpi", DEFAULT_DPI))
+
+
+@dataclass(frozen=True)
+class Example:
+    layer: Layer
+    name: str  # a class, or NONE
+    spot: Spot
+    path: KeyPath
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A well-formed recipe, from `load_recipe`."""
+
+    document: Document = field(repr=False)
+
+    @property
+    def data(self) -> Json:
+        data: Json = self.document.data
+        return data
+
+    @property
+    def id(self) -> str:
+        return str(self.data["id"])
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.document.file).parent
+
+    @property
+    def base(self) -> Path | None:
+        return resolve_path(self.data["base"], self.folder) if "base" in self.data else None
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        stated: list[tuple[str | None, KeyPath, Json]] = [(None, (), self.data)] if "image" in self.data else []
+        stated += [(name, ("sheets", name), sheet) for name, sheet in self.data.get("sheets", {}).items()]
+        return [Sheet(name, path, keys, resolve_path(keys["image"], self.folder)) for name, path, keys in stated]
+
+    @cached_property
+    def classes(self) -> dict[Layer, dict[str, str]]:
+        """For each class as typed under examples, its name: the legend's spelling, else the first one."""
+        found: dict[Layer, dict[str, str]] = {}
+        for layer in LAYERS:
+            known, found[layer] = [NONE, *definitions(self.data, layer)], {}
+            for typed in self.data.get("examples", {}).get(layer, {}):
+                found[layer][typed] = known_spelling(typed, known) or typed
+                known += [] if found[layer][typed] in known else [typed]
+        return found
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return [
+            Example(layer, name, spot, path)
+            for layer, names in self.classes.items()
+            for typed, name in names.items()
+            for spot, path in each(self.data["examples"][layer][typed], ("examples", layer, typed))
+        ]
+
+    def playable(self, key: str) -> list[tuple[Spot, KeyPath]]:
+        return each(self.data.get("playable", {}).get(key), ("playable", key))
+
+    def errata_entries(self) -> Iterator[tuple[Path, Json, KeyPath]]:
+        for entry, path in each(self.data.get("errata"), ("errata",)):
+            choices = entry if isinstance(entry, dict) else {"file": entry}
+            yield resolve_path(choices["file"], self.folder), choices, path
+
+    def load_errata(self, findings: list[Finding]) -> list[Errata]:
+        return [
+            load_errata(file, findings=findings).using(
+                names=choices.get("names"), skip=as_list(choices.get("skip")), variants=as_list(choices.get("variants"))
+            )
+            for file, choices, _ in self.errata_entries()
+        ]
+
+    @cached_property
+    def reading_sha256(self) -> str:
+        """The hash of all that decides how the image is read. Order, spelling and the image's name do not."""
+
+        def loose(spot: Spot) -> str:
+            return str(loose_place(spot) if isinstance(spot, str) else [*map(float, spot[:2]), *spot[2:]])
+
+        sheets = [
+            [s.name, s.page, s.dpi, s.stated.get("numbering", {}), s.stated.get("anchors", {})] for s in self.sheets
+        ]
+        examples = sorted({(example.layer, example.name, loose(example.spot)) for example in self.examples})
+        playable = [sorted({loose(spot) for spot, _ in self.playable(key)}) for key in ("include", "exclude")]
+        return digest([sheets, examples, playable])
+
+
+def load_recipe(path: PathLike, *, findings: list[Finding] | None = None) -> Recipe:
+    """Read a recipe and check that it is well formed. Notes of what was repaired are added to `findings`."""
+    return recipe_from_document(read_yaml(path, "recipe"), findings)
+
+
+def recipe_from_document(document: Document, findings: list[Finding] | None = None) -> Recipe:
+    found = [*document.findings, *(fault.finding for fault in schema_faults(document, "recipe"))]
+    raise_on_errors(found)
+    recipe = Recipe(document)
+    found += [*_source_faults(recipe), *_pixel_faults(recipe), *_example_faults(recipe)]
+    raise_on_errors(found)
+    if findings is not None:
+        findings += found
+    return recipe
+
+
+def bare_recipe(image: Path) -> Recipe:
+    """The recipe that an image stands for when it is given alone."""
+    return Recipe(Document(str(image), data={"id": slug(image.stem), "image": image.name}))
+
+
+def slug(text: str) -> str:
+    """Any text as the id of a map, sheet or item."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).lower())
+    return "-".join(words)[:60].rstrip("-") or "map"
+
+
+def _source_faults(recipe: Recipe) -> Iterator[Finding]:
+    document, data = recipe.document, recipe.data
+    sources: list[str] = [key for key in ("image", "sheets", "base") if key in data]
+    if not sources:
+        yield document.finding((), "missing-key", "image is missing; name the scan, or a base map, or several sheets")
+    for key in sources[1:]:
+        yield document.finding((key,), "bad-recipe", f"{sources[0]} and {key} are both given; keep one", key=True)
+    if len(sources) == 1 and sources != ["image"]:
+        fix = "put it under a sheet" if "sheets" in data else "change a base map with annotations"
+        for key in (*_SHEET_KEYS, *(("examples", "playable") if "base" in data else ())):
+            if data.get(key):
+                yield document.finding((key,), "bad-recipe", f"{key} needs an image; {fix}", key=True)
+
+
+def _pixel_faults(recipe: Recipe) -> Iterator[Finding]:
+    sheets = recipe.data.get("sheets", {})
+    examples = [(example.spot, example.path) for example in recipe.examples]
+    for spot, path in (*examples, *recipe.playable("include"), *recipe.playable("exclude")):
+        if isinstance(spot, str):
+            continue
+        if len(spot) == 2 and len(sheets) > 1:
+            message = f"with several sheets a pixel names its sheet, as in [{spot[0]}, {spot[1]}, {next(iter(sheets))}]"
+            yield recipe.document.finding(path, "unknown-sheet", message)
+        elif len(spot) == 3 and spot[2] not in sheets:
+            fix = did_you_mean(spot[2], sheets) if sheets else "a pixel is [x, y]"
+            yield recipe.document.finding(path, "unknown-sheet", f"no sheet {spot[2]}; {fix}")
+
+
+def _example_faults(recipe: Recipe) -> Iterator[Finding]:
+    document = recipe.document
+    for layer, names in recipe.classes.items():
+        for typed, name in names.items():
+            path = ("examples", layer, typed)
+            if typed != name:
+                yield document.finding(path, "repaired", f"read {typed} as {name}", "note", key=True)
+            if layer == "terrain" and name == NONE:
+                message = "every hex has a terrain; name it, or take these hexes off the map under playable: exclude"
+                yield document.finding(path, "bad-recipe", message, key=True)
+    yield from contradictions(document, [(str(example.spot), example) for example in recipe.examples])
+
+
+def contradictions(document: Document, examples: list[tuple[str, Example]]) -> Iterator[Finding]:
+    """Places that are given two terrains, or both a class and `none`."""
+    first: dict[tuple[str, str], Example] = {}
+    for place, example in examples:
+        other = first.setdefault((example.layer, place), example)
+        if other.name != example.name and (example.layer == "terrain" or NONE in (other.name, example.name)):
+            line = document.position(other.path)[0]
+            rule = "a hex has one terrain" if example.layer == "terrain" else "none means nothing at all"
+            message = f"{place} is {example.name} here and {other.name} on line {line}, but {rule}; take one out"
+            yield document.finding(example.path, "example-conflict", message, at=place)

@@ -1,0 +1,81 @@
+recipe:
+  title: mapkit recipe
+  description: What the image of a map shows, and which errata to apply. It needs one of image, sheets and base.
+  required: [id]
+  fields:
+    format: {description: Always mapkit-recipe., type: string, const: mapkit-recipe}
+    version: {description: The version of this format; 1 when left out., type: integer, const: 1}
+    id: {is: slug, description: 'The map''s id, which names its files: letters, digits, dots, hyphens and underscores.'}
+    title: {is: title}
+    description: {is: description}
+    <<: &sheet
+      image: {description: 'The scan, relative to this file.', type: string, minLength: 1}
+      page: {is: count, description: The page of a PDF or TIFF; 1 when left out.}
+      dpi: {description: The resolution at which a PDF is drawn; 300 when left out., type: integer, minimum: 10, maximum: 2400}
+      size:
+        description: The image's width and height. An image of another size is refused, as every pixel here would be wrong.
+        type: array
+        items: {is: count}
+        minItems: 2
+        maxItems: 2
+      anchors:
+        description: A few hex ids, each with a pixel near its centre. The numbering is inferred from them.
+        type: object
+        propertyNames: {is: hexId}
+        additionalProperties: {is: pixel}
+      numbering: {is: numbering}
+    sheets:
+      description: Several images that overlap by a strip of hexes, by name.
+      type: object
+      minProperties: 1
+      propertyNames: {is: name}
+      additionalProperties:
+        description: One sheet.
+        required: [image]
+        fields: *sheet
+    base: {description: 'A map to start from, in place of an image; relative to this file.', type: string, minLength: 1}
+    playable:
+      description: Corrections to the outline that mapkit finds.
+      fields:
+        include: {is: spots, description: Hexes that are on the map.}
+        exclude: {is: spots, description: Hexes that are not.}
+    examples:
+      description: Places whose classes are known. A place named in a layer has exactly the classes that it is listed under.
+      fields:
+        terrain: {is: examplesOfLayer, description: Hexes of each terrain.}
+        features: {is: examplesOfLayer, description: 'Hexes with each feature, and under none some with no feature.'}
+        barriers: {is: examplesOfLayer, description: 'Hexsides with each barrier, and under none some with no barrier.'}
+        routes: {is: examplesOfLayer, description: 'Hexsides that each route crosses, and under none some that no route crosses.'}
+    legend: {is: legend, description: Colours and properties of classes.}
+    regions: {is: regions}
+    chains: {is: chains}
+    spaces: {is: spaces}
+    north: {is: heading}
+    control_points: {is: controlPoints}
+    annotations: {is: changes, description: 'What is printed but not recognised, such as names and regions, written as errata changes are.'}
+    errata:
+      description: The errata files to apply, in order, relative to this file.
+      type: array
+      items:
+        anyOf:
+          - {type: string, minLength: 1}
+          - required: [file]
+            fields:
+              file: {description: The errata file., type: string, minLength: 1}
+              names: {description: 'Each of the sheet''s names, and this map''s name for it.', type: object, additionalProperties: {is: name}}
+              skip: {is: names, description: Items to leave out.}
+              variants: {is: names, description: Variants to apply.}
+    silence: {is: silence}
+    properties: {is: properties}
+pixel:
+  description: 'A pixel as [x, y] from the top left; with several sheets, [x, y, sheet].'
+  type: array
+  prefixItems: [{is: coordinate}, {is: coordinate}, {type: string}]
+  minItems: 2
+  maxItems: 3
+spots:
+  description: Places, each an id or a pixel near the middle of the hex or hexside.
+  anyOf:
+    - {is: place}
+    - {type: array, items: {anyOf: [{is: place}, {is: pixel}]}}
+examplesOfLayer: {type: object, propertyNames: {is: name}, additionalProperties: {is: spots}}
