@@ -77,7 +77,7 @@ def telling_hexes(schemes: Sequence[Numbering], extent: Sequence[Axial]) -> list
     """Hexes on which the schemes disagree: those with the most different ids first, and then the most central."""
     sample = spread(extent, _SAMPLE)
     middle = (sum(q for q, _ in sample) // len(sample), sum(r for _, r in sample) // len(sample))
-    names = {axial: len({scheme.axial_to_id(axial) for scheme in schemes}) for axial in (*sample, *_rim(extent))}
+    names = {axial: len({scheme.axial_to_id(axial) for scheme in schemes}) for axial in (*sample, *rim_hexes(extent))}
     return sorted((axial for axial in names if names[axial] > 1), key=lambda a: (-names[a], distance(a, middle), a))
 
 
@@ -120,27 +120,27 @@ def _plausible(schemes: list[Numbering], extent: Sequence[Axial], stated: Mappin
 
 def _weigh(schemes: list[Numbering], known: Axial, extent: Sequence[Axial], misfits: dict[str, str]) -> Inference:
     """Sort schemes that fit equally, the most usual first, into the best, its rivals and its other spellings."""
-    rim = _rim(extent)
+    rim = rim_hexes(extent)
     by_names: dict[tuple[str, ...], Numbering] = {}
     for scheme in schemes:
         by_names.setdefault(tuple(map(scheme.axial_to_id, rim)), scheme)
     by_counting: dict[Hashable, list[Numbering]] = {}
     for scheme in by_names.values():
-        by_counting.setdefault(_counting(scheme, known, rim), []).append(scheme)
+        by_counting.setdefault(counting(scheme, known, rim), []).append(scheme)
     (best, *spellings), *others = by_counting.values()
     rivals = [group[0] for group in others]
     settling = telling_hexes([best, *(rivals or spellings)], extent)[0] if rivals or spellings else None
     return Inference(best, tuple(rivals), tuple(spellings), settling, misfits)
 
 
-def _counting(scheme: Numbering, known: Axial, hexes: list[Axial]) -> Hashable:
+def counting(scheme: Numbering, known: Axial, hexes: list[Axial]) -> Hashable:
     """How the first and second counts move from a known hex to the others: a scheme with its spelling left out."""
     column, row = scheme.axial_to_counts(known)
     moves = ((c - column, r - row) for c, r in map(scheme.axial_to_counts, hexes))
     return tuple(move if scheme.column_first else move[::-1] for move in moves)
 
 
-def _rim(extent: Sequence[Axial]) -> list[Axial]:
+def rim_hexes(extent: Sequence[Axial]) -> list[Axial]:
     """The two ends of every straight line of hexes. Schemes that agree on these agree on the rest."""
     first: dict[tuple[int, int], Axial] = {}
     last: dict[tuple[int, int], Axial] = {}

@@ -148,9 +148,12 @@ class Numbering:
 
     def pinned(self, hex_id: str, axial: Axial) -> Numbering | None:
         """The same scheme, moved so that this hex has this id."""
-        found = self.id_to_axial(hex_id)
-        if found is None:
-            return None
+        counts = self.id_to_counts(hex_id)
+        return self.moved(counts, axial) if counts else None
+
+    def moved(self, counts: tuple[int, int], axial: Axial) -> Numbering:
+        """The same scheme, moved so that this hex has this column and row."""
+        found = self.counts_to_axial(*counts)
         return replace(self, origin=(self.origin[0] + axial[0] - found[0], self.origin[1] + axial[1] - found[1]))
 
     def to_json(self) -> dict[str, Any]:

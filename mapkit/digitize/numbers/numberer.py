@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-import numpy as np
-
 from mapkit.digitize.lattice import Lattice, Pixels
-from mapkit.files.findings import DataError, Finding, data_error, listing
+from mapkit.digitize.numbers.cells import Cells
+from mapkit.digitize.numbers.fitting import Print, read_print
+from mapkit.digitize.numbers.made_up import made_up
+from mapkit.digitize.numbers.misprints import find_misprints
+from mapkit.digitize.numbers.readings import folded
+from mapkit.digitize.numbers.recognition import ModelMissingError
+from mapkit.digitize.numbers.remarks import Remarks
+from mapkit.files.findings import DataError, Finding
 from mapkit.geometry.hexes import Axial
-from mapkit.geometry.inference import Inference, infer_numbering, telling_hexes
-from mapkit.geometry.numbering import STAGGERS, Counter, Numbering
+from mapkit.geometry.inference import Inference, counting, infer_numbering
+from mapkit.geometry.numbering import Numbering
 from mapkit.geometry.spellings import restated
 
-Stated = Mapping[str, Any]
+_Stated = Mapping[str, Any]
+_MOST_MISPRINTS = 8  # more than these are not slips, but another scheme
 
 
 @dataclass(frozen=True)
@@ -27,104 +33,118 @@ class Numbered:
 
 
 class Numberer:
-    """Numbers the hexes of one scan. Pixels in messages are those of `pixels` times `scale`."""
+    """Numbers the hexes of one scan, which it reads once. Pixels in messages are those of `pixels` times `scale`."""
 
     def __init__(self, pixels: Pixels, lattice: Lattice, scale: float = 1.0) -> None:
+        self._pixels = pixels
         self._lattice = lattice
-        self._scale = scale
         self._extent: list[Axial] = [(q, r) for q, r in lattice.axial.tolist()]
+        self._remarks = Remarks(lattice, scale)
+        self._troubles: list[Finding] = []
 
-    def number(self, anchors: Mapping[str, int], stated: Stated | None = None) -> Numbered:
-        """`anchors` gives the index of each id's hex; `stated` holds any parts of `Numbering.to_json` but the origin."""
-        numbered = self._from_anchors(anchors, stated) if anchors else self._made_up(stated)
+    def number(self, anchors: Mapping[str, int], stated: _Stated | None = None) -> Numbered:
+        """`anchors` gives the index of each id's hex; `stated` has any parts of `Numbering.to_json` but the origin."""
+        stated = stated or {}
+        if anchors:
+            numbered = self._from_anchors({hex_id: self._extent[index] for hex_id, index in anchors.items()}, stated)
+        elif self._print:
+            numbered = self._from_print(self._print, stated)
+        else:
+            scheme = made_up(self._lattice.orientation, self._extent, stated)
+            numbered = Numbered(scheme, "made-up", (self._remarks.made_up(scheme),))
         self._require_unique(numbered.numbering)
-        return numbered
+        checks = self._check(numbered, self._print) if self._print else self._troubles
+        return replace(numbered, findings=(*numbered.findings, *checks))
 
-    def _from_anchors(self, anchors: Mapping[str, int], stated: Stated | None) -> Numbered:
-        ids = {hex_id: self._extent[index] for hex_id, index in anchors.items()}
-        found = infer_numbering(self._lattice.orientation, ids, self._extent, stated)
+    @cached_property
+    def _print(self) -> Print | None:
+        try:
+            return read_print(Cells(self._pixels, self._lattice), self._extent)
+        except ModelMissingError:
+            self._troubles.append(self._remarks.model_missing())
+            return None
+
+    @cached_property
+    def _misprints(self) -> dict[Axial, str]:
+        found = find_misprints(self._print, self._extent) if self._print else {}
+        return {self._extent[index]: text for index, text in found.items()}
+
+    def _infer(self, ids: Mapping[str, Axial], stated: _Stated) -> Inference:
+        return infer_numbering(self._lattice.orientation, ids, self._extent, stated)
+
+    def _from_anchors(self, ids: Mapping[str, Axial], stated: _Stated) -> Numbered:
+        found = self._infer(ids, stated)
         if found.best is None or found.misfits:
             raise DataError(self._misfits(found, ids, stated))
-        if found.rivals:
-            advice = self._further_anchor([found.best, *found.rivals])
-            raise data_error("anchors-ambiguous", f"the anchors fit more than one way of numbering the map; {advice}")
-        return Numbered(found.best, "anchors", self._spelling_doubt(found.best, found.spellings))
+        best, rivals, spellings = found.best, found.rivals, found.spellings
+        if (rivals or spellings) and self._print:
+            # The print may lack a sheet's letter that the anchors have.
+            prefix, _, suffix = best.literals
+            read = {prefix + _body(self._print.numbering, axial) + suffix: axial for axial in self._read(self._print)}
+            both = self._infer({**read, **ids}, stated)
+            if both.best and both.fits and all(read.get(hex_id, axial) == axial for hex_id, axial in ids.items()):
+                best, rivals, spellings = both.best, both.rivals, both.spellings
+            elif alike := self._counting_as_printed([best, *rivals], self._print):
+                best, rivals, spellings = alike[0], tuple(alike[1:]), spellings if alike[0] == best else ()
+        if rivals:
+            raise DataError([self._remarks.ambiguous([best, *rivals])])
+        return Numbered(best, "anchors", (self._remarks.assumed([best, *spellings]),) if spellings else ())
 
-    def _misfits(self, found: Inference, ids: Mapping[str, Axial], stated: Stated | None) -> list[Finding]:
-        if found.misfits:
-            return [
-                Finding(
-                    code="anchor-misfit",
-                    at=hex_id,
-                    message=f"anchor {hex_id} is the odd one out: by the other anchors, the hex at "
-                    f"{self._pixel(ids[hex_id])} is {expected}; correct its id or its pixel",
-                )
-                for hex_id, expected in found.misfits.items()
-            ]
-        if stated and infer_numbering(self._lattice.orientation, ids, self._extent).fits:
-            cause = "the anchors agree with each other but not with `numbering`; correct that, or leave it out"
-        elif found.suspects:
-            cause = f"one of {listing(found.suspects)} is wrong; check them, or add an anchor to show which"
-        else:
-            cause = f"check that each of {listing(ids)} has a column and a row, and a pixel inside that hex"
-        return [Finding(code="anchors-fit-nothing", message=f"no numbering scheme fits the anchors: {cause}")]
+    def _counting_as_printed(self, schemes: list[Numbering], printed: Print) -> list[Numbering]:
+        """The schemes that count the same way as the print, wherever they start."""
+        hexes = self._read(printed)
+        way = counting(printed.numbering, hexes[0], hexes)
+        return [scheme for scheme in schemes if counting(scheme, hexes[0], hexes) == way]
 
-    def _spelling_doubt(self, best: Numbering, spellings: Sequence[Numbering]) -> tuple[Finding, ...]:
-        if not spellings:
-            return ()
-        advice = self._further_anchor([best, *spellings])
-        message = f"nothing shows how some ids are spelled, so the commonest way is used; to be sure, {advice}"
-        return (Finding(severity="warning", code="spelling-assumed", message=message),)
+    def _misfits(self, found: Inference, ids: Mapping[str, Axial], stated: _Stated) -> list[Finding]:
+        only_as_stated = bool(stated) and self._infer(ids, {}).fits
+        misfits, witness = ({} if only_as_stated else found.misfits), "the other anchors"
+        if not misfits and not only_as_stated and self._print:
+            printed = {hex_id: self._print.numbering.axial_to_id(axial) for hex_id, axial in ids.items()}
+            misfits, witness = {given: text for given, text in printed.items() if given != text}, "the printed numbers"
+            if len(misfits) == len(ids):
+                misfits = {}
+        findings = [self._remarks.misfit(hex_id, ids[hex_id], right, witness) for hex_id, right in misfits.items()]
+        return findings or [self._remarks.nothing_fits(list(ids), found.suspects, only_as_stated)]
 
-    def _further_anchor(self, schemes: Sequence[Numbering]) -> str:
-        axial = telling_hexes(schemes, self._extent)[0]
-        first, *others = dict.fromkeys(scheme.axial_to_id(axial) for scheme in schemes)
-        return f"add an anchor for the hex at {self._pixel(axial)}, which may be {first} or else {listing(others)}"
+    def _from_print(self, printed: Print, stated: _Stated) -> Numbered:
+        def as_stated(scheme: Numbering) -> Numbering:
+            known = min(self._read(printed))
+            counts, changed = scheme.axial_to_counts(known), restated(scheme, stated)
+            return changed.moved(counts if changed.column_first == scheme.column_first else counts[::-1], known)
 
-    def _made_up(self, stated: Stated | None) -> Numbered:
-        """Count from 1 at the map's edges, staggered so that the first row is as full as it can be."""
-        plain = Numbering(self._lattice.orientation)
-        if (digits := len(str(self._counts(self._from_one(plain)).max()))) > plain.row.digits:
-            plain = replace(plain, column=Counter(digits), row=Counter(digits))
-        schemes = [self._from_one(restated(replace(plain, stagger=s), stated or {})) for s in STAGGERS[:2]]
-        scheme = min(schemes, key=self._raggedness)
-        first = min(self._extent, key=lambda axial: sum(scheme.axial_to_counts(axial)))
-        message = (
-            f"no hex numbers could be read, so ids are made up: the hex at {self._pixel(first)} is "
-            f"{scheme.axial_to_id(first)}; if the map has its own, give two or three as anchors"
-        )
-        return Numbered(scheme, "made-up", (Finding(severity="warning", code="numbers-made-up", message=message),))
+        best = as_stated(printed.numbering)
+        others = [
+            scheme
+            for scheme in map(as_stated, printed.unsettled)
+            if any(scheme.axial_to_id(axial) != best.axial_to_id(axial) for axial in self._extent)
+        ]
+        return Numbered(best, "print", (self._remarks.assumed([best, *others]),) if others else ())
 
-    def _from_one(self, scheme: Numbering) -> Numbering:
-        for _ in range(2):  # moving by an odd number of lanes changes the count along them
-            column, row = self._counts(scheme).min(axis=0).tolist()
-            across, down = scheme.counts_to_axial(column, row), scheme.counts_to_axial(1, 1)
-            q, r = np.add(scheme.origin, across) - down
-            scheme = replace(scheme, origin=(int(q), int(r)))
-        return scheme
+    def _check(self, numbered: Numbered, printed: Print) -> list[Finding]:
+        """Where the print is at odds with the numbering, or with itself."""
+        scheme, theirs, findings = numbered.numbering, printed.numbering, []
+        if differing := [a for a in self._read(printed) if folded(_body(scheme, a)) != folded(_body(theirs, a))]:
+            source = "the anchors" if numbered.source == "anchors" else "`numbering`"
+            findings.append(self._remarks.print_differs(scheme, theirs, differing, source))
+        if len(self._misprints) > _MOST_MISPRINTS or printed.is_irregular:
+            return [*findings, self._remarks.irregular(theirs, self._misprints)]
+        for axial, text in self._misprints.items():
+            findings.append(self._remarks.misprint(axial, scheme.axial_to_id(axial), theirs.axial_to_id(axial), text))
+        return findings
 
-    def _raggedness(self, scheme: Numbering) -> tuple[int, int]:
-        counts = self._counts(scheme)
-        return int(counts.sum(axis=1).min()), int(counts.sum())
-
-    def _counts(self, scheme: Numbering) -> np.ndarray:
-        return np.array([scheme.axial_to_counts(axial) for axial in self._extent])
+    def _read(self, printed: Print) -> list[Axial]:
+        return [self._extent[index] for index in printed.confirmed]
 
     def _require_unique(self, scheme: Numbering) -> None:
         seen: dict[str, Axial] = {}
         for axial in self._extent:
             hex_id = scheme.axial_to_id(axial)
             if (other := seen.setdefault(hex_id, axial)) != axial:
-                raise data_error(
-                    "ids-not-unique",
-                    f"the hexes at {self._pixel(other)} and {self._pixel(axial)} would both be {hex_id}; "
-                    "give the ids more digits, or a separator between column and row",
-                )
+                raise DataError([self._remarks.not_unique(hex_id, other, axial)])
 
-    @cached_property
-    def _indices(self) -> dict[Axial, int]:
-        return {axial: index for index, axial in enumerate(self._extent)}
 
-    def _pixel(self, axial: Axial) -> str:
-        x, y = self._lattice.centers[self._indices[axial]] * self._scale
-        return f"[{x:.0f}, {y:.0f}]"
+def _body(scheme: Numbering, axial: Axial) -> str:
+    """A hex's id without what stands before and after its counts."""
+    prefix, _, suffix = scheme.literals
+    return scheme.axial_to_id(axial).removeprefix(prefix).removesuffix(suffix)

@@ -1,0 +1,75 @@
+"""The same patch cut from many hexes at once."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Pixels
+from mapkit.geometry.hexes import side_middle
+
+Patches = NDArray[np.float32]  # patches x height x width, or one patch
+_FINEST = 160  # pixels a hex; more would only alias
+_MOST_ROWS = 32_000  # OpenCV's limit on what one call may resample
+
+
+class Cells:
+    def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
+        self.lattice = lattice
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        self._zoom = min(1.0, _FINEST / lattice.spacing, _MOST_ROWS / max(grey.shape))
+        if self._zoom < 1:
+            grey = cv2.resize(grey, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_AREA)
+        self._grey = grey
+        self.spacing = lattice.spacing * self._zoom
+
+    def cut(self, hexes: Indices, points: Floats, shifts: Floats | None = None, sharp: bool = False) -> Patches:
+        """The grey level in each hex at `points` (height x width x 2), moved by its shift. Both are in hex units."""
+        frames = self.lattice.frames[hexes] * self._zoom
+        centers = (self.lattice.centers[hexes] + 0.5) * self._zoom - 0.5
+        if shifts is not None:
+            centers = centers + (shifts[:, None] @ frames)[:, 0]
+        height, width, _ = points.shape
+        plane = np.vstack([points.reshape(-1, 2).T, np.ones(height * width)]).astype(np.float32)
+        transforms = np.concatenate([frames, centers[:, None]], axis=1).astype(np.float32)
+        patches = np.empty((len(hexes), height, width), np.float32)
+        method = cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
+        batch = _MOST_ROWS // height
+        for start in range(0, len(hexes), batch):
+            x, y = ((transforms[start : start + batch, :, axis] @ plane).reshape(-1, width) for axis in (0, 1))
+            found = cv2.remap(self._grey, x, y, method, borderMode=cv2.BORDER_REPLICATE)
+            patches[start : start + batch] = found.reshape(-1, height, width)
+        return patches
+
+    def reach(self, points: Floats) -> Floats:
+        """How far out points lie: 0 at the hex's centre and 1 on its outline."""
+        middles = np.array([side_middle(side, self.lattice.orientation) for side in range(6)])
+        reach: Floats = (points @ middles.T).max(axis=-1) * 4
+        return reach
+
+
+def turned(degrees: float) -> Floats:
+    """The unit vectors along and down a line of text that is turned clockwise by so much."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cos, sin], [-sin, cos]])
+
+
+def raster(width: int, height: int, pitch: float, degrees: float = 0) -> Floats:
+    """Height x width points, `pitch` apart, centred on the origin."""
+    across, down = ((np.arange(size) - (size - 1) / 2) * pitch for size in (width, height))
+    points: Floats = np.stack(np.meshgrid(across, down), axis=-1) @ turned(degrees)
+    return points
+
+
+def tall(patches: Patches) -> Patches:
+    """Patches one above another, so that one call to OpenCV filters them all."""
+    return patches.reshape(-1, patches.shape[-1])
+
+
+def slopes(patches: Patches, across: bool) -> Patches:
+    """The change in grey level from one pixel to the next, across the patches or down them."""
+    slope = cv2.Sobel(tall(patches), cv2.CV_32F, int(across), int(not across), scale=1 / 8)
+    return np.asarray(slope, np.float32).reshape(patches.shape)

@@ -1,0 +1,161 @@
+"""Fit one scheme to the labels of a map, reading no more of them than it takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from mapkit.digitize.numbers.cells import Cells
+from mapkit.digitize.numbers.labels import Labels
+from mapkit.digitize.numbers.places import Place, find_places
+from mapkit.digitize.numbers.readings import Readings
+from mapkit.geometry.hexes import Axial
+from mapkit.geometry.inference import rim_hexes
+from mapkit.geometry.numbering import Numbering
+from mapkit.geometry.spellings import oddness, schemes_naming
+
+_GLANCE = 4  # labels read to see whether a place holds ids at all
+_LEAST_PROMISE = 1.0
+_ROUNDS = ((9, 2), (18, 4), (32, 6))  # labels read, and how many must agree for the reading to go on
+_ENOUGH_AGREEING = 6
+_LEAST_AGREEING_SHARE = 0.35
+_AGREES = 0.1  # chance
+_SEEDS_A_ROUND = 4
+_DECISIVE = 9.0  # evidence: more than one label can give
+_LEANING = 3.0
+_MOST_TO_SETTLE = 24
+_LEAST_STRAYS = 3
+_STRAY_SHARE = 0.2
+_SQUARISH = 1.5
+
+
+@dataclass(frozen=True)
+class Print:
+    """The numbering that a map prints."""
+
+    numbering: Numbering
+    unsettled: tuple[Numbering, ...]  # schemes that no legible label tells from it
+    confirmed: dict[int, str]  # the hexes whose labels were read and agree
+    strays: dict[int, str]  # those that plainly say something else, and what
+    labels: Labels
+    readings: Readings
+
+    @property
+    def is_irregular(self) -> bool:
+        """Whether so many labels stray that part of the map must be numbered otherwise."""
+        return len(self.strays) >= max(_LEAST_STRAYS, _STRAY_SHARE * len(self.confirmed))
+
+
+def read_print(cells: Cells, extent: list[Axial]) -> Print | None:
+    """The scheme of the printed numbers, or None when there are none that can be read."""
+    for labels, readings in _attempts(cells):
+        if sum(readings[index].promise for index in labels.tour[:_GLANCE]) >= _LEAST_PROMISE:
+            found = _Fit(labels, readings, extent).run()
+            if found:
+                return found
+    return None
+
+
+def _attempts(cells: Cells) -> Iterator[tuple[Labels, Readings]]:
+    for place in find_places(cells):
+        for way in _ways(place):
+            labels = Labels(cells, way)
+            for upside_down in (False, True):
+                yield labels, Readings(labels.line, upside_down)
+
+
+def _ways(place: Place) -> list[Place]:
+    """A short label fills a box so nearly square that it may run either way across it."""
+    if place.width > _SQUARISH * place.height:
+        return [place]
+    return [place, replace(place, angle=place.angle - 90, width=place.height, height=place.width)]
+
+
+class _Fit:
+    def __init__(self, labels: Labels, readings: Readings, extent: list[Axial]) -> None:
+        self._labels = labels
+        self._readings = readings
+        self._extent = extent
+        self._rim = rim_hexes(extent)
+        self._read: list[int] = []
+        self._seeds: set[int] = set()
+        self._scores: dict[Numbering, float] = {}
+
+    def run(self) -> Print | None:
+        for most, needed in _ROUNDS:
+            for index in self._labels.tour[:most]:
+                self._weigh(index)
+            self._draw_schemes()
+            agreeing = len(self._confirmed()) if self._scores else 0
+            if agreeing < needed:
+                return None
+            if agreeing >= max(_ENOUGH_AGREEING, 0.75 * len(self._read)):
+                break
+        self._settle()
+        confirmed = self._confirmed()
+        promised = sum(self._readings[index].promise for index in self._read)
+        if len(confirmed) < max(_ENOUGH_AGREEING, _LEAST_AGREEING_SHARE * promised):
+            return None
+        best, readings = self._best(), self._readings
+        strays = {i: readings[i].text for i in self._read if readings[i].contradicts(self._name(best, i))}
+        return Print(best, tuple(self._contenders(_LEANING)), confirmed, strays, self._labels, readings)
+
+    def _name(self, scheme: Numbering, index: int) -> str:
+        return scheme.axial_to_id(self._extent[index])
+
+    def _best(self) -> Numbering:
+        return max(self._scores, key=self._scores.__getitem__)
+
+    def _confirmed(self) -> dict[int, str]:
+        best = self._best()
+        names = {index: self._name(best, index) for index in self._read}
+        return {index: name for index, name in names.items() if self._readings[index].chance(name) >= _AGREES}
+
+    def _weigh(self, index: int) -> None:
+        if index not in self._read:
+            self._read.append(index)
+            reading = self._readings[index]
+            for scheme in self._scores:
+                self._scores[scheme] += reading.evidence(self._name(scheme, index))
+
+    def _draw_schemes(self) -> None:
+        """Take up the schemes that would explain the surest readings which the best one does not."""
+        orientation = self._labels.cells.lattice.orientation
+        for _ in range(_SEEDS_A_ROUND):
+            best = self._best() if self._scores else None
+            unexplained = [
+                index
+                for index in self._read
+                if index not in self._seeds and self._readings[index].text not in ("", best and self._name(best, index))
+            ]
+            if not unexplained:
+                return
+            seed = max(unexplained, key=lambda index: self._readings[index].confidence)
+            self._seeds.add(seed)
+            for scheme in schemes_naming(orientation, self._readings[seed].text, self._extent[seed]):
+                evidence = sum(self._readings[index].evidence(self._name(scheme, index)) for index in self._read)
+                self._scores[scheme] = evidence - 0.5 * sum(oddness(scheme))
+
+    def _contenders(self, margin: float) -> list[Numbering]:
+        """Schemes within a margin of the best that name the map otherwise, the strongest first."""
+        least = self._scores[self._best()] - margin
+        close = [scheme for scheme, score in self._scores.items() if score > least]
+        distinct: dict[tuple[str, ...], Numbering] = {}
+        for scheme in sorted(close, key=lambda scheme: -self._scores[scheme]):
+            distinct.setdefault(tuple(map(scheme.axial_to_id, self._rim)), scheme)
+        return list(distinct.values())[1:]
+
+    def _settle(self) -> None:
+        """Read the labels on which the best scheme and its contenders differ: the other parity, the far letters."""
+        legible = self._labels.legible.tolist()
+        for _ in range(_MOST_TO_SETTLE):
+            best = self._best()
+            telling = (
+                index
+                for rival in self._contenders(_DECISIVE)
+                for index in legible
+                if index not in self._read and self._name(rival, index) != self._name(best, index)
+            )
+            if (index := next(telling, None)) is None:
+                return
+            self._weigh(index)

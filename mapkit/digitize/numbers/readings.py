@@ -1,0 +1,66 @@
+"""What the labels of some hexes were read as."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+
+from mapkit.digitize.numbers.cells import Patches
+from mapkit.digitize.numbers.recognition import SEPARATORS, Guesses, recognizer
+
+SURE = 0.9
+_RULED_OUT = 0.005
+_LOOK_ALIKES = str.maketrans("OoIil", "00111", SEPARATORS)
+_LOOK_ALIKE_WEIGHT = 0.3
+_IDS_BY_CHANCE = 1000  # how many ids a misreading is spread over; caps what one label can prove
+
+
+def folded(text: str) -> str:
+    """Text without the differences that small print does not show."""
+    return text.translate(_LOOK_ALIKES).upper()
+
+
+def looks_like_id(text: str) -> bool:
+    return 1 < len(text) <= 12 and any(map(str.isdigit, text))
+
+
+class Reading:
+    """One label."""
+
+    def __init__(self, guesses: Guesses) -> None:
+        self._guesses = guesses
+        self._folded: Guesses = defaultdict(float)
+        for text, chance in guesses.items():
+            self._folded[folded(text)] += chance
+        ids = {text: chance for text, chance in guesses.items() if looks_like_id(text)}
+        self.text, self.confidence = next(iter(ids.items()), ("", 0.0))
+        self.promise = sum(ids.values())  # the chance that it is some id
+
+    def chance(self, hex_id: str) -> float:
+        """The chance that the label is this id, or looks just like it."""
+        return self._folded.get(folded(hex_id), 0.0)
+
+    def contradicts(self, hex_id: str) -> bool:
+        """Whether the label plainly is another id. A lost character, or a letter for a digit, is a misreading."""
+        same_form = [c.isdigit() for c in folded(self.text)] == [c.isdigit() for c in folded(hex_id)]
+        return same_form and self.confidence > SURE and self.chance(hex_id) < _RULED_OUT
+
+    def evidence(self, hex_id: str) -> float:
+        """The log of how much likelier this reading is if the hex has this id: 0 to about 7."""
+        exact = self._guesses.get(hex_id, 0.0)
+        return math.log1p(_IDS_BY_CHANCE * (exact + _LOOK_ALIKE_WEIGHT * (self.chance(hex_id) - exact)))
+
+
+class Readings(dict[int, Reading]):
+    """Readings by hex index. Asking for a hex that has not been read reads it."""
+
+    def __init__(self, line: Callable[[int], Patches], upside_down: bool) -> None:
+        super().__init__()
+        self._line = line
+        self._upside_down = upside_down
+
+    def __missing__(self, index: int) -> Reading:
+        line = self._line(index)
+        self[index] = Reading(recognizer().read(line[::-1, ::-1].copy() if self._upside_down else line))
+        return self[index]
