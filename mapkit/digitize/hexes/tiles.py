@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.digitize.lattice import Lattice, Mask, Pixels
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
 from mapkit.geometry.hexes import Orientation, side_middle
 
 Singles = NDArray[np.float32]
@@ -18,6 +20,7 @@ _AXIS = (np.arange(SIZE) - (SIZE - 1) / 2) / PITCH
 POINTS = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1)  # SIZE x SIZE x (x, y) in hex units
 
 
+@cache
 def reach(orientation: Orientation) -> Singles:
     """For each tile pixel: 0 at the centre, 1 on the hex's outline."""
     middles = np.array([side_middle(direction, orientation) for direction in range(6)])
@@ -25,28 +28,36 @@ def reach(orientation: Orientation) -> Singles:
     return share
 
 
-def cut_tiles(pixels: Pixels, lattice: Lattice) -> tuple[Pixels, Mask]:
-    """Hexes x SIZE x SIZE x RGB, and which of those pixels lie on the image."""
-    height, width = pixels.shape[:2]
+def sample_colors(pixels: Pixels, lattice: Lattice, hexes: Indices, points: Floats) -> Pixels:
+    """Hexes x points x RGB: the nearest pixel to each point, given in hex units."""
+    at = np.rint(lattice.centers[hexes, None] + points @ lattice.frames[hexes]).astype(np.intp)
+    return pixels[at[..., 1].clip(0, pixels.shape[0] - 1), at[..., 0].clip(0, pixels.shape[1] - 1)]
+
+
+def cut_tiles(pixels: Pixels, lattice: Lattice, hexes: Indices, gains: Floats) -> tuple[Pixels, Mask]:
+    """Hexes x SIZE x SIZE x RGB, times each hex's `gains`, and which of those pixels lie on the image."""
+    extent = np.array(pixels.shape[1::-1])
+    centers, frames = lattice.centers[hexes], lattice.frames[hexes]
     # Cutting at a whole multiple of the size and averaging down keeps a halftone screen from aliasing.
     fine = max(1, int(np.ceil(lattice.spacing / PITCH - 0.25)))
     side = SIZE * fine
-    tiles = np.empty((len(lattice), SIZE, SIZE, 3), dtype=np.uint8)
-    seen = np.ones((len(lattice), SIZE, SIZE), dtype=bool)
-    for index, (center, frame) in enumerate(zip(lattice.centers, lattice.frames, strict=True)):
-        margin = np.abs(frame).sum(axis=0) * SIZE / PITCH / 2 + 2
-        low = np.clip(center - margin, 0, (width - 1, height - 1)).astype(int)
-        high = np.clip(center + margin, 1, (width, height)).astype(int)
-        step = frame.T / (PITCH * fine)
-        tile = cv2.warpAffine(
+    margins = np.abs(frames).sum(axis=1) * SIZE / PITCH / 2 + 2
+    lows = np.clip(centers - margins, 0, extent - 1).astype(int)
+    highs = np.clip(centers + margins, 1, extent).astype(int)
+    steps = frames.transpose(0, 2, 1) / (PITCH * fine)
+    warps = np.dstack([steps, centers - lows - steps.sum(axis=2) * (side - 1) / 2])
+    tiles = np.empty((len(hexes), SIZE, SIZE, 3), dtype=np.uint8)
+    for tile, low, high, warp, gain in zip(tiles, lows, highs, warps, gains[hexes], strict=True):
+        large = cv2.warpAffine(
             pixels[low[1] : high[1], low[0] : high[0]],
-            np.column_stack([step, center - low - step.sum(axis=1) * (side - 1) / 2]),
+            warp,
             (side, side),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REFLECT,
         )
-        tiles[index] = cv2.resize(tile, (SIZE, SIZE), interpolation=cv2.INTER_AREA)
-        if (center < margin).any() or (center + margin > (width, height)).any():
-            at = center + POINTS @ frame
-            seen[index] = ((at >= 0) & (at < (width, height))).all(axis=-1)
+        tile[:] = cv2.transform(cv2.resize(large, (SIZE, SIZE), interpolation=cv2.INTER_AREA), np.diag(gain))
+    seen = np.ones(tiles.shape[:3], dtype=bool)
+    for index in np.flatnonzero(((centers < margins) | (centers + margins > extent)).any(axis=1)):
+        at = centers[index] + POINTS @ frames[index]
+        seen[index] = ((at >= 0) & (at < extent)).all(axis=-1)
     return tiles, seen

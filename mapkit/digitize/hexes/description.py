@@ -1,0 +1,123 @@
+"""Everything about the hexes' looks that does not depend on the examples."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mapkit.digitize.hexes.light import light_gains
+from mapkit.digitize.hexes.marks import Patches, find_marks
+from mapkit.digitize.hexes.measures import VIEWS, View, measure, to_lab
+from mapkit.digitize.hexes.tiles import POINTS, Singles, cut_tiles, reach, sample_colors
+from mapkit.digitize.hexes.words import learn_words, nearest, word_shares
+from mapkit.digitize.lattice import Indices, Lattice, Pixels
+
+BATCH = 32  # hexes filtered at once: few enough to stay in the cache
+STUDIED = 384  # hexes that the vocabularies are learnt from
+GLANCE_BATCH = 2048
+WHOLE = (0.6, 1.0)  # a pixel counts fully up to the first reach, and not at all from the second
+MIDDLE = (0.3, 0.8)
+TRACE = 0.003  # a share of a hex that is as good as none
+COMPONENTS = 96
+SEED = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    """A quick look at a few pixels of every hex."""
+
+    ground: Pixels  # hexes x RGB: the commonest colour
+    mean: Pixels
+    oddity: Singles  # how rare the hex's colours are on this map
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    words: dict[str, Singles]  # for each view, words x measures
+    shares: dict[str, Singles]  # for each view, hexes x words
+    middle: Singles  # hexes x colour words, away from the hexsides
+    marks: list[Patches]
+
+    @cached_property
+    def looks(self) -> Singles:
+        """Hexes x components, 1 long on average. Logarithms make a patch of woods count nearly as a whole hex."""
+        amounts = np.log(np.hstack([*self.shares.values(), self.middle]) + np.float32(TRACE))
+        amounts -= amounts.mean(axis=0)
+        axes = np.linalg.eigh(amounts.T @ amounts)[1][:, : -COMPONENTS - 1 : -1]
+        looks: Singles = amounts @ axes / max(float(np.sqrt((amounts**2).sum(axis=1).mean())), 1)
+        return looks
+
+
+def glance(pixels: Pixels, lattice: Lattice) -> Glance:
+    points = POINTS[::3, ::3][reach(lattice.orientation)[::3, ::3] < 0.85]
+    grounds, means, bins = [], [], []
+    for hexes in _batches(np.arange(len(lattice)), GLANCE_BATCH):
+        colors = sample_colors(pixels, lattice, hexes, points)
+        bins.append((colors >> 5) @ np.array([64, 8, 1], dtype=np.uint16))
+        planes = colors.transpose(2, 0, 1).astype(np.float32, order="C")
+        means.append(planes.mean(axis=2).T)
+        ground = np.median(planes, axis=2)
+        for _ in range(3):
+            weights = (((planes - ground[..., None]) ** 2).sum(axis=0) + 100) ** -2
+            ground = (planes * weights).sum(axis=2) / weights.sum(axis=1)
+        grounds.append(ground.T)
+    found = np.vstack(bins)
+    rarity = (1 / np.maximum(np.bincount(found.ravel()), len(points))).astype(np.float32)
+    ground, mean = (np.rint(np.vstack(parts)).astype(np.uint8) for parts in (grounds, means))
+    return Glance(ground, mean, rarity[found].sum(axis=1))
+
+
+def describe(pixels: Pixels, lattice: Lattice, quick: Glance) -> Description:
+    gains = light_gains(quick.ground, lattice)
+    marks = []
+
+    def study(hexes: Indices) -> dict[str, View]:
+        tiles, seen = cut_tiles(pixels, lattice, hexes, gains)
+        lab = to_lab(tiles)
+        marks.append(find_marks(lab, seen, lattice.orientation))
+        return measure(lab, seen, lattice.orientation)
+
+    order = _study_order(quick.oddity)
+    studied = [study(hexes) for hexes in _batches(order[:STUDIED], BATCH)]
+    words = {
+        name: learn_words(np.vstack([_rows(views[name]) for views in studied]), count, SEED)
+        for name, count in VIEWS.items()
+    }
+    counted = [_count(views, words) for views in studied]
+    counted += [_count(study(hexes), words) for hexes in _batches(order[STUDIED:], BATCH)]
+    back = np.argsort(order)
+    *shares, middle = (np.vstack(parts)[back] for parts in zip(*counted, strict=True))
+    return Description(
+        words,
+        dict(zip(VIEWS, shares, strict=True)),
+        middle,
+        [np.vstack(size)[back] for size in zip(*marks, strict=True)],
+    )
+
+
+def _batches(hexes: Indices, size: int) -> list[Indices]:
+    return [hexes[start : start + size] for start in range(0, len(hexes), size)]
+
+
+def _study_order(oddity: Singles) -> Indices:
+    """Every hex: the oddest first, so that no ink is missed, then the others at random."""
+    order = np.argsort(-oddity, kind="stable")
+    np.random.default_rng(SEED).shuffle(order[STUDIED // 4 :])
+    return order
+
+
+def _rows(view: View) -> Singles:
+    return view.values.reshape(-1, view.values.shape[2])
+
+
+def _count(views: dict[str, View], words: dict[str, Singles]) -> list[Singles]:
+    """The shares of each view's words in the whole hex, then those of the colours in its middle."""
+    found = {name: nearest(_rows(view), words[name]).reshape(view.seen.shape) for name, view in views.items()}
+
+    def shares(name: str, full: float, none: float) -> Singles:
+        weights = ((none - views[name].reach) / (none - full)).clip(0, 1) * views[name].seen
+        return word_shares(found[name], weights, len(words[name]))
+
+    return [*(shares(name, *WHOLE) for name in VIEWS), shares("color", *MIDDLE)]

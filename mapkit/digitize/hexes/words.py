@@ -1,0 +1,67 @@
+"""A vocabulary of looks for one scan, with room for the rare ones."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mapkit.digitize.hexes.tiles import Singles
+from mapkit.digitize.lattice import Indices
+
+POOL = 40_000  # pixels among which the rare ones are sought
+ROUGH_SAMPLE = 2_000
+FINE_SAMPLE = 6_000
+BLOCK = 2_048  # rows compared at once, so that the distances stay in the cache
+
+
+def nearest(points: Singles, words: Singles) -> Indices:
+    """The index of the word nearest to each point."""
+    found = np.empty(len(points), dtype=np.intp)
+    table = np.vstack([words.T, -(words**2).sum(axis=1) / 2])
+    block = np.ones((min(BLOCK, len(points)), len(table)), dtype=np.float32)
+    for start in range(0, len(points), BLOCK):
+        rows = points[start : start + BLOCK]
+        block[: len(rows), :-1] = rows
+        (block[: len(rows)] @ table).argmax(axis=1, out=found[start : start + BLOCK])
+    return found
+
+
+def cluster(points: Singles, count: int, rng: np.random.Generator, passes: int) -> Singles:
+    """Exactly `count` centres by k-means, started far apart. Some repeat when the points are too few."""
+    lengths, columns = (points**2).sum(axis=1), np.ascontiguousarray(points.T)
+    chosen = [int(rng.integers(len(points)))]
+    distances = np.full(len(points), np.inf, dtype=np.float32)
+    for draw in rng.random(count - 1):
+        distances = np.minimum(distances, lengths - 2 * points[chosen[-1]] @ columns + lengths[chosen[-1]])
+        running = np.maximum(distances, 0).cumsum()
+        chosen.append(min(int(running.searchsorted(np.float32(draw) * running[-1])), len(points) - 1))
+    return settle(points, points[chosen], passes)
+
+
+def settle(points: Singles, centres: Singles, passes: int) -> Singles:
+    """Move each centre to the mean of its points, `passes` times."""
+    centres = centres.copy()
+    for _ in range(passes):
+        owner = nearest(points, centres)
+        sizes = np.bincount(owner, minlength=len(centres))
+        sums = np.stack([np.bincount(owner, column, len(centres)) for column in points.T], axis=1)
+        centres[sizes > 0] = sums[sizes > 0] / sizes[sizes > 0, None]
+    return centres
+
+
+def learn_words(points: Singles, count: int, seed: int) -> Singles:
+    """Words x measures. Pixels unlike most others are drawn more often, so that a scarce ink gets a word."""
+    rng = np.random.default_rng(seed)
+    pool = points.take(rng.integers(len(points), size=POOL), axis=0)
+    rough = cluster(pool[:ROUGH_SAMPLE], count, rng, passes=1)
+    owner = nearest(pool, rough)
+    misfit = np.linalg.norm(pool - rough[owner], axis=1)
+    weights = (misfit + np.median(misfit) + 1e-3) / np.sqrt(np.bincount(owner)[owner])
+    return cluster(pool[rng.choice(POOL, FINE_SAMPLE, p=weights / weights.sum())], count, rng, passes=4)
+
+
+def word_shares(found: Indices, weights: Singles, count: int) -> Singles:
+    """Hexes x words: the share of each hex's weight that falls on each word."""
+    cells = found + count * np.arange(len(found))[:, None]
+    totals = np.bincount(cells.ravel(), weights.ravel(), count * len(found)).reshape(-1, count)
+    shares: Singles = (totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-6)).astype(np.float32)
+    return shares
