@@ -1,0 +1,139 @@
+"""A map ready to be pictured, whole or in part, on its own or over its scan."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from mapkit.files.findings import did_you_mean, input_error, listing
+from mapkit.files.images import load_image
+from mapkit.files.text import PathLike
+from mapkit.geometry.hexes import Axial
+from mapkit.model.map import Map
+from mapkit.render.drawing import Drawing, Marks
+from mapkit.render.placing import Placing, regular_placing, scan_placing
+from mapkit.render.scene import Box, Scene, bounds
+from mapkit.render.style import PAPER, Style, class_styles
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+PITCH = 64.0
+
+_MOST_PIXELS = 30_000_000
+_LONGEST_SIDE = 16_000
+_LEAST_SCAN_PITCH = 44  # a scan with smaller hexes is enlarged, to make room for the ids
+_SAME_SHAPE = 0.01
+_FADE = 0.2
+
+
+@dataclass(frozen=True)
+class Scan:
+    """`zoom` is the size of this copy of the image over that of the one which the map was read from."""
+
+    picture: Image
+    sheet: str | None
+    zoom: float
+
+
+def load_scan(map: Map, image: PathLike, sheet: str | None = None) -> Scan:
+    """The image of a map, or of one of its sheets. A larger or smaller copy will do."""
+    entry = _image_entry(map, image, sheet)
+    picture = load_image(image, page=entry.get("page", 1), dpi=entry.get("dpi", 300))
+    width, height = entry.get("width", picture.width), entry.get("height", picture.height)
+    zoom = picture.width / width
+    if abs(picture.height / height / zoom - 1) > _SAME_SHAPE:
+        sizes = f"the image is {picture.width} x {picture.height} pixels, but {map.id} was read from {width} x {height}"
+        raise input_error("wrong-image", f"{sizes}; give {entry['name']}", image)
+    return Scan(picture, entry.get("sheet"), zoom)
+
+
+def _image_entry(map: Map, image: PathLike, sheet: str | None) -> Mapping[str, Any]:
+    entries = map.data.get("images", [])
+    sheets = {name: {"sheet": name} for name in {record.get("sheet") for record in map.hexes.values()} if name}
+    sheets |= {entry["sheet"]: entry for entry in entries if "sheet" in entry}
+    if sheet is not None:
+        if sheet not in sheets:
+            raise input_error("unknown-sheet", f"{map.id} has no sheet {sheet}; {did_you_mean(sheet, sheets)}")
+        return sheets[sheet]
+    if len(sheets) < 2:
+        return next(iter([*sheets.values(), *entries]), {})
+    named = [entry for entry in sheets.values() if _file_name(entry.get("name", "")) == _file_name(image)]
+    if len(named) != 1:
+        message = f"{map.id} has several sheets; say which this is with --sheet: {listing(sorted(sheets))}"
+        raise input_error("unknown-sheet", message, image)
+    return named[0]
+
+
+def _file_name(path: PathLike) -> str:
+    return str(path).replace("\\", "/").rpartition("/")[2]
+
+
+class View:
+    """Boxes are in pixels of the scan, or without one in those of a perfect grid whose pitch is PITCH."""
+
+    def __init__(
+        self, map: Map, scan: Scan | None = None, styles: Mapping[str, Mapping[str, Style]] | None = None
+    ) -> None:
+        self.map, self.scan, self.styles = map, scan, styles or class_styles(map)
+        self.placing = _placing(map, scan)
+
+    def box(self) -> Box:
+        """All of the scan, or of the map."""
+        if self.scan:
+            return 0, 0, self.scan.picture.width, self.scan.picture.height
+        return bounds([self.placing.center(hex_id) for hex_id in self.placing.hexes], PITCH * 0.8)
+
+    def whole(self, marks: Marks) -> Scene:
+        """Everything, as large as is comfortable and no larger than viewers can open."""
+        left, top, right, bottom = box = self.box()
+        width, height = right - left, bottom - top
+        wanted = math.ceil(_LEAST_SCAN_PITCH / self.placing.pitch)
+        zoom = min(wanted, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+        return self.scene(box, zoom, marks)
+
+    def around(self, cell: Axial, reach: int) -> list[str]:
+        """The hexes of this view within some steps of a cell."""
+        (q, r), ids, steps = cell, self.map.layout.ids, range(-reach, reach + 1)
+        near = (ids.get((q + dq, r + dr)) for dq in steps for dr in steps if abs(dq + dr) <= reach)
+        sheet = self.scan.sheet if self.scan else None
+        return [name for name in near if name and (not sheet or self.map.hexes[name].get("sheet", sheet) == sheet)]
+
+    def scene(self, box: Box, zoom: float, marks: Marks, hexes: list[str] | None = None) -> Scene:
+        """What lies in a box, enlarged. Naming the hexes that may show saves time on a large map."""
+        left, top, right, bottom = box
+        size = max(1, round((right - left) * zoom)), max(1, round((bottom - top) * zoom))
+        placing = self.placing.moved(left, top, zoom, hexes)
+        shapes = Drawing(self.map, placing, self.styles, over_scan=bool(self.scan)).shapes(marks)
+        backdrop = _faded(scan_crop(self.scan, box, size)) if self.scan else None
+        return Scene(*size, shapes, backdrop, self.map.data.get("title", self.map.id))
+
+
+def scan_crop(scan: Scan, box: Box, size: tuple[int, int]) -> Image:
+    """Part of a scan at another size, white where the box lies beyond it."""
+    from PIL import Image as Pillow
+
+    left, top, right, bottom = box
+    zoom, crop = size[0] / (right - left), Pillow.new("RGB", size, PAPER)
+    inner = max(left, 0), max(top, 0), min(right, scan.picture.width), min(bottom, scan.picture.height)
+    width, height = round((inner[2] - inner[0]) * zoom), round((inner[3] - inner[1]) * zoom)
+    if width > 0 and height > 0:
+        part = scan.picture.resize((width, height), Pillow.Resampling.BICUBIC, inner)
+        crop.paste(part, (round((inner[0] - left) * zoom), round((inner[1] - top) * zoom)))
+    return crop
+
+
+def _faded(picture: Image) -> Image:
+    return picture.point([round(value + (255 - value) * _FADE) for value in range(256)] * 3)
+
+
+def _placing(map: Map, scan: Scan | None) -> Placing:
+    if scan is None:
+        return regular_placing(map, PITCH)
+    placing = scan_placing(map, scan.sheet)
+    if placing is None:
+        message = f"no hex of {map.id} has a center, so it cannot be laid over an image; leave --image out"
+        raise input_error("no-centers", message)
+    return placing.moved(0, 0, scan.zoom)
