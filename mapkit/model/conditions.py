@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mapkit.files.document import as_list
-from mapkit.model.derived import derived_fields
+from mapkit.model.derived import courses_by_route, derived_fields
 from mapkit.model.layout import is_hexside
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import SET_FIELDS, PlaceKind
@@ -68,6 +68,8 @@ def _holds_of_hex(map: Map, hex_id: str, key: str, wanted: Any) -> bool:
             return any(meets(map, hexside, wanted) for hexside in map.layout.hexsides_of(hex_id))
         case "rim":
             return bool((len(map.layout.neighbours(hex_id)) < 6) == wanted)
+        case "lines":
+            return courses_by_route(map.record(hex_id)).keys() >= set(as_list(wanted))
         case "crossings" | "banks":
             # Worked out afresh, as the stored ones lag behind while errata are being applied.
             found = derived_fields(map.record(hex_id), map.legend.get("routes", {}), map.orientation).get(key, ())

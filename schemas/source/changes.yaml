@@ -12,6 +12,7 @@ condition:
     elevation: {description: 'The hex has this elevation; null for none.', type: [number, 'null']}
     properties: {is: properties, description: It has these properties with these values.}
     crossings: {description: Lines of these two route classes cross in the hex., type: array, items: {is: name}, minItems: 2, maxItems: 2}
+    lines: {is: names, description: The hex has lines of all of these route classes.}
     banks: {is: names, description: Lines of these route classes cut the hex into banks.}
     beside: {is: condition, description: The hex has a neighbour like this.}
     side: {is: condition, description: The hex has a hexside like this.}
