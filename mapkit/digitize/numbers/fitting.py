@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
 
 from mapkit.digitize.numbers.cells import Cells
 from mapkit.digitize.numbers.labels import Labels
-from mapkit.digitize.numbers.places import Place, find_places
+from mapkit.digitize.numbers.places import find_places
 from mapkit.digitize.numbers.readings import Readings
 from mapkit.geometry.hexes import Axial
 from mapkit.geometry.inference import rim_hexes
 from mapkit.geometry.numbering import Numbering
 from mapkit.geometry.spellings import oddness, schemes_naming
 
+_MOST_PLACES = 6
+_MOST_STACKED = 2
+_MERIT_TO_STACK = 0.65
 _GLANCE = 4  # labels read to see whether a place holds ids at all
-_LEAST_PROMISE = 1.0
+_LEAST_PROMISE = 0.6
+_PLAIN_PROMISE = 3.8
 _ROUNDS = ((9, 2), (18, 4), (32, 6))  # labels read, and how many must agree for the reading to go on
 _ENOUGH_AGREEING = 6
 _LEAST_AGREEING_SHARE = 0.35
@@ -26,7 +31,6 @@ _LEANING = 3.0
 _MOST_TO_SETTLE = 24
 _LEAST_STRAYS = 3
 _STRAY_SHARE = 0.2
-_SQUARISH = 1.5
 
 
 @dataclass(frozen=True)
@@ -48,27 +52,35 @@ class Print:
 
 def read_print(cells: Cells, extent: list[Axial]) -> Print | None:
     """The scheme of the printed numbers, or None when there are none that can be read."""
-    for labels, readings in _attempts(cells):
-        if sum(readings[index].promise for index in labels.tour[:_GLANCE]) >= _LEAST_PROMISE:
-            found = _Fit(labels, readings, extent).run()
-            if found:
+    for labels, stacked in _attempts(cells):
+        for readings in _promising(labels, stacked):
+            if found := _Fit(labels, readings, extent).run():
                 return found
     return None
 
 
-def _attempts(cells: Cells) -> Iterator[tuple[Labels, Readings]]:
-    for place in find_places(cells):
-        for way in _ways(place):
-            labels = Labels(cells, way)
-            for upside_down in (False, True):
-                yield labels, Readings(labels.line, upside_down)
+def _attempts(cells: Cells) -> Iterator[tuple[Labels, bool]]:
+    """Each place read label by label; then the plainest of them with labels stacked, for print too faint for that."""
+    tried = []
+    for place in islice(find_places(cells), _MOST_PLACES):
+        tried.append(Labels(cells, place))
+        yield tried[-1], False
+    yield from ((labels, True) for labels in tried[:_MOST_STACKED] if labels.place.merit > _MERIT_TO_STACK)
 
 
-def _ways(place: Place) -> list[Place]:
-    """A short label fills a box so nearly square that it may run either way across it."""
-    if place.width > _SQUARISH * place.height:
-        return [place]
-    return [place, replace(place, angle=place.angle - 90, width=place.height, height=place.width)]
+def _promising(labels: Labels, stacked: bool) -> Iterator[Readings]:
+    """The ways up in which a few labels look like ids, the better first. The model half reads text on its head."""
+    upright, turned = Readings(labels, stacked, upside_down=False), Readings(labels, stacked, upside_down=True)
+
+    def promise(readings: Readings) -> float:
+        return sum(readings[index].promise * readings[index].confidence ** 0.5 for index in labels.tour[:_GLANCE])
+
+    if promise(upright) > _PLAIN_PROMISE:
+        yield upright
+        ways = [turned]
+    else:
+        ways = sorted([upright, turned], key=promise, reverse=True)
+    yield from (readings for readings in ways if promise(readings) > _LEAST_PROMISE)
 
 
 class _Fit:
@@ -147,7 +159,7 @@ class _Fit:
 
     def _settle(self) -> None:
         """Read the labels on which the best scheme and its contenders differ: the other parity, the far letters."""
-        legible = self._labels.legible.tolist()
+        legible = self._labels.sample.tolist()
         for _ in range(_MOST_TO_SETTLE):
             best = self._best()
             telling = (

@@ -1,4 +1,4 @@
-"""The label of every hex, given its place."""
+"""The labels of a map's hexes, given their place."""
 
 from __future__ import annotations
 
@@ -7,98 +7,150 @@ from itertools import count
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mapkit.digitize.lattice import Floats, Indices, Mask
-from mapkit.digitize.numbers.cells import Cells, Patches, raster, slopes, tall, turned
+from mapkit.digitize.numbers.cells import Cells, Patches, raster, tall, turned
 from mapkit.digitize.numbers.places import Place
 
-TEXT_PIXELS = 10  # the height of text in a strip
-_PLAY = 3  # strip pixels that a label may lie from its place
-_SURROUND = 4  # strip pixels
-_LINE_MARGIN = (0.7, 0.2)  # text heights before and after a line that is read, and above and below it
+_TEXT_PIXELS = 10  # the height of text in a strip
+_MARGIN = (5, 3)  # strip pixels before and after the text, and above and below it
+_PLAY = 3  # strip pixels that a label may lie above or below its place
+_GROUND_SPAN = 7  # strip pixels
+_ALIKE_WEIGHT = 0.5
+_GRAIN = 0.5  # grey levels that even blank paper varies by
+_LINE_MARGIN = (0.7, 0.25)  # in text heights, for a line that is read
 _CLEAR_OF_GRID = 0.92  # of the way to the outline
 _CONTRAST = 0.5  # the model reads blurred text better when it is not stretched to black and white
-_FEW = 5  # so many hexes may look clearer than any label, through place names
-_LEGIBLE_SHARE = 0.35
-_PARTS = 3  # across the map and down it
+_SAMPLED_HEXES = 500
+_STACKED = 24  # labels
 _BATCH = 512
-_GRAIN = 1.5
+_LEGIBLE_SHARE = 0.45  # of the likeness that the clearest labels have
+_CLEAREST = 6
+_PARTS = 3  # across the map and down it
 
 
 class Labels:
-    """Finds each hex's label exactly, and judges how well it would read."""
+    """Finds each hex's label exactly, and judges it by its likeness to the mean of all labels."""
 
     def __init__(self, cells: Cells, place: Place) -> None:
         self.cells = cells
         self.place = place
-        self._pitch = place.height / TEXT_PIXELS
-        self._width = round(place.width / self._pitch)
-        everyone = np.arange(len(cells.lattice))
-        found = [self._seek(everyone[start : start + _BATCH]) for start in range(0, len(everyone), _BATCH)]
-        self._shifts: Floats = np.concatenate([shifts for shifts, _ in found])
-        self.legibility: Floats = np.concatenate([legibility for _, legibility in found])
+        self._pitch = place.height / _TEXT_PIXELS
+        self._shifts: Floats = np.zeros((len(cells.lattice), 2))
+        self._likeness: Floats = np.full(len(cells.lattice), np.nan)
+        self._polarity: Floats = np.ones(len(cells.lattice))
+        sample = np.sort(np.random.default_rng(0).permutation(len(cells.lattice))[:_SAMPLED_HEXES])
+        ink = self._ink(sample, _MARGIN[0], _MARGIN[1] + _PLAY)
+        middle = unit(ink[:, _PLAY:-_PLAY])
+        likeness = middle @ (np.sign((middle * middle * middle).sum(axis=1)) @ middle)
+        self._usual = unit(((likeness * np.abs(likeness)) @ middle)[None]).reshape(-1, ink.shape[2])
+        self._match(sample, ink)
+        self._least_likeness = _LEGIBLE_SHARE * float(np.sort(self._likeness[sample])[-_CLEAREST:].mean())
+        self.sample = self._legible()
 
-    def _points(self, width: int, height: int, pitch: float) -> Floats:
-        return raster(width, height, pitch, self.place.angle) + self.place.center
+    def _points(self, width: int, height: int, pitch: float) -> tuple[Floats, Patches]:
+        """The points of a strip, and how much each counts: the grid is no part of a label."""
+        points = raster(width, height, pitch, self.place.angle) + self.place.center
+        boxed = (np.abs(raster(width, height, pitch)) < np.array([self.place.width, self.place.height]) / 2).all(
+            axis=-1
+        )
+        return points, (boxed | (self.cells.reach(points) < _CLEAR_OF_GRID)).astype(np.float32)
 
-    def _seek(self, hexes: Indices) -> tuple[Floats, Floats]:
-        """Where strokes across the line of text are thickest, and how much thicker than round about."""
-        border = _PLAY + _SURROUND
-        points = self._points(self._width + 2 * border, TEXT_PIXELS + 2 * border, self._pitch)
-        strips = self.cells.cut(hexes, points)
-        strokes = np.abs(slopes(strips, across=True))
-        inner = cv2.blur(tall(strokes), (self._width, TEXT_PIXELS)).reshape(strips.shape)
-        row, column = border + TEXT_PIXELS // 2, border + self._width // 2
-        steps = np.arange(-_PLAY, _PLAY + 1)
-        best = inner[:, row + steps, column].argmax(axis=1)
-        strength = inner[np.arange(len(hexes)), row + steps[best], column]
+    def _ink(self, hexes: Indices, across: int, down: int) -> Patches:
+        """Strips with so many pixels round the text, less their ground and any line that runs along them."""
+        width = round(self.place.width / self._pitch)
+        points, kept = self._points(width + 2 * across, _TEXT_PIXELS + 2 * down, self._pitch)
+        strips = self.cells.cut(hexes, points, self._shifts[hexes])
+        smooth = cv2.GaussianBlur(tall(strips), (3, 3), 0.6)
+        ink = (smooth - cv2.blur(smooth, (_GROUND_SPAN, 1))).reshape(strips.shape)
+        return np.asarray(ink * cv2.erode(kept, np.ones((1, _GROUND_SPAN - 2))), np.float32)
 
-        rows = np.arange(strips.shape[1]) - border - steps[:, None]
-        off_line = ((rows < -1) | (rows > TEXT_PIXELS)).astype(np.float32)[best]
-        clear = (self.cells.reach(points) < _CLEAR_OF_GRID).astype(np.float32)
-        clutter = (np.einsum("nhw,hw->nh", strokes, clear) * off_line).sum(axis=1)
-        clutter /= off_line @ clear.sum(axis=1) + 1
-        shifts = steps[best, None] * self._pitch * turned(self.place.angle)[1]
-        return shifts, (strength - clutter) / (clutter + _GRAIN + 0.2 * strength)
+    def _match(self, hexes: Indices, ink: Patches) -> None:
+        """Slide each strip up and down. A label fills its box with strokes, and these are like the usual ones."""
+        height, width = self._usual.shape
 
-    def strips(self, hexes: Indices, border: int) -> Patches:
-        """Labels at a small common size, with a border of so many strip pixels."""
-        points = self._points(self._width + 2 * border, TEXT_PIXELS + 2 * border, self._pitch)
-        return self.cells.cut(hexes, points, self._shifts[hexes])
+        def windows(rows: Patches) -> Patches:
+            return sliding_window_view(rows, height, axis=1)
 
-    @cached_property
-    def _line(self) -> tuple[Floats, Mask, Patches]:
-        """The points of a line, those in the box, and how much each counts: the grid would read as 1 or 7."""
-        pitch = self._pitch / 2
-        box = np.array([self.place.width, self.place.height])
-        width, height = np.round((box + 2 * self.place.height * np.array(_LINE_MARGIN)) / pitch).astype(int)
-        points = self._points(width, height, pitch)
-        offsets = np.abs(raster(width, height, pitch))
-        kept = (offsets < box / 2 + pitch).all(axis=-1) | (self.cells.reach(points) < _CLEAR_OF_GRID)
-        core = (offsets < box / 2 - (0, 2 * pitch)).all(axis=-1)
-        return points, core, np.asarray(cv2.blur(kept.astype(np.float32), (3, 3)), np.float32)
+        power = windows(np.einsum("nhw,nhw->nh", ink, ink)).sum(axis=2) + _GRAIN**2 * height * width
+        alike = np.einsum("nswh,hw->ns", windows(ink), self._usual) / np.sqrt(power)
+        box = np.zeros((height, width), np.float32)
+        box[_MARGIN[1] : -_MARGIN[1], _MARGIN[0] : -_MARGIN[0]] = 1
+        box = unit((box - box.mean())[None]).reshape(box.shape)
+        filled = np.einsum("nswh,hw->ns", windows(np.abs(ink)), box) / np.sqrt(power)
+        likeness = filled + _ALIKE_WEIGHT * np.abs(alike)
+        best = likeness.argmax(axis=1)
+        chosen = np.arange(len(hexes)), best
+        self._likeness[hexes], self._polarity[hexes] = likeness[chosen], np.sign(alike[chosen])
+        self._shifts[hexes] = (best[:, None] - _PLAY) * self._pitch * turned(self.place.angle)[1]
 
-    def line(self, index: int) -> Patches:
-        """One hex's label, to be read, with grey levels round 0.5."""
-        points, core, kept = self._line
-        line = self.cells.cut(np.array([index]), points, self._shifts[[index]], sharp=True)[0]
-        paper = np.median(line[kept > 0.5])
-        low, high = np.percentile(line[core], (1, 99))
-        levelled = (paper + (line - paper) * kept - (low + high) / 2) / max(high - low, 1)
-        return np.asarray(0.5 + _CONTRAST * levelled, np.float32)
+    def _legible(self) -> Indices:
+        order = np.argsort(-self._likeness, kind="stable")
+        return order[self._likeness[order] >= self._least_likeness]
 
-    @cached_property
-    def legible(self) -> Indices:
-        """The hexes that seem to have a label, the clearest first."""
-        order = np.argsort(-self.legibility, kind="stable")
-        good = self.legibility[order[min(_FEW, len(order) - 1)]]
-        return order[self.legibility[order] >= _LEGIBLE_SHARE * max(good, 0)]
+    def everywhere(self) -> Indices:
+        """All hexes that seem to have a label, the clearest first. `sample` has them for part of a large map."""
+        rest = np.flatnonzero(np.isnan(self._likeness))
+        for start in range(0, len(rest), _BATCH):
+            batch = rest[start : start + _BATCH]
+            self._match(batch, self._ink(batch, _MARGIN[0], _MARGIN[1] + _PLAY))
+        return self._legible()
 
     @cached_property
     def tour(self) -> list[int]:
-        """The legible hexes in the order to read them: the clearest of each part of the map, then the next clearest."""
+        """The sample in the order to read it: the clearest of each part of the map, then the next clearest."""
         centers = self.cells.lattice.centers
         parts = (_PARTS * (centers - centers.min(axis=0)) / (np.ptp(centers, axis=0) + 1)).astype(int) @ (1, _PARTS)
         visits = [count() for _ in range(_PARTS**2)]
-        rounds = {index: next(visits[parts[index]]) for index in self.legible.tolist()}
+        rounds = {index: next(visits[parts[index]]) for index in self.sample.tolist()}
         return sorted(rounds, key=rounds.__getitem__)
+
+    def strips(self, hexes: Indices, across: int, down: int) -> Patches:
+        """Small pictures of labels with so many pixels round the text, alike whether it is dark or light."""
+        return self._ink(hexes, across, down) * self._polarity[hexes, None, None].astype(np.float32)
+
+    @cached_property
+    def _line(self) -> tuple[Floats, Mask, Patches]:
+        """The points of a line, those that are surely on the text, and how much each counts."""
+        pitch = self._pitch / 2
+        box = np.array([self.place.width, self.place.height])
+        width, height = np.round((box + 2 * self.place.height * np.array(_LINE_MARGIN)) / pitch).astype(int)
+        points, kept = self._points(width, height, pitch)
+        core = (np.abs(raster(width, height, pitch)) < box / 2 - (0, pitch)).all(axis=-1)
+        return points, core, np.asarray(cv2.blur(cv2.dilate(kept, np.ones((3, 3))), (3, 3)), np.float32)
+
+    def line(self, index: int) -> Patches:
+        """One hex's label, to be read, with grey levels round 0.5."""
+        return self._levelled(self._lines(np.array([index]))[0])
+
+    def stacked_line(self, index: int) -> Patches:
+        """One hex's label, rebuilt from its column and its row: each repeats half of it, and their noise cancels."""
+        hexes = self.everywhere()
+        q, r = (self.cells.lattice.axial[hexes] - self.cells.lattice.axial[index]).T
+        lane, along = (q, r) if self.cells.lattice.orientation == "flat" else (r, q)
+        groups = hexes[lane == 0], hexes[lane + 2 * along == 0], hexes[:: len(hexes) // _STACKED + 1]
+        one, other, common = (self._mean_line(group[:_STACKED]) for group in groups)
+        return self._levelled(one + other - common)
+
+    def _mean_line(self, hexes: Indices) -> Patches:
+        lines = self._lines(hexes)
+        weights = self._likeness[hexes] ** 2
+        mean = (weights * self._polarity[hexes] / weights.sum()) @ unit(lines)
+        return np.asarray(mean.reshape(lines.shape[1:]) * 255, np.float32)
+
+    def _lines(self, hexes: Indices) -> Patches:
+        points, _, kept = self._line
+        lines = self.cells.cut(hexes, points, self._shifts[hexes], sharp=True)
+        return np.asarray((lines - np.median(lines[:, kept > 0.5], axis=1)[:, None, None]) * kept, np.float32)
+
+    def _levelled(self, line: Patches) -> Patches:
+        low, high = np.percentile(line[self._line[1]], (1, 99))
+        return np.asarray(0.5 + _CONTRAST * (line - (low + high) / 2) / max(high - low, 1), np.float32)
+
+
+def unit(strips: Patches) -> Patches:
+    """Each strip as a vector of length 1."""
+    flat = strips.reshape(len(strips), -1)
+    scaled: Patches = flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6)
+    return scaled

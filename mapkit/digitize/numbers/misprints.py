@@ -7,24 +7,30 @@ position. A label that another character would explain better is a suspect, and 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from mapkit.digitize.lattice import Floats, Indices
-from mapkit.digitize.numbers.cells import Patches, tall
+from mapkit.digitize.lattice import Floats
+from mapkit.digitize.numbers.cells import Patches, slopes, tall
 from mapkit.digitize.numbers.fitting import Print
+from mapkit.digitize.numbers.labels import unit
 from mapkit.digitize.numbers.readings import SURE
 from mapkit.geometry.hexes import Axial
 
-_PLAY = (1, 3)  # strip pixels that a label is moved to match, down and across
-_BORDER = 5
+_MARGIN = (6, 2)  # strip pixels round the text, across and down
+_PLAY = 2  # strip pixels that a label is moved along its line to match
 _RIDGE = 0.05
-_LEAST_SWAP = 0.4  # of the way from the right character to another
+_LEAST_SWAP = 0.35  # of the way from the right character to another
+_LEAST_SWAPPED = 0.15
+_GLYPH_WIDTH = 7  # strip pixels
+_LEAST_SPOT = 0.03
+_LEAST_STRANGE = 0.5
+_BETTER_FIT = 0.8
 _MOST_SUSPECTS = 24
-_PATIENCE = 3  # suspects found innocent before the rest are let go
-_RELIABLE_SHARE = 0.8
+_PATIENCE = 6  # suspects found innocent before the rest are let go
+_RELIABLE_SHARE = 0.7
 _Glyph = tuple[int, int, str]  # the length of an id, a position in it and the character there
 
 
@@ -33,69 +39,120 @@ def find_misprints(printed: Print, extent: Sequence[Axial]) -> dict[int, str]:
     if printed.is_irregular:
         return printed.strays
     sure = [printed.readings[index].chance(hex_id) > SURE for index, hex_id in printed.confirmed.items()]
-    if np.mean(sure) < _RELIABLE_SHARE:
+    if printed.readings.stacked or np.mean(sure) < _RELIABLE_SHARE:
         return {}  # in print this poor a misreading cannot be told from a misprint
-    hexes = printed.labels.legible
+    hexes = printed.labels.everywhere()
     ids = [printed.numbering.axial_to_id(extent[index]) for index in hexes]
+    type_case = _TypeCase(printed.labels.strips(hexes, *_MARGIN), ids)
     misprints: dict[int, str] = {}
     innocent = 0
-    for suspect in _suspects(printed.labels.strips(hexes, _BORDER), ids)[:_MOST_SUSPECTS]:
-        reading, hex_id = printed.readings[int(hexes[suspect])], ids[suspect]
-        if reading.contradicts(hex_id):
+    for suspect in type_case.suspects()[:_MOST_SUSPECTS]:
+        reading = printed.readings[int(hexes[suspect])]
+        if reading.contradicts(ids[suspect]) and type_case.bears_out(suspect, reading.text):
             misprints[int(hexes[suspect])] = reading.text
         elif (innocent := innocent + 1) == _PATIENCE:
             break
     return dict(sorted(misprints.items()))
 
 
-def _suspects(strips: Patches, ids: list[str]) -> Indices:
-    """The labels that look more like another id than their own, the plainest cases first."""
-    glyphs: dict[_Glyph, int] = {}
-    uses = [[glyphs.setdefault((len(text), *place), len(glyphs)) for place in enumerate(text)] for text in ids]
-    design = np.zeros((len(ids), len(glyphs)), np.float32)
-    for row, used in zip(design, uses, strict=True):
-        row[used] = 1
-    solver = np.linalg.inv(design.T @ design + _RIDGE * np.eye(len(glyphs))).astype(np.float32)
-
-    down, across = _PLAY
-    windows = sliding_window_view(
-        _ink(strips)[:, _BORDER - 2 : 2 - _BORDER],
-        (strips.shape[1] - 2 * _BORDER + 2, strips.shape[2] - 2 * across),
-        axis=(1, 2),
-    )
-    seen = _unit(windows[:, down, across])
-    for _ in range(2):
-        expected = (design @ (solver @ (design.T @ seen))).reshape(len(ids), *windows.shape[3:])
-        match = np.einsum("nyxhw,nhw->nyx", windows, expected).reshape(len(ids), -1)
-        seen = _unit(windows[np.arange(len(ids)), *np.divmod(match.argmax(axis=1), windows.shape[2])])
-    pictures = solver @ (design.T @ seen)
-    residue = seen - design @ pictures
-
-    pull, overlap = residue @ pictures.T, pictures @ pictures.T
-    gain: Floats = np.zeros(len(ids))
-    for slot in {glyph[:2] for glyph in glyphs}:
-        members = np.array([index for glyph, index in glyphs.items() if glyph[:2] == slot])
-        rows, own = np.nonzero(design[:, members])
-        own = members[own]
-        toward = pull[rows][:, members] - pull[rows, own][:, None]
-        apart = overlap[members, members] + overlap[own, own][:, None] - 2 * overlap[own][:, members]
-        explained = np.where(toward > _LEAST_SWAP * apart, toward**2 / (apart + 1e-6), 0)
-        gain[rows] += explained.max(axis=1)
-    share = gain / ((residue**2).sum(axis=1) + 1e-6)
-    order: Indices = np.argsort(-share, kind="stable")[: np.count_nonzero(share > 0.15)]
-    return order
+def _glyphs(text: str) -> list[_Glyph]:
+    return [(len(text), position, character) for position, character in enumerate(text)]
 
 
-def _ink(strips: Patches) -> Patches:
-    """Strips without their background, and with ink positive whether it is dark or light."""
-    fine = cv2.GaussianBlur(tall(strips), (3, 3), 0.6) - cv2.blur(tall(strips), (7, 7))
-    ink = fine.reshape(strips.shape)
-    inner = ink[:, _BORDER:-_BORDER, _BORDER:-_BORDER]
-    signed: Patches = ink * np.sign((inner * inner * inner).sum(axis=(1, 2), keepdims=True))
-    return signed
+class _TypeCase:
+    """The picture of each character in each position, and what those leave unexplained in each label."""
+
+    def __init__(self, strips: Patches, ids: list[str]) -> None:
+        self._ids = ids
+        self._shape = strips.shape[1:]
+        self._glyphs: dict[_Glyph, int] = {}
+        uses = [[self._glyphs.setdefault(glyph, len(self._glyphs)) for glyph in _glyphs(text)] for text in ids]
+        self._design = np.zeros((len(ids), len(self._glyphs)), np.float32)
+        for row, used in zip(self._design, uses, strict=True):
+            row[used] = 1
+
+        self._trust = np.ones(len(ids), np.float32)
+        self._learn(strips)
+        strips = _slid(strips, self._expected().reshape(strips.shape))
+        self._learn(strips)
+        for _ in range(2):
+            strips = _nudged(strips, self._expected().reshape(strips.shape))
+            self._learn(strips)
+
+    def _expected(self) -> Patches:
+        return self._design @ self._pictures
+
+    def _learn(self, strips: Patches) -> None:
+        """Fit the pictures, trusting most the labels that fitted well the last time."""
+        seen, trusted = unit(strips), self._design.T * self._trust
+        solver = np.linalg.inv(trusted @ self._design + _RIDGE * np.eye(len(self._glyphs))).astype(np.float32)
+        self._pictures: Patches = solver @ (trusted @ seen)
+        self._residue = seen - self._expected()
+        self._misfit: Patches = np.einsum("np,np->n", self._residue, self._residue)
+        self._usual_misfit = float(np.median(self._misfit)) + 1e-3
+        self._trust = 1 / (1 + (self._misfit / self._usual_misfit) ** 2)
+
+    def suspects(self) -> list[int]:
+        """The labels that look more like another id than their own, the plainest cases first."""
+        swapped = self._swap_gain() / (self._misfit + self._usual_misfit)
+        strange = self._strangeness()
+        ranked = (np.argsort(-suspicion, kind="stable")[:_MOST_SUSPECTS].tolist() for suspicion in (swapped, strange))
+        by_turns = dict.fromkeys(chain.from_iterable(zip(*ranked, strict=True)))
+        return [label for label in by_turns if swapped[label] > _LEAST_SWAPPED or strange[label] > _LEAST_STRANGE]
+
+    def _strangeness(self) -> Patches:
+        """A character that no other label has in that position shows as a misfit in one spot of a clean label."""
+        residue = (self._residue * self._residue).reshape(-1, *self._shape)[:, _MARGIN[1] : -_MARGIN[1]].sum(axis=1)
+        spot = cv2.boxFilter(residue, -1, (_GLYPH_WIDTH, 1), normalize=False).max(axis=1)
+        return np.asarray(spot / (2 * (self._misfit - spot) + self._usual_misfit + _LEAST_SPOT), np.float32)
+
+    def _swap_gain(self) -> Floats:
+        """How much of each label's misfit other characters would explain."""
+        pull, overlap = self._residue @ self._pictures.T, self._pictures @ self._pictures.T
+        gain: Floats = np.zeros(len(self._ids))
+        for slot in sorted({glyph[:2] for glyph in self._glyphs}):
+            members = np.array([index for glyph, index in self._glyphs.items() if glyph[:2] == slot])
+            rows, own = np.nonzero(self._design[:, members])
+            own = members[own]
+            toward = pull[rows][:, members] - pull[rows, own][:, None]
+            apart = overlap[members, members] + overlap[own, own][:, None] - 2 * overlap[own][:, members]
+            gain[rows] += np.where(toward > _LEAST_SWAP * apart, toward**2 / (apart + 1e-6), 0).max(axis=1)
+        return gain
+
+    def bears_out(self, label: int, text: str) -> bool:
+        """Whether a label looks like this text, and not like its own id with a road across it."""
+        glyphs = _glyphs(text)
+        if any(glyph not in self._glyphs for glyph in glyphs):
+            return bool(self._strangeness()[label] > _LEAST_STRANGE)
+        seen = self._residue[label] + self._design[label] @ self._pictures
+        misfit = np.sum((seen - self._pictures[[self._glyphs[glyph] for glyph in glyphs]].sum(axis=0)) ** 2)
+        return bool(misfit < _BETTER_FIT * self._misfit[label])
 
 
-def _unit(strips: Patches) -> Patches:
-    flat = strips.reshape(len(strips), -1)
-    scaled: Patches = flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6)
-    return scaled
+def _slid(strips: Patches, expected: Patches) -> Patches:
+    """Strips moved along their line by whole pixels to match what is expected of them."""
+    steps = range(-_PLAY, _PLAY + 1)
+    best = np.argmax([np.einsum("nhw,nhw->n", np.roll(strips, step, axis=2), expected) for step in steps], axis=0)
+    return _moved(strips, np.stack([_PLAY - best, 0 * best], axis=1))
+
+
+def _nudged(strips: Patches, expected: Patches) -> Patches:
+    """Strips moved by the fraction of a pixel that their difference from what is expected points to."""
+    difference = unit(expected) - unit(strips)
+    moves = []
+    for across in (True, False):
+        slope = slopes(unit(expected).reshape(strips.shape), across).reshape(len(strips), -1)
+        moves.append(np.einsum("np,np->n", slope, difference) / (np.einsum("np,np->n", slope, slope) + 1e-6))
+    return _moved(strips, np.clip(np.stack(moves, axis=1) * 0.7, -1, 1))
+
+
+def _moved(strips: Patches, moves: Floats) -> Patches:
+    height, width = strips.shape[1:]
+    moved = np.empty_like(strips)
+    batch = 32000 // height
+    for start in range(0, len(strips), batch):
+        part, move = strips[start : start + batch], moves[start : start + batch].astype(np.float32)
+        rows = np.arange(len(part) * height, dtype=np.float32).reshape(-1, height, 1)
+        x, y = np.broadcast_arrays(np.arange(width, dtype=np.float32) + move[:, :1, None], rows + move[:, 1:, None])
+        moved[start : start + batch] = cv2.remap(tall(part), tall(x), tall(y), cv2.INTER_CUBIC).reshape(part.shape)
+    return moved

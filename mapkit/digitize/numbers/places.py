@@ -1,35 +1,44 @@
 """Find where in the hex the numbers sit.
 
-Averaged over many hexes, terrain fades and whatever is printed in the same place stays. Of that, the grid has edges in
-one direction at a time, and text has them in every direction.
+Averaged over many hexes, terrain fades and whatever is printed in the same place stays. Text shows there as a block of
+ink, or as a block with edges in every direction. The grid is what the six sixths of the hex have in common.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from mapkit.digitize.lattice import Floats, Mask
+from mapkit.digitize.lattice import Mask
 from mapkit.digitize.numbers.cells import Cells, Patches, raster, slopes, tall, turned
 from mapkit.geometry.hexes import corners
 
-_SAMPLED_HEXES = 160
-_MOST_PIXELS = 88  # across a hex
+_SAMPLED_HEXES = 240
+_MOST_PIXELS = 72  # across a hex
 _SPAN = 1.16  # hex units: from corner to corner
 _ANGLES = (0, 90, 30, -30, 60, -60)  # along and square to the sides
 _SLANT_HANDICAP = 0.97
-_HEIGHTS = np.geomspace(0.05, 0.3, 10)  # hex units
+_HEIGHTS = np.geomspace(0.055, 0.27, 11)  # hex units
 _ASPECTS = np.geomspace(1.2, 7, 10)
-_LEAST_PIXELS = 4.5  # the height of the smallest text that can be read
-_LONGEST = 0.85
-_NEAR_GRID = 0.75
-_INSIDE = 0.97  # of the way to the outline
+_LONGEST = 0.8
+_LEAST_WIDTH = 0.085  # a smaller box holds a centre dot
+_LEAST_HEIGHT_PIXELS = 4
+_NEAR_GRID = 0.7  # of the way to the outline
+_INSIDE = 0.97
+_GRID_SLACK = 0.4  # how much of the grid's strength may be left after it is taken away
 _CORNER_RADIUS = 0.09
+_PAPER_SPAN = 0.2  # hex units over which ink is compared with its ground
 _GRAIN = 3.0  # grey levels a pixel that even blank paper has
-_MOST_PLACES = 3
-_LEAST_STRENGTH = 2.0
+_PLAINEST_SHARE = 0.25
+_PLACES_A_VIEW = 2
+_LEAST_MERIT = 0.45
+_ON_GRID = 0.89  # a box whose centre is further out holds a trace of the grid
+_SAME_PLACE = 0.7  # shared area
+_SQUARISH = 1.5
 
 
 @dataclass(frozen=True)
@@ -40,78 +49,114 @@ class Place:
     angle: int
     width: float
     height: float
-    strength: float  # how far it stands out, in units of the unevenness of the rest of the hex
+    merit: float  # how far it stands out from the unevenness of the rest of the hex
 
 
-def find_places(cells: Cells) -> list[Place]:
-    """The likely places of the numbers, the likeliest first."""
-    pitch = 1 / min(cells.spacing, _MOST_PIXELS)
-    size = round(_SPAN / pitch)
-    points = raster(size, size, pitch)
-    hexes = np.random.default_rng(0).permutation(len(cells.lattice))[:_SAMPLED_HEXES]
-    busy = _busyness(cells.cut(np.sort(hexes), points))
-
-    to_corner = np.linalg.norm(points[:, :, None] - np.array(corners(cells.lattice.orientation)), axis=-1).min(axis=-1)
-    inside = (cells.reach(points) < _INSIDE) & (to_corner > _CORNER_RADIUS)
-    busy -= np.where(cells.reach(points) > _NEAR_GRID, _all_round(busy), np.median(busy[inside]))
-    unevenness = float(np.median(np.abs(busy[inside]))) + 1e-3
-    excess = (busy * inside / unevenness).astype(np.float32)
-    places: list[Place] = []
-    for _ in range(_MOST_PLACES):
-        place = _best_box(excess, pitch)
-        if place.strength < _LEAST_STRENGTH:
-            break
-        if place.height > max(_HEIGHTS[1], _LEAST_PIXELS / cells.spacing):  # else a dot, or a trace of the grid
-            places.append(place)
-        excess[_covered(place, points, 2 * pitch)] = 0
-    return places
+def find_places(cells: Cells) -> Iterator[Place]:
+    """The likely places of the numbers, the likeliest first. Later ones are sought only when asked for."""
+    stack = _Stack(cells)
+    tried: list[Mask] = []
+    for place in stack.places():
+        covered = stack.covered(place)
+        if any((covered & m).sum() > _SAME_PLACE * (covered | m).sum() for m in tried):
+            continue
+        tried.append(covered)
+        yield place
+        if place.width < _SQUARISH * place.height:  # a short label may run either way across its box
+            yield replace(place, angle=place.angle - 90, width=place.height, height=place.width)
 
 
-def _busyness(tiles: Patches) -> Patches:
-    """At each point, the mean strength of edges in the direction that has least. Plain hexes count most."""
-    dx, dy = slopes(tiles, across=True), slopes(tiles, across=False)
-    slope = np.sqrt(dx * dx + dy * dy)
-    clutter = np.quantile(slope[:, 1::3, 1::3], 0.7, axis=(1, 2)).astype(np.float32) + _GRAIN
-    weights = clutter**-2 / (clutter**-2).sum()
-    damping = 1 / (slope + 2 * clutter[:, None, None])
-    dx, dy = tall(dx * damping), tall(dy * damping)
-    means = []
-    for angle in _ANGLES:
-        cos, sin = turned(angle)[0]
-        means.append(weights @ np.abs(cv2.addWeighted(dx, cos, dy, sin, 0)).reshape(len(tiles), -1))
-    least: Patches = np.min(means, axis=0).reshape(tiles.shape[1:])
-    return least
+class _Stack:
+    """A sample of the hexes, one on top of another."""
 
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells
+        self._pitch = 1 / min(cells.spacing, _MOST_PIXELS)
+        self._least_height = _LEAST_HEIGHT_PIXELS / cells.spacing
+        size = round(_SPAN / self._pitch)
+        self._points = raster(size, size, self._pitch)
+        self._reach = cells.reach(self._points)
+        to_corners = np.linalg.norm(self._points[:, :, None] - corners(cells.lattice.orientation), axis=-1)
+        self._inside = (self._reach < _INSIDE) & (to_corners.min(axis=-1) > _CORNER_RADIUS)
 
-def _all_round(busy: Patches) -> Patches:
-    """What the six sixths of the hex have in common: the grid."""
-    common: Patches = np.median([_upright(busy, angle) for angle in range(0, 360, 60)], axis=0)
-    return common
+        hexes = np.random.default_rng(0).permutation(len(cells.lattice))[:_SAMPLED_HEXES]
+        self._tiles = cells.cut(np.sort(hexes), self._points)
+        self._dx, self._dy = slopes(self._tiles, across=True), slopes(self._tiles, across=False)
+        self._slope = np.sqrt(self._dx * self._dx + self._dy * self._dy)
+        sampled = self._slope[:, ::2, ::2][:, self._reach[::2, ::2] < 0.85]
+        self._clutter = (np.quantile(sampled, 0.6, axis=1) + _GRAIN).astype(np.float32)
+        self._detail = sampled.mean(axis=1)
+
+    def places(self) -> Iterator[Place]:
+        # Sparse labels need every hex; among terrain symbols only the plainest hexes will do.
+        plainest = self._detail <= np.quantile(self._detail, _PLAINEST_SHARE)
+        for weights in (self._clutter**-2, plainest / self._clutter**2):
+            weights = weights / weights.sum()
+            ink = (weights @ self._ink).reshape(self._reach.shape)
+            found = [place for view in (ink, -ink, self._edges(weights)) for place in self._boxes(view)]
+            yield from sorted(found, key=lambda place: -place.merit)
+
+    def covered(self, place: Place, margin: float = 0) -> Mask:
+        offsets = np.abs((self._points - place.center) @ turned(place.angle).T)
+        return np.asarray((offsets <= np.array([place.width, place.height]) / 2 + margin).all(axis=-1))
+
+    @cached_property
+    def _ink(self) -> Patches:
+        """How much darker than its ground each point is, damped so that faint print counts nearly as much as bold."""
+        span = round(_PAPER_SPAN / self._pitch) | 1
+        darker = cv2.blur(tall(self._tiles), (span, span)).reshape(self._tiles.shape) - self._tiles
+        damped: Patches = darker / (np.abs(darker) + 4 * self._clutter[:, None, None])
+        return damped.reshape(len(damped), -1)
+
+    def _edges(self, weights: Patches) -> Patches:
+        """The mean strength of edges in the direction that has least."""
+        damping = 1 / (self._slope + 2 * self._clutter[:, None, None])
+        dx, dy = tall(self._dx * damping), tall(self._dy * damping)
+        means = []
+        for angle in _ANGLES:
+            cos, sin = turned(angle)[0]
+            means.append(weights @ np.abs(cv2.addWeighted(dx, cos, dy, sin, 0)).reshape(len(weights), -1))
+        least: Patches = np.min(means, axis=0).reshape(self._reach.shape)
+        return least
+
+    def _boxes(self, view: Patches) -> Iterator[Place]:
+        view = view - np.median(view[self._inside])
+        grid = np.median([_upright(view, angle) for angle in range(0, 360, 60)], axis=0) * (self._reach > _NEAR_GRID)
+        excess = (view - grid - _GRID_SLACK * np.abs(grid)) * self._inside
+        excess = (excess / (np.median(np.abs((view - grid)[self._inside])) + 2e-3)).astype(np.float32)
+        for _ in range(_PLACES_A_VIEW):
+            place = self._best_box(excess)
+            if place.merit < _LEAST_MERIT:
+                return
+            if self._could_be_text(place):
+                yield place
+            excess[self.covered(place, 2 * self._pitch)] = 0
+
+    def _could_be_text(self, place: Place) -> bool:
+        haze = place.height > _HEIGHTS[-2] + self._pitch and place.merit < 2 * _LEAST_MERIT
+        return not haze and place.width >= _LEAST_WIDTH and bool(self._cells.reach(np.array(place.center)) < _ON_GRID)
+
+    def _best_box(self, excess: Patches) -> Place:
+        """The box that explains most of the excess, as a block of even strength."""
+        pitch, middle = self._pitch, (len(excess) - 1) / 2
+        sizes = ((h * aspect, h) for h in _HEIGHTS[self._least_height < _HEIGHTS] for aspect in _ASPECTS)
+        shapes = sorted({(round(w / pitch), round(h / pitch)) for w, h in sizes if w <= _LONGEST})
+        sums = np.array([cv2.integral(_upright(excess, angle), sdepth=cv2.CV_32F) for angle in _ANGLES])
+        sums[np.array(_ANGLES) % 90 != 0] *= _SLANT_HANDICAP
+        best = Place((0, 0), 0, 0, 0, 0)
+        for width, height in shapes:
+            rows = sums[:, height:] - sums[:, :-height]
+            totals = rows[:, :, width:] - rows[:, :, :-width]
+            turn, top, left = np.unravel_index(totals.argmax(), totals.shape)
+            merit = float(totals[turn, top, left]) * pitch / (width * height) ** 0.5
+            if merit > best.merit:
+                upright = np.array([left + (width - 1) / 2, top + (height - 1) / 2]) - middle
+                x, y = upright * pitch @ turned(_ANGLES[turn])
+                best = Place((x, y), _ANGLES[turn], width * pitch, height * pitch, merit)
+        return best
 
 
 def _upright(picture: Patches, angle: int) -> Patches:
     middle = (len(picture) - 1) / 2
     turn = cv2.getRotationMatrix2D((middle, middle), angle, 1)
     return np.asarray(cv2.warpAffine(picture, turn, picture.shape[::-1]), np.float32)
-
-
-def _best_box(excess: Patches, pitch: float) -> Place:
-    """The box that explains most of the excess, as a block of even strength."""
-    middle = (len(excess) - 1) / 2
-    shapes = {(round(h * aspect / pitch), round(h / pitch)) for h in _HEIGHTS for aspect in _ASPECTS}
-    found = []
-    for angle in _ANGLES:
-        sums = cv2.integral(_upright(excess, angle))
-        for width, height in sorted(shape for shape in shapes if shape[0] * pitch <= _LONGEST and shape[1] > 2):
-            rows = sums[height:] - sums[:-height]
-            _, total, _, (left, top) = cv2.minMaxLoc(rows[:, width:] - rows[:, :-width])
-            merit = total / (width * height) ** 0.5 * (_SLANT_HANDICAP if angle % 90 else 1)
-            found.append((merit, angle, left + (width - 1) / 2, top + (height - 1) / 2, width, height, total))
-    _, angle, across, down, width, height, total = max(found, key=lambda box: box[0])
-    x, y = (np.array([across, down]) - middle) * pitch @ turned(angle)
-    return Place((x, y), angle, width * pitch, height * pitch, total / (width * height))
-
-
-def _covered(place: Place, points: Floats, margin: float) -> Mask:
-    offsets = np.abs((points - place.center) @ turned(place.angle).T)
-    return np.asarray((offsets <= np.array([place.width, place.height]) / 2 + margin).all(axis=-1))

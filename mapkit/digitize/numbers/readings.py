@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
 
-from mapkit.digitize.numbers.cells import Patches
+from mapkit.digitize.numbers.labels import Labels
 from mapkit.digitize.numbers.recognition import SEPARATORS, Guesses, recognizer
 
 SURE = 0.9
 _RULED_OUT = 0.005
 _LOOK_ALIKES = str.maketrans("OoIil", "00111", SEPARATORS)
-_LOOK_ALIKE_WEIGHT = 0.3
+_NO_SEPARATORS = str.maketrans("", "", SEPARATORS)
+_LOOK_ALIKE_WEIGHT = 0.2
+_LOST_SEPARATOR_WEIGHT = 0.6  # a small dot is more often lost than imagined
 _IDS_BY_CHANCE = 1000  # how many ids a misreading is spread over; caps what one label can prove
 
 
@@ -48,16 +49,21 @@ class Reading:
 
     def evidence(self, hex_id: str) -> float:
         """The log of how much likelier this reading is if the hex has this id: 0 to about 7."""
-        exact = self._guesses.get(hex_id, 0.0)
-        return math.log1p(_IDS_BY_CHANCE * (exact + _LOOK_ALIKE_WEIGHT * (self.chance(hex_id) - exact)))
+        chance = max(
+            self._guesses.get(hex_id, 0.0),
+            _LOST_SEPARATOR_WEIGHT * self._guesses.get(hex_id.translate(_NO_SEPARATORS), 0.0),
+            _LOOK_ALIKE_WEIGHT * self.chance(hex_id),
+        )
+        return math.log1p(_IDS_BY_CHANCE * chance)
 
 
 class Readings(dict[int, Reading]):
     """Readings by hex index. Asking for a hex that has not been read reads it."""
 
-    def __init__(self, line: Callable[[int], Patches], upside_down: bool) -> None:
+    def __init__(self, labels: Labels, stacked: bool, upside_down: bool) -> None:
         super().__init__()
-        self._line = line
+        self.stacked = stacked
+        self._line = labels.stacked_line if stacked else labels.line
         self._upside_down = upside_down
 
     def __missing__(self, index: int) -> Reading:
