@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.lattice import Floats, Indices, Lattice
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 
 SWEEPS = 8
+STEP = 0.7
+BARE = -3.5
 # Log weights by the number of hexsides that have the line: none, a dead end, a line going through, junctions.
 ROUTE_IN_HEX = (0, -2.5, 0, -1.2, -1.8, -2.5, -3)
 ROUTE_AT_CORNER = (0, 0, -0.5, -4)
@@ -38,17 +40,31 @@ class Continuity:
         if crosses:
             self._groups.append(Junctions(lattice.hex_sides, ROUTE_IN_HEX))
 
+    def links(self, present: Mask) -> Indices:
+        """Pairs of hexsides that a line passes between, where it neither ends nor forks."""
+        members = self._groups[-1].members
+        found = np.append(present, False)[members]
+        through = found.sum(axis=1) == 2
+        return members[through][found[through]].reshape(-1, 2)
+
+    def touching(self, present: Mask) -> Mask:
+        """These hexsides, and those that share a corner with one."""
+        near = np.append(present, False)
+        near[self.corners[near[self.corners].any(axis=1)]] = True
+        return near[:-1]
+
     def support(self, evidence: Floats) -> Floats:
         """For each hexside, the log odds that the rest of the map adds to its own `evidence`."""
         own = np.append(evidence, -1)
-        said = [np.zeros(group.members.shape) for group in self._groups]
+        # Where every hexside is plainly bare there is nothing to weigh.
+        live = [group.members[(np.append(evidence > BARE, False))[group.members].any(axis=1)] for group in self._groups]
+        said = [np.zeros(members.shape) for members in live]
         support = np.zeros(len(own))
         for _ in range(SWEEPS):
-            for index, group in enumerate(self._groups):
-                change = 0.7 * (group.messages((own + support)[group.members] - said[index]) - said[index])
-                change[group.members < 0] = 0
-                said[index] += change
-                support += np.bincount(group.members.ravel() % len(own), change.ravel(), len(own))
+            for group, members, before in zip(self._groups, live, said, strict=True):
+                change = STEP * (group.messages((own + support)[members] - before) - before) * (members >= 0)
+                before += change
+                support += np.bincount(members.ravel() % len(own), change.ravel(), len(own))
         return support[:-1]
 
 

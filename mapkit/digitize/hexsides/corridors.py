@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Singles, SiteIds, Sites
-from mapkit.digitize.lattice import Floats, Indices, Lattice
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.geometry.hexes import RADIUS
 
 
@@ -24,6 +24,9 @@ class Course:
     slopes: tuple[float, ...]  # of the straight strokes that are tried before the ink is known
 
 
+SMOOTH = 0.2
+FAINT = 0.1
+BATCH = 512
 ALONG = Course(False, 7, 6, 6, (0.05,), 0.25, (-0.25, 0, 0.25))
 ACROSS = Course(True, 7, 15, round(RADIUS / 2 * SITES_PER_HEX), (0.03, 0.25), 0, (-1, -0.6, -0.3, 0, 0.3, 0.6, 1))
 
@@ -35,11 +38,20 @@ class Paths:
     lanes: Indices
     sites: SiteIds
     ink: Singles
+    curve: Floats  # 3 x hexsides: the parabola that fits the lanes
+    roughness: Floats  # for each hexside, how far the path strays from that
+
+    @property
+    def gate(self) -> Floats:
+        gate: Floats = self.curve[0]
+        return gate
 
 
 class Corridors:
     def __init__(self, sites: Sites, lattice: Lattice, course: Course) -> None:
         self.course = course
+        self._powers = np.vander(np.arange(-course.length, course.length + 1.0), 3, increasing=True)
+        self._fit = np.linalg.pinv(self._powers)
         owner, direction, other = lattice.sides.T
         along = (lattice.corners[owner, (direction + 1) % 6] - lattice.corners[owner, direction]) / RADIUS
         across = 2 * (lattice.side_middles - lattice.centers[owner])
@@ -51,12 +63,29 @@ class Corridors:
         offsets = cells.reshape(2, -1).T / SITES_PER_HEX
         self.sites = sites.under(middles, self.frames, offsets).reshape(*cells.shape[1:], -1)  # steps x lanes x sides
 
-    def best_paths(self, ink: Singles, sides: Indices | slice = slice(None)) -> Paths:
-        """The path through each corridor that gathers most `ink`, which is given for every site."""
-        course, sites = self.course, self.sites[..., sides]
-        seen = ink.take(sites)
+    def inked(self, ink: Singles) -> Mask:
+        """The hexsides that show enough `ink` to be worth a search."""
+        steps = [self.course.length + step for step in (-4, -2, 2, 4)]
+        found: Mask = sum(ink.take(self.sites[step]).max(axis=0) for step in steps) > FAINT * len(steps)
+        return found
+
+    def best_paths(self, ink: Singles, sides: Indices) -> Paths:
+        """The paths that gather most `ink`, which is given for every site. Other hexsides get their middle lane."""
+        steps, _, count = self.sites.shape
+        lanes, sites = np.zeros((steps, count), np.intp), self.sites[:, self.course.breadth].copy()
+        for start in range(0, len(sides), BATCH):
+            batch = sides[start : start + BATCH]
+            best = self._best_lanes(ink.take(self.sites.take(batch, axis=2)))
+            lanes[:, batch] = best - self.course.breadth
+            sites[:, batch] = self.sites[np.arange(steps)[:, None], best, batch]
+        curve = self._fit @ lanes
+        return Paths(lanes, sites, ink.take(sites), curve, np.abs(lanes - self._powers @ curve).mean(axis=0))
+
+    def _best_lanes(self, seen: Singles) -> Indices:
+        course = self.course
         aside = np.arange(-course.breadth, course.breadth + 1)
         gain = seen - (course.drift * (aside / course.breadth) ** 2).astype(np.float32)[:, None]
+        gain[:, 1:-1] += np.float32(SMOOTH) * (seen[:, :-2] + seen[:, 2:] - 2 * seen[:, 1:-1])
         middle = course.length
         halves = np.stack([gain[: middle + 1], gain[: middle - 1 : -1]], axis=2)  # from each end to the middle
         for step in range(1, middle + 1):
@@ -68,9 +97,18 @@ class Corridors:
             halves[step] += best
         through = halves[middle].sum(axis=1) - gain[middle]
         through[np.abs(aside) > course.gate] = -np.inf
-        lanes = self._walk_back(halves, through.argmax(axis=0))
-        at = (np.arange(len(lanes))[:, None], lanes, np.arange(lanes.shape[1]))
-        return Paths(lanes - course.breadth, sites[at], seen[at])
+        return self._walk_back(halves, through.argmax(axis=0))
+
+    def bearings(self, paths: Paths, sides: Indices) -> Floats:
+        """Steps x hexsides: the angle on the image at which each path runs."""
+        slopes = paths.curve[1, sides] + 2 * paths.curve[2, sides] * self._powers[:, 1:2]
+        run = self.frames[sides, 0] + slopes[..., None] * self.frames[sides, 1]
+        return np.arctan2(run[..., 1], run[..., 0])
+
+    def beside(self, paths: Paths, sides: Indices, lanes: int) -> SiteIds:
+        breadth = self.course.breadth
+        moved = np.clip(paths.lanes[:, sides] + lanes, -breadth, breadth) + breadth
+        return self.sites[np.arange(len(moved))[:, None], moved, sides]
 
     def _walk_back(self, halves: Singles, gates: Indices) -> Indices:
         steps, width, _, count = halves.shape

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from mapkit.digitize.hexsides.sites import Singles
+from mapkit.digitize.learning.linear import sigmoid
 
 HIDDEN = 24
 BATCH = 192
 RATE = 0.02
 DECAY = 0.002
-CHUNK = 8192  # sites evaluated at once, to stay in the processor's cache
+CHUNK = 512  # sites evaluated at once, to stay in the processor's cache
+
+
+class Lesson(NamedTuple):
+    described: Singles  # sites x features
+    targets: Singles  # sites x classes
+    weights: Singles  # sites x classes
+    guess: Singles  # for each site: at 1, a label that the network firmly disbelieves is ignored
 
 
 class Network:
@@ -30,19 +41,22 @@ class Network:
         rest = flat[split:].reshape(HIDDEN + 1, -1)
         return flat[:split].reshape(-1, HIDDEN), rest[:-1], rest[-1]
 
-    def train(self, described: Singles, targets: Singles, weights: Singles, steps: int) -> None:
+    def train(self, lesson: Lesson, steps: int) -> None:
         """Adam on the weighted cross-entropy. `targets` and `weights` are sites x classes."""
+        described, targets, weights, guessed = lesson
         order = self._rng.permutation(len(described))
         inputs = np.ones((len(described), len(self._first)), np.float32)
         inputs[:, :-1] = (described[order] - self._mean) @ self._basis
         targets, weights = targets[order], weights[order] / BATCH
+        guessed = guessed[order, None]
         slope, momentum, power = (np.zeros_like(self._weights) for _ in range(3))
         first, second, bias = self._layers(slope)
         batches = max(len(inputs) // BATCH, 1)
         for step in range(1, steps + 1):
             batch = slice(step % batches * BATCH, (step % batches + 1) * BATCH)
             hidden = np.maximum(inputs[batch] @ self._first, 0)
-            error = (sigmoid(hidden @ self._second + self._bias) - targets[batch]) * weights[batch]
+            error = sigmoid(hidden @ self._second + self._bias) - targets[batch]
+            error *= (1 - guessed[batch] * np.abs(error)) * weights[batch]
             np.dot(hidden.T, error, out=second)
             np.dot(inputs[batch].T, np.dot(error, self._second.T) * (hidden > 0), out=first)
             slope += DECAY * self._weights
@@ -51,17 +65,15 @@ class Network:
             power += max(0.03, 1 / step) * (slope * slope - power)
             self._weights -= RATE * min(1, 2 * (1 - (step - 1) / steps)) * momentum / (np.sqrt(power) + 1e-6)
 
-    def chances(self, features: np.typing.NDArray[np.uint8]) -> Singles:
-        """Classes x sites, from features x sites."""
+    def odds(self, features: NDArray[np.uint8]) -> Singles:
+        """Log odds as classes x sites, from sites x features."""
         folded = self._basis @ self._first[:-1]
-        first, offset = np.ascontiguousarray(folded.T), (self._first[-1] - self._mean @ folded)[:, None]
-        odds = np.empty((len(self._bias), features.shape[1]), np.float32)
-        for start in range(0, features.shape[1], CHUNK):
-            hidden = first @ features[:, start : start + CHUNK].astype(np.float32)
-            odds[:, start : start + CHUNK] = self._second.T @ np.maximum(hidden, -offset, out=hidden)
-        return sigmoid(odds + (self._bias[:, None] + self._second.T @ offset))
-
-
-def sigmoid(odds: Singles) -> Singles:
-    chance: Singles = 0.5 + 0.5 * np.tanh(0.5 * odds)
-    return chance
+        offset = self._first[-1] - self._mean @ folded
+        floor = np.tile(-offset, (CHUNK, 1))  # max(x + offset, 0) is max(x, -offset) + offset, in one pass less
+        odds = np.empty((len(features), len(self._bias)), np.float32)
+        for start in range(0, len(features), CHUNK):
+            hidden = features[start : start + CHUNK].astype(np.float32) @ folded
+            np.maximum(hidden, floor[: len(hidden)], out=hidden)
+            np.dot(hidden, self._second, out=odds[start : start + CHUNK])
+        total: Singles = np.ascontiguousarray(odds.T) + (self._bias + offset @ self._second)[:, None]
+        return total

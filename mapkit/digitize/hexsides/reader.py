@@ -2,28 +2,38 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from mapkit.digitize.hexsides.corridors import ACROSS, ALONG
-from mapkit.digitize.hexsides.layer import LayerLearner
-from mapkit.digitize.hexsides.network import sigmoid
+from mapkit.digitize.hexsides.corridors import ACROSS, ALONG, Course
+from mapkit.digitize.hexsides.doubts import doubts
+from mapkit.digitize.hexsides.layer import LayerLearner, Learnt
 from mapkit.digitize.hexsides.sites import Sites
+from mapkit.digitize.hexsides.tracing import Lines, trace
+from mapkit.digitize.hexsides.verdict import Known
 from mapkit.digitize.lattice import Lattice, Pixels
-from mapkit.digitize.reading import Examples, LayerReading, Question
-from mapkit.geometry.hexes import Point, side_middle
+from mapkit.digitize.reading import Examples, LayerReading
+
+COURSES: dict[str, Course] = {"barriers": ALONG, "routes": ACROSS}
+
+
+@dataclass(frozen=True, eq=False)
+class _Reading(LayerReading):
+    """A reading that keeps the ink it was made from, for tracing."""
+
+    learnt: Learnt
 
 
 class HexsideReader:
+    """Reads barriers and routes. Places are indices into `lattice.sides`."""
+
     def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
         self._pixels, self._lattice = pixels, lattice
-        self._learners = {}
-        self._learnt = {}
-
-    @cached_property
-    def _sites(self) -> Sites:
-        return Sites(self._pixels, self._lattice)
+        self._learners: dict[str, LayerLearner] = {}
+        self._latest: dict[str, tuple[Examples, _Reading]] = {}
+        self._traced: tuple[LayerReading, Lines] | None = None
 
     def barriers(self, examples: Examples) -> LayerReading:
         return self._read("barriers", examples)
@@ -31,31 +41,44 @@ class HexsideReader:
     def routes(self, examples: Examples) -> LayerReading:
         return self._read("routes", examples)
 
-    def _read(self, layer, examples):
-        count = len(self._lattice.sides)
-        if not any(examples.values()):
-            return LayerReading([frozenset()] * count, np.ones(count), [])
-        if layer not in self._learners:
-            self._learners[layer] = LayerLearner(self._sites, self._lattice, ACROSS if layer == "routes" else ALONG)
-        learnt = self._learnt[layer] = self._learners[layer].learn(examples)
-        classes = [frozenset(n for n, o in zip(learnt.names, odds) if o > 0) for odds in learnt.odds.T]
-        confidence = sigmoid(np.abs(learnt.odds)).prod(axis=0)
-        for side, given in examples.items():
-            classes[side], confidence[side] = given, 1
-        doubtful = [s for s in np.argsort(confidence)[:200] if confidence[s] < 0.9]
-        return LayerReading(
-            classes, confidence, [Question(int(s), float(confidence[s]), float(1 - confidence[s])) for s in doubtful]
-        )
+    def trace(self, routes: LayerReading) -> Lines:
+        """For each hex that a route enters, its lines as (class, points in hex units). `routes` is from `routes()`."""
+        if not isinstance(routes, _Reading):
+            return {}
+        if self._traced is None or self._traced[0] is not routes:
+            learnt = routes.learnt
+            self._traced = (
+                routes,
+                trace(self._sites, self._lattice, learnt.known.names, learnt.has, learnt.ink, learnt.paths),
+            )
+        return self._traced[1]
 
     def colors(self, layer: str) -> dict[str, tuple[int, int, int]]:
-        return {}
+        """The ink of each class, as last learnt."""
+        if layer not in self._latest:
+            return {}
+        learnt = self._latest[layer][1].learnt
+        found = zip(learnt.known.names, learnt.paths, learnt.has, strict=True)
+        return {name: self._sites.ink_color(paths.sites[:, has].ravel()) for name, paths, has in found}
 
-    def trace(self, routes: LayerReading) -> dict[int, list[tuple[str, list[Point]]]]:
-        lines = {}
-        for index, sides in enumerate(self._lattice.hex_sides):
-            for direction, side in enumerate(sides):
-                for name in sorted(routes.classes[side]):
-                    lines.setdefault(index, []).append(
-                        (name, [side_middle(direction, self._lattice.orientation), (0.0, 0.0)])
-                    )
-        return lines
+    @cached_property
+    def _sites(self) -> Sites:
+        return Sites(self._pixels, self._lattice)
+
+    def _read(self, layer: str, examples: Examples) -> LayerReading:
+        count = len(self._lattice.sides)
+        if not any(examples.values()):
+            self._latest.pop(layer, None)
+            return LayerReading([frozenset()] * count, np.ones(count), [])
+        if layer in self._latest and self._latest[layer][0] == examples:
+            return self._latest[layer][1]
+        if layer not in self._learners:
+            self._learners[layer] = LayerLearner(self._sites, self._lattice, COURSES[layer])
+        learnt = self._learners[layer].learn(Known.of(examples, count))
+        kinds, kind_of = np.unique(learnt.has, axis=1, return_inverse=True)
+        sets = [frozenset(name for name, has in zip(learnt.known.names, kind, strict=True) if has) for kind in kinds.T]
+        reading = _Reading(
+            [sets[kind] for kind in kind_of.ravel()], *doubts(learnt.verdict, learnt.known, self._lattice), learnt
+        )
+        self._latest[layer] = dict(examples), reading
+        return reading

@@ -30,6 +30,7 @@ FIRST_FLANK = 4  # each flank is the lesser and then the greater of its two side
 SWING = FIRST_FLANK + 2 * len(FLANKS)
 COLORS = SWING + 1
 FEATURES = 3 * COLORS + 3
+CHANNEL_WEIGHTS = np.array([1, 2, 2], np.float32)  # chroma varies less than luma, and says as much
 
 
 class Sites:
@@ -43,12 +44,12 @@ class Sites:
         self.width, self.height = int(size[0]), int(size[1])
         self._start, self._zoom = start, size / (stop - start)
         picture = _resized(pixels[start[1] : stop[1], start[0] : stop[0]], STRIDE * self.width, STRIDE * self.height)
-        self.features = np.empty((FEATURES, self.height, self.width), np.uint8)
+        self.features = np.empty((self.height, self.width, FEATURES), np.uint8)
         self.heading = np.empty((self.height, self.width), np.uint8)
         grid = self._draw_grid(lattice)
         for top in range(0, self.height, BAND):
             self._describe(picture, grid, top)
-        self.features = self.features.reshape(FEATURES, -1)
+        self.features = self.features.reshape(-1, FEATURES)
 
     def position(self, points: Floats) -> Floats:
         """Pixels of the scan as (column, row) of the mesh."""
@@ -66,7 +67,21 @@ class Sites:
 
     def describe(self, ids: NDArray[np.integer[Any]]) -> Singles:
         """One more axis, last, holding each site's description."""
-        return np.moveaxis(self.features.take(ids, axis=1), 0, -1).astype(np.float32)
+        return self.features.take(ids, axis=0).astype(np.float32)
+
+    def beside(self, ids: SiteIds, distances: Floats) -> SiteIds:
+        """The sites at these distances across the line through each."""
+        angle = self.heading.take(ids) * np.pi / HEADINGS
+        moved = ids + np.round(distances * np.cos(angle)) * self.width - np.round(distances * np.sin(angle))
+        return np.clip(moved, 0, self.heading.size - 1).astype(np.int32)
+
+    def ink_color(self, ids: SiteIds) -> tuple[int, int, int]:
+        """The RGB of the line through these sites. Those that stand out least are gaps between dashes."""
+        colors = colors_of(self.describe(ids))
+        contrast = np.abs(colors[:, CENTRE] - colors[:, -2:].mean(axis=1)) @ CHANNEL_WEIGHTS
+        ink = np.median(colors[contrast >= np.median(contrast), CENTRE], axis=0).astype(np.uint8)
+        red, green, blue = cv2.cvtColor(ink.reshape(1, 1, 3), cv2.COLOR_YCrCb2RGB).ravel().tolist()
+        return red, green, blue
 
     def _draw_grid(self, lattice: Lattice) -> NDArray[np.uint8]:
         """Distance to the nearest hexside, and that hexside's heading."""
@@ -98,15 +113,42 @@ class Sites:
         blurred = [cv2.GaussianBlur(band, (2 * round(2 * blur) + 1,) * 2, blur) for blur in BLURS]
         inner = np.s_[BAND_OVERLAP:-BAND_OVERLAP, BAND_OVERLAP:-BAND_OVERLAP]
         heading, coherence = (plane[inner] for plane in _headings(band))
-        out = self.features[:, top:bottom]
-        for index, color in enumerate(_cross_sections(blurred, _snapped(blurred)[inner], heading)):
-            cv2.mixChannels([color], list(out[3 * index : 3 * index + 3]), [0, 0, 1, 1, 2, 2])
         distance, grid_heading = grid[:, top:bottom]
         turn = (heading - grid_heading) % HEADINGS
-        out[-3] = distance * 16
-        out[-2] = np.where(distance < 3, np.minimum(turn, HEADINGS - turn), HEADINGS // 2) * 8
-        out[-1] = coherence
+        askew = np.maximum(np.minimum(turn, HEADINGS - turn), (distance > 2) * np.uint8(HEADINGS // 2))
+        setting = cv2.merge([distance * 16, askew * 8, coherence, coherence])
+        colors = [*_cross_sections(blurred, _snapped(blurred)[inner], heading), setting]
+        packed = np.ascontiguousarray(np.stack([color.view(np.uint32).ravel() for color in colors]).T)
+        rows = packed.view(np.uint8).reshape(bottom - top, -1, 4)
+        cv2.cvtColor(rows, cv2.COLOR_RGBA2RGB, self.features[top:bottom].reshape(bottom - top, -1, 3))
         self.heading[top:bottom] = heading
+
+
+def colors_of(described: Singles) -> Singles:
+    """A view of the cross-sections in some descriptions: ... x colours x channels."""
+    return described[..., : 3 * SWING].reshape(*described.shape[:-1], SWING, 3)
+
+
+def opacity(colors: Singles) -> tuple[Singles, Singles]:
+    """For each colour of some cross-sections, how much of it is the line's own, and the ground that the rest shows."""
+    ground = np.tile(colors[:, -2:], (1, SWING // 2, 1))
+    ground[:, :FIRST_FLANK] = colors[:, -2:].mean(axis=1, keepdims=True)
+    apart = np.abs(colors - ground) @ CHANNEL_WEIGHTS
+    rings = np.maximum(apart[:, ::2], apart[:, 1::2])
+    inside = np.maximum.accumulate(rings[:, ::-1], axis=1)[:, ::-1]  # what a casing encloses is line too
+    return np.minimum(1.3 * inside / (inside[:, :1] + 1), 1).repeat(2, axis=1)[..., None], ground
+
+
+def widening(factor: float) -> Singles:
+    """The matrix that turns the colours of a cross-section into those of the same line, `factor` times as wide."""
+    distances = np.array([0, *(distance for distance, _ in FLANKS)])
+    shares = np.array([np.interp(distances[1:] / factor, distances, unit) for unit in np.eye(len(distances))]).T
+    matrix = np.eye(SWING, dtype=np.float32)
+    for side in (FIRST_FLANK, FIRST_FLANK + 1):
+        matrix[side::2, CENTRE], matrix[side::2, side::2] = shares[:, 0], shares[:, 1:]
+    nearest = np.s_[FIRST_FLANK : FIRST_FLANK + 4]
+    matrix[BLURRED] += (matrix[nearest] - np.eye(SWING, dtype=np.float32)[nearest]).sum(axis=0) / 6
+    return matrix
 
 
 def _resized(pixels: Pixels, width: int, height: int) -> Pixels:

@@ -19,6 +19,7 @@ W_RANK = 1.0
 W_MARGIN = 1.0
 W_SAL = 1.0
 W_PICK = 0.5
+SYM = 2
 
 
 class Strokes:
@@ -45,7 +46,10 @@ class Strokes:
         aligned = (turns.reshape(len(sides), -1) @ averages.T * wanted).real
         course = self._corridors.course
         central = 1 - (0.4 if course.crosses else 0.7) * (self._gates.ravel() / course.gate) ** 2
-        strength = (_contrast(looks) + 2) * np.maximum(0.5 + 0.5 * aligned, 0.1) ** 2 * central
+        flanks = looks[..., 3 * FIRST_FLANK : 3 * SWING].reshape(*looks.shape[:2], -1, 2, 3)[:, :, :3]
+        lop = ((flanks[..., 1, :] - flanks[..., 0, :]) @ np.array([1, 2, 2], np.float32)).mean(-1)
+        con = _contrast(looks) + 2
+        strength = con * (con / (con + lop)) ** SYM * np.maximum(0.5 + 0.5 * aligned, 0.1) ** 2 * central
         # Only the best slope through each point of the gate, so that one bold line does not take every place.
         by_gate = strength.reshape(len(sides), *self._gates.shape)
         best = by_gate.argmax(axis=1) * self._gates.shape[1] + np.arange(self._gates.shape[1])

@@ -1,0 +1,171 @@
+"""The courses of routes inside each hex."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from mapkit.digitize.hexsides.corridors import Paths
+from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Singles, Sites
+from mapkit.digitize.hexsides.untangling import keep_beside
+from mapkit.digitize.hexsides.wayfinding import POINTS, Port, inner_cells, spread, step_costs
+from mapkit.digitize.lattice import Floats, Lattice, Mask
+from mapkit.geometry.lines import nearest_on_course
+from mapkit.geometry.hexes import RADIUS, Point, corners
+
+CORNER_CLEARANCE = 0.045  # these four are in hex units
+PORT_GAP = 0.04  # between two routes on one hexside
+TOLERANCE = 0.016  # of the simplified lines
+SHORTEST = 0.1
+DECIMALS = 3
+FAINT = 0.15  # where there is less ink than this, a line goes straight on
+DETOUR = 3.0  # bare steps that are put up with to make one line of two ports, rather than two branches
+SHARED_CELLS = 7  # two lines that run together for longer than this are one line with branches
+BATCH = 128  # hexes
+
+Lines = dict[int, list[tuple[str, list[Point]]]]
+
+
+@dataclass(eq=False)
+class _Line:
+    route: int
+    points: list[Point]
+    through: bool  # from side to side
+    branch: bool  # ends on an earlier line of its route
+
+
+def trace(sites: Sites, lattice: Lattice, names: list[str], has: Mask, ink: Singles, paths: list[Paths]) -> Lines:
+    """`has` is classes x hexsides, and `ink` is classes x sites."""
+    offsets = _port_offsets(has, paths)
+    found: dict[int, list[_Line]] = defaultdict(list)
+    for route in range(len(names)):
+        for index, ports, seen in _hexes(sites, lattice, has[route], offsets[route], ink[route]):
+            found[index] += _lines(route, ports, seen)
+    return {
+        index: [(names[line.route], line.points) for line in _finished(found[index], lattice)]
+        for index in sorted(found)
+    }
+
+
+def _port_offsets(has: Mask, paths: list[Paths]) -> Floats:
+    """Classes x hexsides: where each route crosses, in hex units clockwise from the middle of its owner's side."""
+    limit = RADIUS / 2 - CORNER_CLEARANCE
+    gates = np.array([path.gate for path in paths]) / SITES_PER_HEX
+    offsets: Floats = np.clip(gates, -limit, limit)
+    for side in np.flatnonzero(has.sum(axis=0) > 1):
+        routes = sorted(np.flatnonzero(has[:, side]), key=lambda route: gates[route, side])
+        room = np.arange(len(routes)) * min(PORT_GAP, 2 * limit / len(routes))
+        offsets[routes, side] = np.minimum(np.maximum.accumulate(offsets[routes, side] - room), limit - room[-1]) + room
+    return offsets
+
+
+def _hexes(
+    sites: Sites, lattice: Lattice, has: Mask, offsets: Floats, ink: Singles
+) -> Iterator[tuple[int, list[Port], Singles]]:
+    """Each hex that one route enters, with its ports and the ink on its cells."""
+    outline, inner = np.array(corners(lattice.orientation)), inner_cells(lattice.orientation)
+    entered = np.flatnonzero(has[lattice.hex_sides].any(axis=1))
+    for start in range(0, len(entered), BATCH):
+        hexes = entered[start : start + BATCH]
+        rows, directions = np.nonzero(has[lattice.hex_sides[hexes]])
+        sides = lattice.hex_sides[hexes[rows], directions]
+        shares = 0.5 + np.where(lattice.sides[sides, 0] == hexes[rows], 1, -1) * offsets[sides] / RADIUS
+        points = outline[directions] + shares[:, None] * (outline[(directions + 1) % 6] - outline[directions])
+        cells = inner[((POINTS[inner] ** 2).sum(axis=1) - 2 * points @ POINTS[inner].T).argmin(axis=1)]
+        seen = ink.take(sites.under(lattice.centers[hexes], lattice.frames[hexes], POINTS))
+        totals = spread(step_costs(seen, inner).take(rows, axis=1), cells).T.copy()
+        for row, index in enumerate(hexes):
+            own = np.flatnonzero(rows == row)
+            yield int(index), [Port(tuple(points[k].tolist()), int(cells[k]), totals[k]) for k in own], seen[:, row]
+
+
+def _lines(route: int, ports: list[Port], ink: Singles) -> list[_Line]:
+    """Lines from side to side where the ink runs so, then branches to them."""
+    if len(ports) == 1:
+        return [_Line(route, _dead_end(ports[0], ink), through=False, branch=False)]
+    lines: list[_Line] = []
+    drawn: list[int] = []
+    free = list(ports)
+    for first, last in sorted(combinations(ports, 2), key=lambda pair: _awkwardness(*pair)):
+        if first not in free or last not in free:
+            continue
+        way = first.way_to(last.cell)
+        if not drawn or _stands_alone(first, last, way, drawn):
+            lines.append(_Line(route, _simplified(first.point, way, last.point, ink), through=True, branch=False))
+            drawn += way
+            free = [port for port in free if port not in (first, last)]
+    while free:
+        port = min(free, key=lambda port: float(port.totals[drawn].min()))
+        way = port.way_to(drawn[port.totals[drawn].argmin()])
+        x, y = POINTS[way[-1]].tolist()
+        lines.append(_Line(route, _simplified(port.point, way, (x, y), ink), through=False, branch=True))
+        drawn += way
+        free.remove(port)
+    return lines
+
+
+def _awkwardness(first: Port, last: Port) -> float:
+    """Low for ports that ink joins; among those, lowest for the pair that goes straightest across."""
+    return first.bare_steps(last.cell) - DETOUR * math.dist(first.point, last.point)
+
+
+def _stands_alone(first: Port, last: Port, way: list[int], drawn: list[int]) -> bool:
+    """Whether the way between two ports is a line of its own, which at most crosses those already drawn."""
+    gaps = np.abs(POINTS[way][:, None] - POINTS[drawn]).max(axis=2).min(axis=1)
+    as_branches = sum(port.bare_steps(drawn[port.totals[drawn].argmin()]) for port in (first, last))
+    return int((gaps < PORT_GAP).sum()) <= SHARED_CELLS and first.bare_steps(last.cell) < as_branches + DETOUR
+
+
+def _dead_end(port: Port, ink: Singles) -> list[Point]:
+    way = port.way_to(port.furthest_ink())
+    x, y = POINTS[way[-1]].tolist()
+    if math.dist(port.point, (x, y)) < SHORTEST:
+        return [port.point, (0.0, 0.0)]  # no ink to follow: the route is only known to enter the hex
+    return _simplified(port.point, way, (x, y), ink)
+
+
+def _simplified(start: Point, way: list[int], end: Point, ink: Singles) -> list[Point]:
+    cells = np.array(way[1:-1], np.intp)
+    points = np.concatenate([[start], POINTS[cells[ink[cells] > FAINT]], [end]])
+    # Evening out the mesh's steps is only sound between close points; the ends of a gap stay put.
+    close = np.hypot(*(points[2:] - points[:-2]).T) < 1.2 * SHORTEST
+    points[1:-1][close] = ((points[:-2] + points[1:-1] + points[2:]) / 3)[close]
+    kept = cv2.approxPolyDP(points.astype(np.float32), TOLERANCE, False).reshape(-1, 2).tolist()
+    return [start, *((x, y) for x, y in kept[1:-1]), end]
+
+
+def _finished(lines: list[_Line], lattice: Lattice) -> list[_Line]:
+    """One hex's lines with false crossings undone, each branch ending on a point of its trunk, and rounded."""
+    for index, trunk in enumerate(lines):
+        for line in lines:
+            if trunk.through and line.route != trunk.route and not (line.through and lines.index(line) < index):
+                line.points = keep_beside(line.points, trunk.points, lattice.orientation)
+    for index, line in enumerate(lines):
+        if line.branch:
+            _join(line, [trunk for trunk in lines[:index] if trunk.route == line.route])
+    for line in lines:
+        rounded = ((round(x, DECIMALS) + 0.0, round(y, DECIMALS) + 0.0) for x, y in line.points)
+        line.points = list(dict.fromkeys(rounded))
+    return lines
+
+
+def _join(branch: _Line, trunks: list[_Line]) -> None:
+    spots = [nearest_on_course(branch.points[-1], tuple(trunk.points)) for trunk in trunks]
+    (_, segment, spot), trunk = min(zip(spots, trunks, strict=True), key=lambda pair: pair[0])
+    length = math.dist(*trunk.points[segment : segment + 2])
+    if segment in (0, len(trunk.points) - 2) and length:
+        # A junction on the outline would count as a second line reaching that side.
+        for port, inward in ((trunk.points[0], trunk.points[1]), (trunk.points[-1], trunk.points[-2])):
+            if math.dist(spot, port) < PORT_GAP and port in trunk.points[segment : segment + 2]:
+                share = min(1, PORT_GAP / length)
+                spot = (port[0] + share * (inward[0] - port[0]), port[1] + share * (inward[1] - port[1]))
+    near = [point for point in trunk.points[1:-1] if math.dist(point, spot) < 2 * TOLERANCE]
+    if not near:
+        trunk.points.insert(segment + 1, spot)
+    branch.points[-1] = near[0] if near else spot
