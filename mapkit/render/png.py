@@ -79,7 +79,7 @@ def _stroke(draw: ImageDraw.ImageDraw, shape: Strokes, points: list[Point], zoom
     dashes = [max(_SHORTEST_DASH, length) * zoom for length in shape.dashes]
     for piece in dashed(points, dashes) if dashes else [points]:
         draw.line(piece, paint, width)
-        if width > 3 and shape.opacity == 1:
+        if width > 3 and shape.opacity == 1 and (not dashes or dashes[0] > 2 * width):
             for joint in piece[1:-1] if dashes else piece:
                 draw.circle(joint, (width - 1) / 2, paint)
 

@@ -1,9 +1,47 @@
+# Burma: what the image shows, and which errata to apply. `mapkit build` turns this into the two maps beside it.
 format: mapkit-recipe
 version: 1
 id: burma
 title: Burma (stand-in)
-description: A stand-in drawn for mapkit, not the publisher's map. Coast and rivers from Natural Earth.
+description: A stand-in drawn for mapkit, not the publisher's map. Coast, rivers and borders made with Natural Earth.
 image: burma.png
+size: [2867, 2466]
+
+# A few hex ids, each with a pixel near its centre. The rest of the numbering follows.
+anchors:
+  0101: [83, 78]
+  0239: [135, 2388]
+  5310: [2785, 618]
+
+# In each list the first few places show the class, and the rest correct what was then misread.
+# A place has exactly the classes that it is listed under, so Rangoon (4721) is under city, port and airfield.
+examples:
+  terrain:
+    clear: [0339, 0917, 1637, 2921, 3928, 4818]
+    jungle: [1518, 1634, 3515, 4311]
+    mountain: [0125, 0526, 2630, 3818]
+    rough: [1109, 2507, 2916, 3517]
+    sea: [3036, 4333, 5033, 5222]
+    swamp: [0219, 4925, 5026, 3331, 5224]
+  features:
+    airfield: [4721, 2322, 0930, 3225, 2022]
+    city: [4721, 2322, 0338, 0505]
+    coast: [3629, 3331, 3628, 4717, 4819, 5225]
+    fortified-town: [0930, 0718, 0812, 2835]
+    minor-river: [2322, 1715, 1832, 2331, 2734]
+    port: [4721, 3629, 2537]
+    none: [1518, 2507, 2630, 4333, 2921, 4925]
+  barriers:
+    border: [0916/1015, 1531/1532, 1609/1610, 4214/4315, 2803/2804]
+    lake: [0820/0821, 1129/1130, 2918/3017]
+    major-river: [1411/1412, 2727/2826, 2826/2927, 4926/4927, 2803/2804]
+    none: [2712/2713, 4333/4334, 3928/4028, 1518/1519]
+  routes:
+    rail: [1815/1916, 2219/2220, 4123/4222, 4616/4716]
+    road: [1814/1915, 2712/2713, 3424/3524, 3925/4024]
+    sea-lane: [3036/3136, 3633/3733, 5130/5229, 5324/5325]
+    track: [1228/1328, 1428/1529, 1434/1535, 3330/3429]
+    none: [1411/1412, 1609/1610, 1715/1716]
 
 legend:
   terrain:
@@ -23,8 +61,101 @@ legend:
   barriers:
     major-river: {color: "#3b8fd0", water: true}
     lake: {color: "#173f9c", water: true, continuous: false}
+    border: {color: "#b0357f"}
   routes:
     road: {color: "#c0392b"}
     rail: {color: "#222222"}
     track: {color: "#7a4a1c"}
     sea-lane: {color: "#1b5e9e"}
+
+# North is to the left. With the control points, GeoJSON comes out in degrees.
+north: 270
+control_points:
+  0101: {longitude: 101.3, latitude: 26.56}
+  0139: {longitude: 91.575, latitude: 26.56}
+  3630: {longitude: 93.75, latitude: 19.2}
+  5310: {longitude: 98.996, latitude: 15.625}
+
+regions:
+  burma: {name: Burma, group: country}
+  india: {name: India, group: country}
+  china-west-of-salween: {name: China west of the Salween, group: country}
+  islands: {name: Islands}
+  ramree-island: {name: Ramree Island}
+
+chains:
+  burma-road: {name: The Burma Road}
+
+# What is printed but not recognised.
+annotations:
+  # Each country is flooded from inside, as far as its border and the sea.
+  - flood: {from: [2322, 3830], stop: {barriers: border, terrain: sea}}
+    add: {regions: burma}
+  - flood: {from: 0930, stop: {barriers: border, terrain: sea}}
+    add: {regions: india}
+  - flood: {from: [0111, 0812], stop: {barriers: [border, major-river]}}
+    add: {regions: china-west-of-salween}
+
+  # As printed, Ramree reaches into 3629. That is a misprint, so it is the errata that mend it.
+  - at: 3629..3631
+    add: {regions: [ramree-island, islands]}
+  - at: [3830, 3831]
+    add: {regions: islands}
+
+  # From the railhead at Lashio to the edge of the map, on the way to Kunming.
+  - path: [1814, 0701, 0701/N]
+    following: {routes: road}
+    add: {chains: burma-road}
+
+  - {at: 0121, set: {name: Shingbwiyang}}
+  - {at: 0338, set: {name: Gauhati}}
+  - {at: 0430, set: {name: Dimapur}}
+  - {at: 0505, set: {name: Tali}}
+  - {at: 0529, set: {name: Kohima}}
+  - {at: 0603, set: {name: Yunnanyi}}
+  - {at: 0637, set: {name: Shillong}}
+  - {at: 0716, set: {name: Myitkyina}}
+  - {at: 0718, set: {name: Mogaung}}
+  - {at: 0809, set: {name: Paoshan}}
+  - {at: 0812, set: {name: Tengchung}}
+  - {at: 0926, set: {name: Homalin}}
+  - {at: 0930, set: {name: Imphal}}
+  - {at: 0934, set: {name: Silchar}}
+  - {at: 1011, set: {name: Lungling}}
+  - {at: 1216, set: {name: Bhamo}}
+  - {at: 1221, set: {name: Indaw}}
+  - {at: 1228, set: {name: Tamu}}
+  - {at: 1314, set: {name: Wanting}}
+  - {at: 1434, set: {name: Aijal}}
+  - {at: 1630, set: {name: Tiddim}}
+  - {at: 1729, set: {name: Kalewa}}
+  - {at: 1814, set: {name: Lashio}}
+  - {at: 2022, set: {name: Shwebo}}
+  - {at: 2138, set: {name: Chittagong}}
+  - {at: 2224, set: {name: Monywa}}
+  - {at: 2228, set: {name: Gangaw}}
+  - {at: 2322, set: {name: Mandalay}}
+  - {at: 2537, set: {name: Cox's Bazar}}
+  - {at: 2607, set: {name: Kengtung}}
+  - {at: 2625, set: {name: Pakokku}}
+  - {at: 2817, set: {name: Taunggyi}}
+  - {at: 2822, set: {name: Meiktila}}
+  - {at: 2835, set: {name: Maungdaw}}
+  - {at: 3134, set: {name: Akyab}}
+  - {at: 3225, set: {name: Magwe}}
+  - {at: 3417, set: {name: Loikaw}}
+  - {at: 3630, set: {name: Ramree}}
+  - {at: 3720, set: {name: Toungoo}}
+  - {at: 3824, set: {name: Prome}}
+  - {at: 3828, set: {name: Taungup}}
+  - {at: 3830, set: {name: Cheduba}}
+  - {at: 4324, set: {name: Henzada}}
+  - {at: 4520, set: {name: Pegu}}
+  - {at: 4716, set: {name: Thaton}}
+  - {at: 4721, set: {name: Rangoon}}
+  - {at: 4826, set: {name: Bassein}}
+  - {at: 4915, set: {name: Moulmein}}
+
+errata:
+  - ../../errata/burma.yaml
+  - terrain-chart.yaml
