@@ -11,11 +11,11 @@ from mapkit.digitize.grid.matching import OFFSETS, PER_HEX, RADIUS, batches
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
 from mapkit.geometry import hexes
 
-_HALF_SIDE = hexes.RADIUS / 2
 _STRIP = 4  # pixels to each side of a hexside
 _QUIET = 0.15  # energy per pixel; added to every strip's, so that blank paper matches nothing
-_COLOR_LEVELS = 6
-COLORS = _COLOR_LEVELS**3
+_FULL_CLUTTER = 0.65
+COLOR_LEVELS = 24
+COLORS = COLOR_LEVELS**3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Evidence:
 
     likeness: Floats  # cells x 12 halves: correlation with the grid's usual line
     straightness: Floats  # cells x 12: how much of the detail there runs along the side, like any line or edge
-    clutter: Floats  # cells x 12: detail that does not, and might hide a line
+    clutter: Floats  # cells x 6: detail beside each side, of a kind that might hide a line; from 0 to 1
     visible: Mask  # cells x 12: within the image
     inside: Floats  # cells: correlation with what most hexes have inside, such as a number or a dot
     colors: Indices  # cells x 6 directions x samples; `COLORS` stands for a sample outside the image
@@ -34,24 +34,30 @@ def gather(ink: Plane, pixels: Pixels, cells: Lattice, frames: Floats, usual: Si
     """Measure every cell. `usual` is the mean of the cells that certainly are hexes."""
     normals = 2 * np.array([hexes.side_middle(direction, cells.orientation) for direction in range(6)])
     tangents = normals @ [[0, 1], [-1, 0]]
-    strips = _strips(normals, tangents)
+    strips = _strips(normals, tangents, 0.5, _STRIP)
     lines = usual.ravel()[strips]
-    lines -= lines.mean(axis=(1, 2), keepdims=True)
+    lines -= lines.mean(axis=2, keepdims=True)
     lines /= np.linalg.norm(lines, axis=(1, 2), keepdims=True) + 1e-6
     interior = np.flatnonzero((OFFSETS @ normals.T).max(axis=-1) < 0.41)
     print_inside = np.sign(usual.ravel()[interior]) * usual.ravel()[interior] ** 2
     print_inside -= print_inside.mean()
     print_inside /= np.linalg.norm(print_inside) + 1e-6
 
-    likeness, straightness, clutter = np.zeros((3, len(cells), 12))
-    inside = np.zeros(len(cells))
+    flanks = _strips(normals, tangents, 0.33, 2).reshape(6, -1, 5)
+    likeness, straightness = np.zeros((2, len(cells), 12))
+    inside, clutter = np.zeros(len(cells)), np.zeros((len(cells), 6))
     for some in batches(len(cells)):
         patches = signed(cut_patches(ink, cells.centers[some], frames[some], RADIUS, PER_HEX))
         patches = patches.reshape(len(patches), -1)
         along = patches[:, strips]
-        energy, straight = (along**2).mean(axis=(2, 3)), (along.mean(axis=2) ** 2).mean(axis=2)
-        likeness[some] = np.einsum("nhij,hij->nh", along, lines) / np.sqrt((energy + _QUIET) * lines[0].size)
-        straightness[some], clutter[some] = straight / (energy + _QUIET), energy - straight
+        along -= along.mean(axis=3, keepdims=True)
+        energy = (along**2).mean(axis=3)
+        # Each cut across the side counts alike, so that a road over it or a name hides only its own part.
+        along /= np.sqrt(energy + _QUIET)[..., None]
+        likeness[some] = np.einsum("nhij,hij->nh", along, lines) / np.sqrt(lines[0].size)
+        straightness[some] = (along.mean(axis=2) ** 2).mean(axis=2)
+        detail = patches[:, flanks].var(axis=3)
+        clutter[some] = np.minimum(1, (detail / (detail + _QUIET)).mean(axis=2) / _FULL_CLUTTER)
         within = patches[:, interior]
         inside[some] = within @ print_inside / np.sqrt((within**2 + _QUIET).sum(axis=1))
 
@@ -60,22 +66,22 @@ def gather(ink: Plane, pixels: Pixels, cells: Lattice, frames: Floats, usual: Si
     return Evidence(likeness, straightness, clutter, visible, inside, _colors(pixels, cells, frames, normals, tangents))
 
 
-def _strips(normals: Floats, tangents: Floats) -> Indices:
-    """Halves x along x across: the pixels of a patch that lie on each half of each side."""
-    steps = np.arange(0.5, _HALF_SIDE * PER_HEX - 1.5)
+def _strips(normals: Floats, tangents: Floats, distance: float, reach: int) -> Indices:
+    """Halves x along x across: the pixels of a patch on the outline of a hex with sides `distance` from its centre."""
+    steps = np.arange(0.5, distance * hexes.RADIUS * PER_HEX - 1.5)
     along = np.stack([-steps[::-1], steps])[None, :, :, None, None] * tangents[:, None, None, None]
-    across = (PER_HEX / 2 + np.arange(-_STRIP, _STRIP + 1))[:, None] * normals[:, None, None, None]
+    across = (distance * PER_HEX + np.arange(-reach, reach + 1))[:, None] * normals[:, None, None, None]
     x, y = np.moveaxis(np.round(along + across + RADIUS).astype(np.intp), -1, 0)
     strips: Indices = (y * (2 * RADIUS + 1) + x).reshape(12, len(steps), -1)
     return strips
 
 
 def _colors(pixels: Pixels, cells: Lattice, frames: Floats, normals: Floats, tangents: Floats) -> Indices:
-    wedge = np.array([(out, out * aside) for out in (0.16, 0.25, 0.33, 0.4) for aside in (-0.35, 0, 0.35)])
+    wedge = np.array([(out, out * aside) for out in (0.14, 0.22, 0.3, 0.37) for aside in (-0.35, 0, 0.35)])
     points = (wedge @ np.stack([normals, tangents], axis=1)).reshape(-1, 2)
     x, y = np.moveaxis(np.round(cells.centers[:, None] + points @ frames).astype(np.int32), -1, 0)
     height, width = pixels.shape[:2]
-    levels = pixels[y.clip(0, height - 1), x.clip(0, width - 1)].astype(np.int16) * _COLOR_LEVELS // 256
-    colors = (levels[..., 0] * _COLOR_LEVELS + levels[..., 1]) * _COLOR_LEVELS + levels[..., 2]
+    levels = pixels[y.clip(0, height - 1), x.clip(0, width - 1)].astype(np.int16) * COLOR_LEVELS // 256
+    colors = (levels[..., 0] * COLOR_LEVELS + levels[..., 1]) * COLOR_LEVELS + levels[..., 2]
     colors[(x < 0) | (x >= width) | (y < 0) | (y >= height)] = COLORS
     return colors.reshape(len(cells), 6, -1).astype(np.intp)

@@ -18,80 +18,80 @@ Marks = Literal["lines", "corners", "dots"]
 
 CELL = 48  # samples along each axis of a folded cell
 _MOST_CELLS = 7  # along each axis; over more, a small error in the lattice would blur the lines
+_FRACTIONS = np.stack(np.meshgrid(np.arange(CELL), np.arange(CELL)), axis=-1) / CELL
 _UNIT_AXES = np.array([[1, 0], [0.5, LANE_PITCH]])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shape:
-    """What a folded cell shows. `likeness` is 1 for a clean hex and about 0.2 for noise."""
+    """What a folded cell shows. `likeness` is 1 for a clean hex and about 0.25 for noise."""
 
     marks: Marks
     likeness: float
-    center: Floats  # of a hex near the middle of the tile, in its pixels
+    phase: Floats  # the hex's centre, in steps along the axes
 
 
 def fold(tile: Signal, axes: Floats) -> Signal:
     """The mean cell. Its sample `[j, i]` lies at `(i, j) / CELL @ axes` from the tile's middle."""
     height, width = tile.shape
     count = int(np.clip(max(height, width) / np.linalg.norm(axes, axis=1).mean() + 1, 3, _MOST_CELLS))
-    corner = _middle(tile) - count // 2 * axes.sum(axis=0)
+    corner = np.array([width, height]) / 2 - count // 2 * axes.sum(axis=0)
     warp = np.column_stack([axes.T / CELL, corner])
     sheet = cv2.warpAffine(tile, warp, (count * CELL,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
     cell: Signal = sheet.reshape(count, CELL, count, CELL).sum(axis=0).sum(axis=1)
-    return cell - cell.mean()
+    return cell
 
 
-def find_shape(tile: Signal, axes: Floats) -> Shape:
-    """The hex that best explains the tile's mean cell. `axes` are two steps 60 degrees apart."""
-    cell = fold(tile, axes)
+def find_shape(cell: Signal, spacing: float) -> Shape:
+    """The hex that best explains a folded cell. Its axes were 60 degrees apart and `spacing` pixels long."""
+    cell = cell - cell.mean()
     spectrum = np.fft.rfft2(cell / (np.linalg.norm(cell) + 1e-6))
-    spacing = float(np.linalg.norm(axes, axis=1).mean())
     marks, patterns = _patterns(round(np.clip(CELL / spacing, 0.75, 2.5) * 4) / 4)
     matches = np.fft.irfft2(spectrum * patterns, s=(CELL, CELL))
-    # Each pattern has three parts, and the weakest counts: ruled lines and square grids show at most two.
-    scores = np.maximum(matches.min(axis=1), -matches.max(axis=1))
-    best, row, column = np.unravel_index(scores.argmax(), scores.shape)
+    # The weakest direction counts, since ruled lines and square grids show at most two. And a hex has all its
+    # corners: a lattice of dots or triangles shows only every other one.
+    directions, lopsided = matches[:, :3], np.abs(matches[:, 3])
+    scores = np.maximum(directions.min(axis=1), -directions.max(axis=1)) - 0.7 * lopsided
+    preference = np.array([0.75 if kind == "dots" else 1 for kind in marks])  # many lined grids have dots too
+    best, row, column = np.unravel_index((scores * preference[:, None, None]).argmax(), scores.shape)
     phase = (np.array([column, row]) / CELL + 0.5) % 1 - 0.5
-    return Shape(marks[best], float(scores[best, row, column]), _middle(tile) + phase @ axes)
+    return Shape(marks[best], float(scores[best, row, column]), phase)
 
 
-def _middle(tile: Signal) -> Floats:
-    return np.array(tile.shape[::-1]) / 2
+def cell_offsets(axes: Floats) -> Floats:
+    """For each sample of a folded cell, where it lies from the nearest centre."""
+    repeats = (_FRACTIONS[:, :, None] - np.array([(0, 0), (0, 1), (1, 0), (1, 1)])) @ axes
+    nearest = np.linalg.norm(repeats, axis=-1).argmin(axis=-1)
+    offsets: Floats = repeats[(*np.indices(nearest.shape), nearest)]
+    return offsets
 
 
 @cache
 def _patterns(blur: float) -> tuple[list[Marks], NDArray[np.complex64]]:
-    """The spectra of the three parts of each way to mark a grid. `blur` is an image pixel's size in samples."""
-    fractions = np.stack(np.meshgrid(np.arange(CELL), np.arange(CELL)), axis=-1) / CELL
-    repeats = np.array([(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)])
-    points = (fractions[:, :, None] + repeats) @ _UNIT_AXES
-    width = blur / CELL
+    """For each way to mark a grid, the spectra of its three directions and of odd corners minus even ones.
 
-    def stroke(distance: Floats, sigma: float) -> Floats:
-        return np.exp(-0.5 * (distance / sigma) ** 2).sum(axis=-1) / sigma
+    `blur` is the size of an image pixel, in samples.
+    """
+    points, width, half_side = cell_offsets(_UNIT_AXES), blur / CELL, RADIUS / 2
+    # Six-fold symmetry: each sample is placed against the nearest side of its hex.
+    bearing = np.arctan2(points[..., 1], points[..., 0])
+    side = np.round(bearing / (np.pi / 3))
+    distance = np.linalg.norm(points, axis=-1)
+    across, along = 0.5 - distance * np.cos(bearing - side * np.pi / 3), distance * np.sin(bearing - side * np.pi / 3)
 
-    def sides(nearest: float, farthest: float, thickness: float) -> list[Floats]:
-        parts = []
-        for angle in np.radians([0, 60, 120]):
-            across = points @ [np.cos(angle), np.sin(angle)] - 0.5
-            along = np.abs(points @ [-np.sin(angle), np.cos(angle)])
-            distance = np.hypot(across, along - np.clip(along, nearest, farthest))
-            parts.append(stroke(distance, thickness * width) - stroke(distance, 2 * thickness * width))
-        return parts
+    def stroke(gap: Floats, sigma: float, fade: float = 0.5) -> Floats:
+        return np.exp(-0.5 * (gap / sigma) ** 2) - fade * np.exp(-0.125 * (gap / sigma) ** 2)
 
-    def dots(places: list[tuple[float, float]]) -> list[Floats]:
-        distance = np.concatenate([np.linalg.norm(points - place, axis=-1) for place in places], axis=-1)
-        return [stroke(distance, 1.2 * width) - stroke(distance, 2.4 * width) / 2] * 3
-
-    half_side = RADIUS / 2
-    kinds: list[tuple[Marks, list[Floats]]] = [
-        ("lines", sides(0, 0.9 * half_side, 1)),
-        ("lines", sides(0, 0.9 * half_side, 1.7)),
-        ("corners", sides(0.6 * half_side, 0.9 * half_side, 1)),
-        ("corners", dots([(0.5, half_side), (0.5, -half_side)])),
-        ("dots", dots([(0, 0)])),
+    kinds: list[tuple[Marks, Floats]] = [
+        ("lines", stroke(across, width)),
+        ("lines", stroke(across, 1.7 * width)),
+        ("lines", stroke(across - 0.045, width)),  # each hex with an outline of its own
+        ("corners", stroke(np.hypot(across, np.minimum(0, np.abs(along) - 0.6 * half_side)), width)),
+        ("corners", stroke(np.hypot(across, half_side - np.abs(along)), 1.2 * width, 0.25)),
+        ("dots", stroke(distance, 1.2 * width, 0.25)),
     ]
-    patterns = np.array([parts for _, parts in kinds])
-    patterns -= patterns.mean(axis=(2, 3), keepdims=True)
-    patterns *= 3 / np.linalg.norm(patterns.sum(axis=1), axis=(1, 2))[:, None, None, None]
+    parts = np.array([*(3 * (side % 3 == direction) for direction in range(3)), np.sign(along) * (-1) ** side])
+    whole = np.array([pattern - pattern.mean() for _, pattern in kinds])
+    patterns = whole[:, None] / np.linalg.norm(whole, axis=(1, 2))[:, None, None, None] * parts
+    patterns[-1, :3], patterns[-1, 3] = patterns[-1, :3].mean(axis=0), 0  # a dot is too small to have parts
     return [marks for marks, _ in kinds], np.fft.rfft2(patterns).conj().astype(np.complex64)

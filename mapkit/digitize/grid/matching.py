@@ -8,6 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from mapkit.digitize.grid.folding import CELL, cell_offsets
 from mapkit.digitize.grid.ink import Plane, Signal, cut_patches, signed
 from mapkit.digitize.grid.seeds import summit
 from mapkit.digitize.lattice import Floats
@@ -30,6 +31,13 @@ def mean_cell(ink: Plane, centers: Floats, frames: Floats) -> Signal:
     some = slice(None, None, len(centers) // _MOST_EXAMPLES + 1)
     mean: Signal = signed(cut_patches(ink, centers[some], frames[some], RADIUS, PER_HEX)).mean(axis=0)
     return mean
+
+
+def as_folded(cell: Signal, axes: Floats) -> Signal:
+    """A straightened patch as a folded cell. `axes` are in hex units."""
+    x, y = np.moveaxis(cell_offsets(axes) * PER_HEX + RADIUS, -1, 0).astype(np.float32, order="C")
+    folded = cv2.remap(cell, x, y, cv2.INTER_LINEAR).astype(np.float32)
+    return folded - folded.mean()
 
 
 def symmetric(cell: Signal, turns: int) -> Signal:
@@ -76,7 +84,9 @@ class Stencil:
         top = scores[each, y, x]
         dx = summit(scores[each, y, x - 1], top, scores[each, y, x + 1])
         dy = summit(scores[each, y - 1, x], top, scores[each, y + 1, x])
-        return (np.column_stack([x + dx, y + dy]) - self.reach) / PER_HEX, top.astype(np.float64)
+        offsets = np.column_stack([x + dx, y + dy]) - self.reach
+        still_rising = np.abs(offsets).max(axis=1) >= self.reach - 0.5
+        return offsets / PER_HEX, np.where(still_rising, 0, top).astype(np.float64)
 
     def find(self, ink: Plane, centers: Floats, frames: Floats) -> tuple[Floats, Floats]:
         """The best centre near each of `centers`, and its correlation."""
@@ -86,3 +96,17 @@ class Stencil:
             offsets, scores[some] = self.locate(patches)
             found[some] += np.einsum("ni,nij->nj", offsets, frames[some])
         return found, scores
+
+    def find_phase(self, ink: Plane, centers: Floats, frames: Floats, axes: Floats) -> tuple[Floats, Floats]:
+        """The offset of the grid around each centre, however large, and its correlation, from nine cells at once."""
+        pattern = as_folded(self.picture, axes)
+        spectrum = np.fft.rfft2(pattern / (np.linalg.norm(pattern) + 1e-6)).conj()
+        places, scores = np.zeros(len(centers), np.intp), np.zeros(len(centers))
+        for some in batches(len(centers)):
+            sheets = cut_patches(ink, centers[some], axes @ frames[some], 3 * CELL // 2, CELL)[:, :-1, :-1]
+            cells = signed(sheets).reshape(-1, 3, CELL, 3, CELL).mean(axis=1).mean(axis=2)
+            cells = np.roll(cells, (CELL // 2, CELL // 2), axis=(1, 2))
+            matches = np.fft.irfft2(np.fft.rfft2(cells) * spectrum).reshape(len(cells), -1)
+            places[some] = matches.argmax(axis=1)
+            scores[some] = matches.max(axis=1) / np.sqrt((cells**2).sum(axis=(1, 2)) + 5)
+        return cell_offsets(axes).reshape(-1, 2)[places], scores

@@ -6,31 +6,68 @@ with the map and no others, and all cells are decided together. Evidence is in n
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
-from mapkit.digitize.grid.evidence import COLORS, Evidence
+from mapkit.digitize.grid.evidence import COLOR_LEVELS, COLORS, Evidence
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
+from mapkit.geometry.hexes import axial_to_point, side_middle
 
 _DRAWN = 2.5  # for a side that plainly shows
 _RIM_COST = 0.9  # for each side of the outline, which keeps it short
+_DENT_COST = 0.8  # for each cell left out of the convex hull; most maps are rectangles
 _MOST_BY_COLOR = 2.0
 _MOST_BY_PRINT = 3.0
+_UNSEEN_COST = 0.1  # for each half of a side that is outside the image
+_RARE_COLOR = 0.005
 _ROUNDS = 25
-_SMALLEST_ISLAND = 5
+_SMALLEST_ISLAND = 4
 _LARGEST_HOLE = 7
 _BACK = (np.arange(6) + 3) % 6
 
 
 def find_outline(cells: Lattice, evidence: Evidence, certain: Mask) -> Mask:
     """The cells of the playable map. `certain` ones teach what a hex looks like here."""
-    halves = _shown(evidence, certain, evidence.likeness, evidence.straightness)
-    sides, by_print = _side_odds(evidence, certain), _print_odds(evidence, certain)
-    on_map = _tidy(cells, _decide(cells, sides, by_print))
-    by_color = np.clip(_color_odds(evidence, on_map).mean(axis=1), -_MOST_BY_COLOR, _MOST_BY_COLOR)
-    on_map = _tidy(cells, _decide(cells, sides, by_print + by_color))
+    own = _print_odds(evidence, certain) - _UNSEEN_COST * (~evidence.visible).sum(axis=1)
+    on_map = _tidy(cells, _decide(cells, _side_odds(cells, evidence, certain, certain), own))
     for _ in range(2):
-        on_map = on_map | _cut_hexes(cells, evidence, halves, on_map)
-    return on_map
+        inner = _shared(cells, on_map).sum(axis=1) >= 5
+        sides = _side_odds(cells, evidence, certain, inner | certain)
+        spanned = _spanned(cells, on_map)
+        # Only cells that plainly lack a grid teach the margin's colours, or a wood that hides it would be one.
+        lacking = ~on_map * np.clip(-np.minimum(sides, 0).mean(axis=1), 0, 1) ** 2 * np.where(spanned, 0.5, 1)
+        by_color = _color_odds(_color_shares(evidence, on_map), _color_shares(evidence, lacking), evidence).mean(axis=1)
+        by_color = np.clip(by_color, -_MOST_BY_COLOR, _MOST_BY_COLOR)
+        on_map = _tidy(
+            cells, _decide(cells, sides, own + np.where(spanned, by_color + _DENT_COST, np.minimum(by_color, 1)))
+        )
+    halves = _shown(evidence, certain, evidence.likeness, evidence.straightness)
+    whole = on_map
+    for _ in range(3):
+        on_map = on_map | _cut_hexes(cells, evidence, halves, whole, on_map)
+    return _tidy(cells, on_map)
+
+
+def _shared(cells: Lattice, on_map: Mask) -> Mask:
+    """Cells x 6: the sides with a hex of the map beyond them."""
+    return on_map[cells.neighbours] & (cells.neighbours >= 0)
+
+
+def _points(cells: Lattice) -> Floats:
+    return cells.axial @ np.array([axial_to_point(step, cells.orientation) for step in ((1, 0), (0, 1))])
+
+
+def _spanned(cells: Lattice, on_map: Mask) -> Mask:
+    """The cells within the map's convex hull."""
+    if not on_map.any():
+        return on_map
+    points = _points(cells).astype(np.float32)
+    hull = cv2.convexHull(points[on_map])
+    spanned = on_map.copy()
+    spanned[~on_map] = [
+        cv2.pointPolygonTest(hull, point, measureDist=True) > -0.1 for point in points[~on_map].tolist()
+    ]
+    return spanned
 
 
 def _shown(evidence: Evidence, certain: Mask, likeness: Floats, straightness: Floats) -> Floats:
@@ -40,17 +77,21 @@ def _shown(evidence: Evidence, certain: Mask, likeness: Floats, straightness: Fl
     return shown
 
 
-def _side_odds(evidence: Evidence, certain: Mask) -> Floats:
+def _side_odds(cells: Lattice, evidence: Evidence, certain: Mask, inner: Mask) -> Floats:
     """Cells x 6: the evidence that each side is drawn."""
-    likeness, straightness, clutter, visible = (
-        halves.reshape(-1, 6, 2).mean(axis=2)
-        for halves in (evidence.likeness, evidence.straightness, evidence.clutter, evidence.visible)
+    likeness, straightness, visible = (
+        halves.reshape(-1, 6, 2).mean(axis=2) for halves in (evidence.likeness, evidence.straightness, evidence.visible)
     )
     shown = _shown(evidence, certain, likeness, straightness)
-    busy = np.clip(clutter / 0.5, 0, 1)
-    # A side that does not show counts against the hex only as far as this map's sides do show.
-    missing = np.clip(1 - 1.5 * shown[certain], 0, 1).mean()
-    absent = np.log(np.clip(missing, 0.08, 1)) * (1 - 0.65 * busy)
+    beyond = np.where(cells.neighbours >= 0, evidence.clutter[cells.neighbours, _BACK], evidence.clutter)
+    busy = np.clip(evidence.clutter + beyond - 0.8, 0, 1)
+    # A side that does not show counts against the hex only as far as this map's sides do show on such ground.
+    missing = np.clip(1 - 1.5 * shown[inner], 0, 1)
+    on_plain, on_busy = (
+        np.log(max(0.08, ((missing * ground).sum() + 6 * expected) / (ground.sum() + 6)))
+        for ground, expected in ((1 - busy[inner], 0.1), (busy[inner] ** 2, 0.7))
+    )
+    absent = on_plain * (1 - busy) + min(0, 0.6 * on_busy + 0.2) * busy
     odds: Floats = np.where(shown < 0.4, absent * (1 - shown / 0.4), _DRAWN * (shown - 0.4) / 0.6) * visible
     return odds
 
@@ -58,17 +99,27 @@ def _side_odds(evidence: Evidence, certain: Mask) -> Floats:
 def _print_odds(evidence: Evidence, certain: Mask) -> Floats:
     usual = np.median(evidence.inside[certain])
     variance = max(0.12**2, evidence.inside[certain].var())
-    odds: Floats = np.clip(usual * (evidence.inside - usual / 2) / variance, -_MOST_BY_PRINT / 2, _MOST_BY_PRINT)
-    return odds
+    odds = np.clip(usual * (evidence.inside - usual / 2) / variance, -_MOST_BY_PRINT / 2, _MOST_BY_PRINT)
+    return np.where(odds < 0, odds * (1 - 0.85 * evidence.clutter.mean(axis=1)), odds)
 
 
-def _color_odds(evidence: Evidence, on_map: Mask, off_map: Mask | None = None) -> Floats:
+def _color_shares(evidence: Evidence, weights: Floats | Mask) -> Floats:
+    """How common each colour, or one close to it, is among some cells."""
+    each = np.repeat(weights, evidence.colors[0].size)
+    counts = np.bincount(evidence.colors.ravel(), each, minlength=COLORS + 1)[:COLORS]
+    levels = np.arange(COLOR_LEVELS)
+    closeness = np.exp(-0.5 * ((levels[:, None] - levels) / 0.8) ** 2)
+    cube = counts.reshape(COLOR_LEVELS, COLOR_LEVELS, COLOR_LEVELS)
+    for _ in range(3):
+        cube = np.moveaxis(cube @ closeness, 2, 0)
+    shares: Floats = cube.ravel() / (counts.sum() + 50)
+    return shares
+
+
+def _color_odds(on_map: Floats, off_map: Floats, evidence: Evidence) -> Floats:
     """Cells x 6: how much likelier the colours toward each side are on the map than off it."""
-    shares = []
-    for group in (on_map, ~on_map if off_map is None else off_map):
-        counts = np.bincount(evidence.colors[group].ravel(), minlength=COLORS + 1)[:COLORS]
-        shares.append(counts / (counts.sum() + 200) + 0.002)
-    odds: Floats = np.append(np.log(shares[0] / shares[1]), 0)[evidence.colors].mean(axis=2)
+    table = np.append(np.log((on_map + _RARE_COLOR) / (off_map + _RARE_COLOR)), 0)
+    odds: Floats = table[evidence.colors].mean(axis=2)
     return odds
 
 
@@ -76,8 +127,8 @@ def _decide(cells: Lattice, sides: Floats, own: Floats) -> Mask:
     """The likeliest cells, by belief propagation."""
     other, paired = cells.neighbours, cells.neighbours >= 0
     sides = np.where(paired, (sides + sides[other, _BACK]) / 2, sides)
-    own = own + (sides * ~paired).sum(axis=1)
     rim = sides - _RIM_COST
+    own = own + (rim * ~paired).sum(axis=1)
     heard = np.zeros_like(sides)
     for _ in range(_ROUNDS):
         belief = (own + heard.sum(axis=1))[:, None] - heard
@@ -103,20 +154,42 @@ def _regions(cells: Lattice, members: Mask) -> Indices:
 def _tidy(cells: Lattice, on_map: Mask) -> Mask:
     """Without specks such as a key's hexes, and with small holes filled, where art hides the grid."""
     region = _regions(cells, on_map)
-    on_map = on_map & (np.bincount(region)[region] >= _SMALLEST_ISLAND)
+    size, joins = np.bincount(region)[region], np.bincount(region, _shared(cells, on_map).sum(axis=1))[region]
+    on_map = on_map & (size >= _SMALLEST_ISLAND) & (joins > 2.4 * size)  # a single file has at most 2 joins a hex
     region = _regions(cells, ~on_map)
     open_to_edge = np.bincount(region, (cells.neighbours < 0).any(axis=1))[region] > 0
     filled: Mask = on_map | (~open_to_edge & (np.bincount(region)[region] <= _LARGEST_HOLE))
     return filled
 
 
-def _cut_hexes(cells: Lattice, evidence: Evidence, halves: Floats, on_map: Mask) -> Mask:
-    """Hexes of which a frame or the image's edge leaves half or more."""
-    shared = on_map[cells.neighbours] & (cells.neighbours >= 0)
+def _cut_hexes(cells: Lattice, evidence: Evidence, halves: Floats, whole: Mask, on_map: Mask) -> Mask:
+    """Hexes of which a frame or the image's edge leaves half or more: grid lines or the map's colours run into them."""
+    shared = _shared(cells, on_map)
     count = shared.sum(axis=1)
     inner = np.repeat(shared, 2, axis=1)
     onward = (np.roll(inner, 1, axis=1) | np.roll(inner, -1, axis=1)) & ~inner
-    lines_go_on = ((halves > 0.6) & evidence.visible & onward).sum(axis=1) >= 2
-    color = (_color_odds(evidence, on_map, ~on_map & (count == 0)) * shared).sum(axis=1) / np.maximum(count, 1)
-    cut: Mask = ((count >= 2) & lines_go_on) | ((count >= 3) & (color > 0.7))
+    lines = (halves * evidence.visible * onward).sum(axis=1) / 2
+    on_colors = _color_shares(evidence, whole)
+    unlike_margin, unlike_rim = (
+        (_color_odds(on_colors, _color_shares(evidence, rest), evidence) * shared).sum(axis=1) / np.maximum(count, 1)
+        for rest in (~on_map & (count == 0), ~on_map & (count > 0))
+    )
+    pooled_lines, pooled_margin, pooled_rim = (
+        _along_edge(cells, shared, v) for v in (lines, unlike_margin, unlike_rim)
+    )
+    by_lines = (pooled_lines > 0.5) & (pooled_rim > -2)
+    by_color = (pooled_margin > 0.7) & (pooled_rim > -1) & ((count >= 3) | (pooled_lines > 0.25))
+    # Less is asked of a gap in a row of cut hexes, and of the corner where two such rows meet.
+    expected = _shared(cells, on_map & ~whole).any(axis=1) | _spanned(cells, on_map)
+    by_place = expected & (unlike_rim > -1.5) & ((lines > 0.4) | (unlike_margin > 0.7))
+    cut: Mask = (by_lines | by_color | by_place) & (count >= 2) & _shared(cells, whole).any(axis=1)
     return cut
+
+
+def _along_edge(cells: Lattice, shared: Mask, values: Floats) -> Floats:
+    """Values drawn toward the mean of the cells that meet the same straight edge in the same way."""
+    outward = shared @ np.array([side_middle(direction, cells.orientation) for direction in range(6)])
+    edge = np.round((_points(cells) * outward).sum(axis=1) * 8).astype(np.intp) * 64 + shared @ 2 ** np.arange(6)
+    _, group, sizes = np.unique(edge, return_inverse=True, return_counts=True)
+    pooled: Floats = 0.15 * values + 0.85 * (np.bincount(group, values) / sizes)[group]
+    return pooled

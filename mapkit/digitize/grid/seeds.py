@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from mapkit.digitize.grid.folding import Marks, find_shape
+from mapkit.digitize.grid.folding import Marks, find_shape, fold
 from mapkit.digitize.grid.ink import Signal, Tone, ridges
 from mapkit.digitize.lattice import Floats
 from mapkit.geometry.hexes import LANE_PITCH
@@ -47,10 +47,10 @@ class Seed:
 
 @dataclass
 class Search:
-    """Seeds of different sizes, the likeliest first, and how many tiles showed squares instead."""
+    """Seeds of different sizes, the likeliest first, and the largest share of one level's tiles that showed squares."""
 
     seeds: list[Seed] = field(default_factory=list)
-    square_tiles: int = 0
+    square_share: float = 0
 
 
 class Pyramid:
@@ -65,15 +65,17 @@ class Pyramid:
 def search(pyramid: Pyramid, tone: Tone, tiles_per_level: int) -> Search:
     found = Search()
     for level, image in pyramid.levels.items():
+        squares = []
         for box in _tiles(image.size, tiles_per_level):
             tile = ridges(tone(np.asarray(image.crop(box))))
             steps, strengths = _repeats(tile)
-            found.square_tiles += _is_square(steps, strengths)
+            squares.append(_is_square(steps, strengths))
             for axes in _hex_axes(steps, strengths):
-                shape = find_shape(tile, axes)
+                shape = find_shape(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
                 if shape.likeness >= _LEAST_LIKENESS[shape.marks]:
-                    center = (shape.center + box[:2] + 0.5) * level - 0.5
+                    center = (np.add(box[:2], box[2:]) / 2 + shape.phase @ axes + 0.5) * level - 0.5
                     found.seeds.append(Seed(center, axes * level, shape.marks, shape.likeness, level))
+        found.square_share = max(found.square_share, sum(squares) / len(squares))
     found.seeds = _best_of_each_size(found.seeds)
     return found
 
@@ -151,7 +153,7 @@ def _hex_axes(steps: Floats, strengths: Floats) -> list[Floats]:
         chosen.append(axes[best])
         multiples = axes @ np.linalg.inv(axes[best])
         on_it = np.abs(multiples - multiples.round()).max(axis=(1, 2)) < 0.12
-        finest_first[on_it & (strength < 1.5 * strength[best])] = 0
+        finest_first[on_it & (strength < 1.25 * strength[best])] = 0
     return chosen
 
 

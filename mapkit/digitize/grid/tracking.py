@@ -7,18 +7,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from mapkit.digitize.grid import matching
-from mapkit.digitize.grid.ink import Plane, cut_patches, signed
-from mapkit.digitize.grid.matching import PER_HEX, Stencil, mean_cell, symmetric
+from mapkit.digitize.grid.ink import Plane
+from mapkit.digitize.grid.matching import Stencil, mean_cell, symmetric
 from mapkit.digitize.grid.warp import RING, View, beside, ring_sum, smooth, spread, widen
 from mapkit.digitize.lattice import Floats, Mask
-from mapkit.geometry.hexes import RADIUS, Orientation, axial_to_point
+from mapkit.geometry.hexes import Orientation, axial_to_point
 
 _PERSPECTIVE_ROOM = 1.7  # times as many hexes as the seed's size predicts may lie toward an edge
 _WEAKEST_MATCH = 0.14
 _AGREEMENT = 0.04  # hex units; neighbours that drift alike within this confirm each other
 _FEWEST_FOR_A_VIEW = 7
-_FEWEST_IN_A_PIECE = 10
+_FEWEST_IN_A_PIECE = 6
 _MOST_PIECES = 12
 
 
@@ -43,6 +42,7 @@ class Tracker:
         high = np.ceil(_PERSPECTIVE_ROOM * corners.max(axis=0)).astype(np.intp) + 5
         self.axial = np.stack(np.meshgrid(*map(np.arange, low, high + 1), indexing="ij"), axis=-1)
         self.points: Floats = self.axial @ axes
+        self.axes, self._spacing = axes, np.sqrt(np.linalg.det(frame))
         self.pieces: list[Piece] = []
         self._start = View.flat_on(origin, frame)
         self._seed: Mask = (self.axial == 0).all(axis=-1)
@@ -57,17 +57,22 @@ class Tracker:
         return inside
 
     @property
+    def weights(self) -> Floats:
+        return sum((piece.weights for piece in self.pieces), np.zeros(self._seed.shape))
+
+    @property
     def seen(self) -> Mask:
-        seen: Mask = sum((piece.weights for piece in self.pieces), np.zeros(self._seed.shape)) > 0
-        return seen
+        return self.weights > 0
 
     def follow(self) -> bool:
         """Grow from the seed, and again wherever more grid shows. False if the seed led nowhere."""
-        first = self._grow(self._start, self._seed, np.zeros_like(self._seed))
-        if np.count_nonzero(first.weights) < _FEWEST_FOR_A_VIEW:
-            return False
-        self.pieces.append(first)
-        self._learn(turns=6)
+        view = self._start
+        for most_rounds in (2, 1000):  # a short first run sharpens the stencil
+            self.pieces = [piece := self._grow(view, self._seed, np.zeros_like(self._seed), most_rounds)]
+            if np.count_nonzero(piece.weights) < _FEWEST_FOR_A_VIEW:
+                return False
+            self._learn(turns=6)
+            view = piece.view
         self._grow_elsewhere()
         return True
 
@@ -89,11 +94,10 @@ class Tracker:
             scores, cells = np.sqrt(piece.weights), cells & missed
             found, scores[cells] = self.stencil.find(self.ink, centers[cells], frames[cells])
             piece.drift[cells] = piece.view.points(found) - self.points[cells]
-            piece.weights = _confirmed(piece.drift, scores)
-            self._learn(turns=2)
+            piece.weights[cells] = _confirmed(piece.drift, scores)[cells]
 
     def _learn(self, turns: int) -> None:
-        piece = self.pieces[0]
+        piece = max(self.pieces, key=lambda piece: piece.weights.sum())
         cells = piece.weights >= np.median(piece.weights[piece.weights > 0])
         points = (self.points + piece.drift)[cells]
         cell = mean_cell(self.ink, piece.view.pixels(points), piece.view.frames(points))
@@ -105,74 +109,73 @@ class Tracker:
         owner = np.argmin([cv2.distanceTransform(cells, cv2.DIST_L2, 3) for cells in unseen], axis=0)
         return [owner == index for index in range(len(self.pieces))]
 
-    def _grow(self, view: View, seed: Mask, taken: Mask) -> Piece:
+    def _grow(self, view: View, seed: Mask, taken: Mask, most_rounds: int = 1000) -> Piece:
         found, drift = np.zeros_like(self.points), np.zeros_like(self.points)
+        sought = np.full_like(self.points, np.inf)
         scores, weights = np.zeros(seed.shape), np.zeros(seed.shape)
-        tried, frontier, rings = np.zeros_like(seed), widen(seed, 2), 0
-        while True:
+        tried, frontier = np.zeros_like(seed), widen(seed, 2)
+        for rounds in range(most_rounds):
             expected = self.points + spread(drift, weights)
             centers = view.pixels(expected)
-            frontier &= ~tried & ~taken & self.within(centers, 0)
+            # A miss is tried again once its neighbours say that it was sought in the wrong place.
+            moved = ((centers - sought) ** 2).sum(axis=-1) > (_AGREEMENT * self._spacing) ** 2
+            frontier &= moved & (weights == 0) & ~taken & self.within(centers, 0)
             if not frontier.any():
-                return Piece(view, drift, weights)
+                break
+            sought[frontier] = centers[frontier]
             found[frontier], scores[frontier] = self.stencil.find(
                 self.ink, centers[frontier], view.frames(expected[frontier])
             )
             tried |= frontier
             drift[tried] = view.points(found[tried]) - self.points[tried]
-            weights = _confirmed(drift, scores)
+            known = weights > 0
+            weights = np.maximum(weights, _confirmed(drift, scores))
             seen = weights > 0
             if seen.sum() >= _FEWEST_FOR_A_VIEW:
-                view = View.fit(self.points[seen], found[seen], np.sqrt(weights[seen]))
+                view = view.refit(self.points[seen], found[seen], weights[seen])
                 drift[tried] = view.points(found[tried]) - self.points[tried]
-            rings += 1
-            frontier = widen(seen, 2 + rings // 12)
+            frontier = widen(seen & ~known, 2 + rounds // 12)
+        return Piece(view, drift, weights)
 
     def _grow_elsewhere(self) -> None:
         """Start new pieces where the grid is out of step with those known: another board, or a bad seam."""
         centers, frames = self.layout()
-        unknown = self.within(centers, 0) & (ring_sum(self.seen.astype(np.float64)) < 3)
-        probes = unknown & (self.axial % 2 == 0).all(axis=-1) & (ring_sum(unknown.astype(np.float64)) > 4.5)
+        first = self.pieces[0].weights
+        usual = np.quantile(first[first > 0], 0.7)
+        doubtful = self.within(centers, 0) & (ring_sum(first) < 7 * 0.4 * usual)
+        probes = doubtful & (self.axial % 2 == 0).all(axis=-1)
+        offsets, scores = self.stencil.find_phase(self.ink, centers[probes], frames[probes], self.axes)
         cells = np.argwhere(probes)
-        if not len(cells):
-            return
-        offsets, scores = self._probe(centers[probes], frames[probes])
-        usual = np.sqrt(np.median(self.pieces[0].weights[self.pieces[0].weights > 0]))
-        for index in np.argsort(-scores, kind="stable"):
+        hopeful = (scores > max(0.45, 0.75 * np.sqrt(usual))) & (
+            (np.linalg.norm(offsets, axis=1) > 2 * _AGREEMENT) | ~widen(self.seen, 2)[probes]
+        )
+        attempts = 0
+        for index in sorted(np.flatnonzero(hopeful), key=lambda index: -scores[index]):
             cell = tuple(cells[index])
-            if scores[index] < max(0.45, 0.8 * usual) or len(self.pieces) == _MOST_PIECES:
-                return
-            if not unknown[cell]:
+            if not doubtful[cell] or (attempts := attempts + 1) > _MOST_PIECES:
                 continue
             origin = centers[cell] + (offsets[index] - self.points[cell]) @ frames[cell]
-            seed = np.zeros_like(unknown)
+            seed = np.zeros_like(doubtful)
             seed[cell] = True
-            piece = self._grow(View.flat_on(origin, frames[cell]), seed, self.seen & ~unknown)
-            unknown &= ~widen(seed | (piece.weights > 0))
-            if np.count_nonzero(piece.weights) >= _FEWEST_IN_A_PIECE:
-                for other in self.pieces:
-                    other.weights[piece.weights > 0] = 0
-                self.pieces.append(piece)
+            piece = self._grow(View.flat_on(origin, frames[cell]), seed, ~widen(doubtful, 2))
+            doubtful &= ~widen(seed) & (ring_sum(piece.weights) < 7 * 0.4 * usual)
+            self._admit(piece)
 
-    def _probe(self, centers: Floats, frames: Floats) -> tuple[Floats, Floats]:
-        """The offset and score of a grid at any phase, from the mean of the seven cells around each centre."""
-        reach = round(RADIUS * PER_HEX)
-        steps = np.array([axial_to_point(step, self.orientation) for step in ((0, 0), *RING)])
-        offsets, scores = np.zeros_like(centers), np.zeros(len(centers))
-        for index, (center, frame) in enumerate(zip(centers, frames, strict=True)):
-            patches = cut_patches(self.ink, center + steps @ frame, frame, matching.RADIUS + reach, PER_HEX)
-            mean = signed(patches).mean(axis=0)
-            _, score, _, place = cv2.minMaxLoc(cv2.matchTemplate(mean, self.stencil.picture, cv2.TM_CCORR))
-            offsets[index] = (np.array(place) - reach) / PER_HEX
-            scores[index] = score / np.sqrt((mean**2).mean() * np.pi * matching.RADIUS**2 + 5)
-        return offsets, scores
+    def _admit(self, piece: Piece) -> None:
+        """Give a new piece the cells that it matches better than the others do, if they are enough."""
+        own, known = (weights + ring_sum(weights) / 2 for weights in (piece.weights, self.weights))
+        better = own > known
+        if np.count_nonzero(piece.weights * (own > 1.5 * known)) >= _FEWEST_IN_A_PIECE:
+            piece.weights *= better
+            for other in self.pieces:
+                other.weights *= ~better
+            self.pieces = [other for other in (*self.pieces, piece) if other.weights.any()]
 
 
 def _confirmed(drift: Floats, scores: Floats) -> Floats:
     """The weight of each match: 0 unless two neighbours drift the same way, which chance matches seldom do."""
     fair = (scores > _WEAKEST_MATCH).astype(np.float64)
-    votes = sum(
-        beside(fair, shift) * (((beside(drift, shift) - drift) ** 2).sum(axis=-1) < _AGREEMENT**2) for shift in RING
-    )
+    tolerance = _AGREEMENT * np.clip(scores / 0.25, 1, 2.5)  # a strong match needs less support
+    votes = sum(beside(fair, s) * (((beside(drift, s) - drift) ** 2).sum(axis=-1) < tolerance**2) for s in RING)
     weights: Floats = scores**2 * fair * (votes >= 2)
     return weights

@@ -27,9 +27,10 @@ class View:
     def flat_on(cls, origin: Floats, frame: Floats) -> View:
         return cls(np.column_stack([np.vstack([frame, origin]), [0, 0, 1]]))
 
-    @classmethod
-    def fit(cls, points: Floats, pixels: Floats, weights: Floats) -> View:
-        """The closest view, with no more perspective than the points call for."""
+    def refit(self, points: Floats, pixels: Floats, weights: Floats) -> View:
+        """The closest view, with no more perspective than the points call for. Points in a line change nothing."""
+        if np.linalg.eigvalsh(np.cov(points.T, aweights=weights))[0] < 0.3:
+            return self
         weights = weights / weights.mean()
         here, there = np.average(points, axis=0, weights=weights), np.average(pixels, axis=0, weights=weights)
         unit = np.sqrt(pixels.var(axis=0).sum() / points.var(axis=0).sum())
@@ -41,7 +42,7 @@ class View:
         restraint = np.diag([1e-6] * 6 + [30] * 2)
         terms = np.linalg.solve(weighted @ rows.reshape(-1, 8) + restraint, weighted @ target.ravel())
         centered = np.append(terms, 1).reshape(3, 3).T
-        return cls(cls.flat_on(-here, np.eye(2)).matrix @ centered @ cls.flat_on(there, unit * np.eye(2)).matrix)
+        return View(View.flat_on(-here, np.eye(2)).matrix @ centered @ View.flat_on(there, unit * np.eye(2)).matrix)
 
     def _depth(self, points: Floats) -> Floats:
         depth: Floats = np.maximum(points @ self.matrix[:2, 2:] + self.matrix[2, 2], _HORIZON)
