@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import hashlib
 import os
 import unicodedata
 from pathlib import Path
@@ -32,6 +33,14 @@ def read_bytes(path: PathLike, most: int = MOST_MAP_BYTES) -> bytes:
     if too_large or len(content) > most:
         raise data_error("over-limit", f"the file is over the limit of {most // 2**20} MB; is it the right one?", path)
     return content
+
+
+def file_sha256(path: PathLike) -> str:
+    try:
+        with Path(path).open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from None
 
 
 def unreadable(path: PathLike, error: Exception) -> InputError:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mapkit.files.document import Document, Json, as_list
-from mapkit.files.findings import Finding, raise_on_errors
+from mapkit.files.findings import DataError, Finding, raise_on_errors
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike
 from mapkit.files.yaml_reader import read_yaml
@@ -18,7 +18,7 @@ from mapkit.model.layout import loosely
 from mapkit.model.vocabulary import NAME_FIELDS
 
 PLACE_KEYS = ("at", "path", "along", "link", "from", "to", "beyond", "except", "expect")
-FREE_KEYS = ("properties", "figures")
+FREE_KEYS = ("properties", "figures", "values")
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,18 @@ def _respelled(value: Any, key: str) -> Any:
 def load_errata(path: PathLike, *, findings: list[Finding] | None = None) -> Errata:
     """Read an errata file and check that it is well formed. Notes of what was repaired are added to `findings`."""
     return errata_from_document(read_yaml(path, "errata"), findings)
+
+
+def load_all_errata(paths: Iterable[PathLike], findings: list[Finding]) -> list[Errata]:
+    """Several files, so that the faults of one do not hide those of the next."""
+    sheets, faults = [], list[Finding]()
+    for path in paths:
+        try:
+            sheets.append(load_errata(path, findings=findings))
+        except DataError as error:
+            faults += error.findings
+    raise_on_errors(faults)
+    return sheets
 
 
 def errata_from_document(document: Document, findings: list[Finding] | None = None) -> Errata:

@@ -78,6 +78,11 @@ class Layout:
         other = self.neighbour(first, direction)
         return [(first, direction)] if other is None else [(first, direction), (other, opposite(direction))]
 
+    def has(self, place: str) -> bool:
+        """Whether this is the canonical id of a hex or hexside."""
+        first = place.partition("/")[0]
+        return first in self.axial and (first == place or place in self.hexsides_of(first))
+
     def hexes_of(self, hexside: str) -> list[str]:
         return [hex_id for hex_id, _ in self.borders(hexside)]
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from mapkit.files.document import Document, Json, KeyPath, as_list, each
@@ -15,10 +15,13 @@ from mapkit.files.findings import Finding, did_you_mean, raise_on_errors
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike, resolve_path
 from mapkit.files.yaml_reader import read_yaml
-from mapkit.model.errata import Errata, digest, load_errata, loose_place
+from mapkit.model.errata import Errata, digest, load_all_errata, loose_place
+from mapkit.model.kinds import YAML_SUFFIXES
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions, known_spelling
 
 DEFAULT_DPI = 300
+_WHOLE_NUMBER = re.compile("[1-9][0-9]{0,8}")
+_PLAYABLE = ("include", "exclude")
 _SHEET_KEYS = ("image", "page", "dpi", "size", "anchors", "numbering")
 
 Spot = str | list[Any]  # a place's id, or a pixel as [x, y] or [x, y, sheet]
@@ -40,6 +43,17 @@ class Sheet:
     @property
     def dpi(self) -> int:
         return int(self.stated.get("dpi", DEFAULT_DPI))
+
+    @property
+    def reading(self) -> list[Any]:
+        """All that decides which hex of the image has which id."""
+        return [self.name, self.page, self.dpi, *(self.stated.get(key, {}) for key in ("numbering", "anchors", "same"))]
+
+    @property
+    def image_name(self) -> str:
+        """The image's path as a map records it, which is never absolute."""
+        typed = PureWindowsPath(self.stated["image"])
+        return typed.name if typed.anchor else typed.as_posix()
 
 
 @dataclass(frozen=True)
@@ -108,11 +122,11 @@ class Recipe:
             yield resolve_path(choices["file"], self.folder), choices, path
 
     def load_errata(self, findings: list[Finding]) -> list[Errata]:
+        entries = list(self.errata_entries())
+        sheets = load_all_errata([file for file, *_ in entries], findings)
         return [
-            load_errata(file, findings=findings).using(
-                names=choices.get("names"), skip=as_list(choices.get("skip")), variants=as_list(choices.get("variants"))
-            )
-            for file, choices, _ in self.errata_entries()
+            sheet.using(names=c.get("names"), skip=as_list(c.get("skip")), variants=as_list(c.get("variants")))
+            for sheet, (_, c, _) in zip(sheets, entries, strict=True)
         ]
 
     @cached_property
@@ -122,11 +136,9 @@ class Recipe:
         def loose(spot: Spot) -> str:
             return str(loose_place(spot) if isinstance(spot, str) else [*map(float, spot[:2]), *spot[2:]])
 
-        sheets = [
-            [s.name, s.page, s.dpi, s.stated.get("numbering", {}), s.stated.get("anchors", {})] for s in self.sheets
-        ]
+        sheets = [sheet.reading for sheet in self.sheets]
         examples = sorted({(example.layer, example.name, loose(example.spot)) for example in self.examples})
-        playable = [sorted({loose(spot) for spot, _ in self.playable(key)}) for key in ("include", "exclude")]
+        playable = [sorted({loose(spot) for spot, _ in self.playable(key)}) for key in _PLAYABLE]
         return digest([sheets, examples, playable])
 
 
@@ -146,15 +158,29 @@ def recipe_from_document(document: Document, findings: list[Finding] | None = No
     return recipe
 
 
-def bare_recipe(image: Path) -> Recipe:
+def bare_recipe(image: Path, page: int = 1, dpi: int = DEFAULT_DPI) -> Recipe:
     """The recipe that an image stands for when it is given alone."""
-    return Recipe(Document(str(image), data={"id": slug(image.stem), "image": image.name}))
+    return Recipe(Document(str(image), data={"id": slug(image.stem), "image": image.name, "page": page, "dpi": dpi}))
+
+
+def load_recipe_or_image(path: Path, findings: list[Finding]) -> Recipe:
+    is_recipe = path.suffix.lower() in (*YAML_SUFFIXES, ".json")
+    return load_recipe(path, findings=findings) if is_recipe else bare_recipe(path)
 
 
 def slug(text: str) -> str:
     """Any text as the id of a map, sheet or item."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).lower())
     return "-".join(words)[:60].rstrip("-") or "map"
+
+
+def check_size(recipe: Recipe, sheet: Sheet, size: tuple[int, int]) -> None:
+    if (stated := tuple(sheet.stated.get("size", size))) != size:
+        message = (
+            f"{sheet.image.name} is {size[0]} by {size[1]} pixels, but the recipe is for {stated[0]} by {stated[1]}, "
+            "so its pixels would land on other hexes; use the same scan, or scale the pixels and correct size"
+        )
+        raise recipe.document.error((*sheet.path, "size"), "image-size", message)
 
 
 def _source_faults(recipe: Recipe) -> Iterator[Finding]:
@@ -196,6 +222,24 @@ def _example_faults(recipe: Recipe) -> Iterator[Finding]:
                 message = "every hex has a terrain; name it, or take these hexes off the map under playable: exclude"
                 yield document.finding(path, "bad-recipe", message, key=True)
     yield from contradictions(document, [(str(example.spot), example) for example in recipe.examples])
+
+
+def ambiguous_pairs(
+    recipe: Recipe, is_id: Callable[[str], bool], is_pixel: Callable[[tuple[float, float]], bool]
+) -> Iterator[Finding]:
+    """Lists such as [410, 308], which could be one pixel or two hexes. Exact ids are hexes."""
+    lists: list[tuple[KeyPath, Any]] = [
+        (("playable", key), recipe.data.get("playable", {}).get(key)) for key in _PLAYABLE
+    ]
+    for layer, names in recipe.classes.items():
+        lists += [(("examples", layer, typed), recipe.data["examples"][layer][typed]) for typed in names]
+    for path, spots in lists:
+        is_pair = isinstance(spots, list) and len(spots) == 2
+        if is_pair and all(isinstance(text, str) and _WHOLE_NUMBER.fullmatch(text) for text in spots):
+            x, y = spots
+            if not (is_id(x) and is_id(y)) and is_pixel((float(x), float(y))):
+                message = f"[{x}, {y}] could be a pixel or two hexes; write [[{x}, {y}]] for a pixel, or ids in full"
+                yield recipe.document.finding(path, "ambiguous", message)
 
 
 def contradictions(document: Document, examples: list[tuple[str, Example]]) -> Iterator[Finding]:

@@ -32,7 +32,12 @@ recipe:
       additionalProperties:
         description: One sheet.
         required: [image]
-        fields: *sheet
+        fields:
+          <<: *sheet
+          same:
+            description: For a sheet with a numbering of its own, the id of a hex in the overlap, and its id on an earlier sheet.
+            type: object
+            additionalProperties: {is: hexId}
     base: {description: 'A map to start from, in place of an image; relative to this file.', type: string, minLength: 1}
     playable:
       description: Corrections to the outline that mapkit finds.

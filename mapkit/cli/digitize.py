@@ -1,0 +1,64 @@
+"""`mapkit digitize` and `mapkit init`."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from mapkit.cli.common import PATH, progress, refuse_to_overwrite, report, say
+from mapkit.files.atomic import write_files
+from mapkit.files.findings import Finding, counted
+
+
+@click.command()
+@click.argument("source", metavar="IMAGE_OR_RECIPE", type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, help="The printed map.")
+@click.option("--doubts", type=PATH, help="Also write the places worth a look, the most useful first.")
+def digitize(source: Path, output: Path, doubts: Path | None) -> None:
+    """Read an image into a map, learning from a recipe's examples."""
+    from mapkit.model.recipe import load_recipe_or_image
+
+    findings: list[Finding] = []
+    recipe = load_recipe_or_image(source, findings)
+    report(findings)
+    for path in (output, doubts):
+        refuse_to_overwrite(path, source, *(sheet.image for sheet in recipe.sheets))
+    if doubts and doubts.resolve() == output.resolve():
+        raise click.UsageError("the map and the doubts need a file each.")
+    with progress() as stage:
+        from mapkit.digitize.digitizer import Digitizer
+        from mapkit.digitize.summary import summary
+
+        result = Digitizer().read(recipe, stage)
+    report(result.findings)
+    listed = "[" + ",".join(f"\n  {json.dumps(asdict(doubt))}" for doubt in result.doubts) + "\n]\n"
+    write_files({output: result.map.to_text()} | ({doubts: listed} if doubts else {}))
+    say("\n".join(summary(result)))
+    say(f"wrote {output}" + (f" and {doubts}" if doubts else ""))
+
+
+@click.command()
+@click.argument("image", type=PATH)
+@click.option("-o", "--output", type=PATH, help="The recipe. By default it is named for the image, and beside it.")
+@click.option("--page", type=click.IntRange(1), default=1, help="The page of a PDF or TIFF.")
+@click.option("--dpi", type=click.IntRange(10, 2400), default=300, help="The resolution to draw a PDF at.")
+def init(image: Path, output: Path | None, page: int, dpi: int) -> None:
+    """Start a recipe, with a picture of look-alike hexes to name."""
+    from mapkit.digitize.digitizer import Digitizer
+    from mapkit.digitize.starter import groups_picture, starter_recipe
+
+    output = output or image.parent / f"{image.stem}.yaml"
+    picture = output.parent / f"{output.stem}.groups.png"
+    refuse_to_overwrite(picture, image)
+    if output.exists():
+        raise click.UsageError(f"{output} already exists; delete it, or choose another name with -o.")
+    with progress() as stage:
+        starter = starter_recipe(image, output, Digitizer(), stage, page=page, dpi=dpi, with_groups=True)
+    map = starter.digitized.map
+    report(finding for finding in starter.digitized.findings if finding.severity == "warning")
+    write_files({output: starter.text, picture: groups_picture(map, image, page, dpi)})
+    say(f"{counted(len(map.hexes), 'hex', 'hexes')} in {counted(len(map.legend['terrain']), 'group')}")
+    say(f"wrote {output} and {picture}; name the groups, add examples, then run mapkit build {output}")

@@ -1,0 +1,76 @@
+"""`mapkit patch` and `mapkit show`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mapkit.cli.common import PATH, open_map, print_json, refuse_to_overwrite, report, say
+from mapkit.files.findings import Finding, printable
+
+if TYPE_CHECKING:
+    from mapkit.model.map import Map
+
+
+def _pairs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = [value.partition("=") for value in values]
+    if not all(theirs and ours for theirs, _, ours in pairs):
+        raise click.BadParameter("write the sheet's name, = and this map's name, as in --name woods=forest")
+    return {theirs: ours for theirs, _, ours in pairs}
+
+
+@click.command()
+@click.argument("map_path", metavar="MAP", type=PATH)
+@click.argument("errata", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, help="The corrected map. It may be MAP itself.")
+@click.option("--name", "names", multiple=True, metavar="THEIRS=OURS", callback=_pairs, help="Map a sheet's name.")
+@click.option("--skip", multiple=True, metavar="ITEM", help="Leave out an item; SHEET/ITEM for one sheet's.")
+@click.option("--variant", "variants", multiple=True, metavar="NAME", help="Also apply the items of this variant.")
+def patch(
+    map_path: Path,
+    errata: tuple[Path, ...],
+    output: Path,
+    names: dict[str, str],
+    skip: tuple[str, ...],
+    variants: tuple[str, ...],
+) -> None:
+    """Apply errata to a map, in order, and all or nothing."""
+    from mapkit.model.errata import load_all_errata
+    from mapkit.model.map_files import save_map
+    from mapkit.patch.choices import share_out
+    from mapkit.patch.sheets import apply_errata
+
+    refuse_to_overwrite(output, *errata)
+    printed = open_map(map_path)
+    findings: list[Finding] = []
+    sheets = share_out(load_all_errata(errata, findings), names, skip, variants, findings)
+    report(findings)
+    patched = apply_errata(printed, *sheets)
+    report(patched.findings)
+    save_map(patched.map, output)
+    say_what_changed(patched.map, first=len(printed.data.get("errata", ())))
+    say(f"wrote {output}")
+
+
+def say_what_changed(map: Map, first: int = 0) -> None:
+    from mapkit.patch.history import errata_summary
+
+    for line in errata_summary(map, first):
+        say(line)
+
+
+@click.command()
+@click.argument("map_path", metavar="MAP", type=PATH)
+@click.argument("place")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+def show(map_path: Path, place: str, form: str) -> None:
+    """Say what is at a hex or hexside, and which errata changed it."""
+    from mapkit.patch.history import describe_place, place_text
+
+    found = describe_place(open_map(map_path), place)
+    if form == "json":
+        print_json(found)
+    else:
+        click.echo("\n".join(map(printable, place_text(found))))

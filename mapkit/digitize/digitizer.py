@@ -1,0 +1,133 @@
+"""From a recipe to its printed map."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from mapkit.digitize.assembly import Assembly, Doubt
+from mapkit.digitize.atlas import Atlas
+from mapkit.digitize.lessons import PLACEHOLDER, Lessons
+from mapkit.digitize.mosaic import Mosaic
+from mapkit.digitize.placement import Placement
+from mapkit.digitize.scan import Scan
+from mapkit.files.findings import Finding, raise_on_errors
+from mapkit.files.images import image_size
+from mapkit.files.json_reader import collector_paused
+from mapkit.files.progress import Progress, no_progress
+from mapkit.model.map import Map
+from mapkit.model.recipe import Example, Recipe, Sheet, check_size, contradictions
+from mapkit.model.silence import unsilenced
+from mapkit.model.vocabulary import LAYERS, NONE, Layer
+from mapkit.patch.annotations import printed_map
+
+
+@dataclass(frozen=True)
+class Digitized:
+    """The printed map, the doubts with the most useful first, and about how many errors each learnt layer has."""
+
+    map: Map
+    doubts: tuple[Doubt, ...]
+    expected_errors: Mapping[Layer, float]
+    findings: tuple[Finding, ...]
+    # For mapkit's own editor and build:
+    confidence: Mapping[Layer, Mapping[str, float]] = field(repr=False)
+    examples: list[tuple[str, Example]] = field(repr=False)  # each with the place where it landed
+    numbering_source: Literal["anchors", "print", "made-up"] = field(repr=False)
+    off_map: list[list[Any]] = field(repr=False)  # the pixels of cells that could be taken onto the map
+
+
+class Digitizer:
+    """Reads recipes. It keeps what it has worked out, so the same recipe with one more example takes a moment."""
+
+    def __init__(self) -> None:
+        self._scans: dict[Hashable, Scan] = {}
+        self._atlas: tuple[Hashable, Atlas] | None = None
+        self._lessons: tuple[Hashable, Lessons] | None = None
+        self._assembly: Assembly | None = None
+
+    def read(self, recipe: Recipe, progress: Progress = no_progress) -> Digitized:
+        if not recipe.sheets:
+            message = "this recipe starts from a base map and has no image to read; use mapkit build"
+            raise recipe.document.error(("base",), "bad-recipe", message)
+        with collector_paused():
+            return self._read(recipe, progress)
+
+    def _read(self, recipe: Recipe, progress: Progress) -> Digitized:
+        atlas = self._atlas_for(recipe, progress)
+        placement = Placement(atlas)
+        lessons = self._lessons_for(atlas, placement)
+        examples: dict[Layer, dict[int, frozenset[str]]] = {layer: {} for layer in LAYERS}
+        for site, example in placement.examples:
+            for index in lessons.mosaic.copies(site):
+                known = examples[example.layer].get(index, frozenset())
+                examples[example.layer][index] = (known | {example.name}) - {NONE}
+        # Contradictions are reported by id, which is not worth waiting for unless there may be one.
+        if any(len(names) > 1 for names in examples["terrain"].values()):
+            self._landed(atlas, lessons, placement)
+        progress("learning from the examples" if placement.examples else "grouping hexes that look alike")
+        learnt = lessons.learn(examples)
+        assembly, landed = self._landed(atlas, lessons, placement)
+        readings = {layer: assembly.reconciled(layer, reading) for layer, reading in learnt.items()}
+        findings = [*atlas.numbering_findings(), *placement.findings]
+        if not examples["terrain"]:
+            message = f"no terrain examples, so look-alike hexes are named {PLACEHOLDER.format(1)} and so on"
+            findings.append(recipe.document.finding(("examples",), "placeholder-terrain", message, "note"))
+        printed = printed_map(assembly.map(readings), recipe, findings)
+        confidence = {
+            layer: dict(zip(assembly.ids(layer), reading.confidence.tolist(), strict=True))
+            for layer, reading in readings.items()
+            if examples[layer]
+        }
+        return Digitized(
+            map=printed,
+            doubts=tuple(assembly.doubts(readings)),
+            expected_errors={layer: len(chances) - sum(chances.values()) for layer, chances in confidence.items()},
+            findings=tuple(unsilenced(findings, printed)),
+            confidence=confidence,
+            examples=landed,
+            numbering_source=atlas.numbered[0].source,
+            off_map=_off_map(atlas, placement),
+        )
+
+    def _atlas_for(self, recipe: Recipe, progress: Progress) -> Atlas:
+        keys = [_image_key(recipe, sheet) for sheet in recipe.sheets]
+        self._scans = {key: scan for key, scan in self._scans.items() if key in keys}
+        for key, sheet in zip(keys, recipe.sheets, strict=True):
+            if key not in self._scans:
+                progress(f"finding the grid of {sheet.image.name}")
+                self._scans[key] = Scan(sheet)
+        wanted = (*keys, repr([sheet.reading for sheet in recipe.sheets]))
+        if self._atlas is None or self._atlas[0] != wanted:
+            self._atlas = wanted, Atlas(recipe, [self._scans[key] for key in keys])
+        self._atlas[1].recipe = recipe
+        return self._atlas[1]
+
+    def _lessons_for(self, atlas: Atlas, placement: Placement) -> Lessons:
+        on_map = frozenset(placement.on_map)
+        wanted = (*atlas.scans, *(cells[0] for cells in atlas.cells), on_map)
+        if self._lessons is None or self._lessons[0] != wanted:
+            self._lessons = wanted, Lessons(Mosaic(atlas, on_map))
+        return self._lessons[1]
+
+    def _landed(self, atlas: Atlas, lessons: Lessons, placement: Placement) -> tuple[Assembly, list[tuple[str, Example]]]:
+        if self._assembly is None or self._assembly.atlas is not atlas or self._assembly.lessons is not lessons:
+            self._assembly = Assembly(atlas, lessons)
+        landed = [(self._assembly.place(site), example) for site, example in placement.examples]
+        raise_on_errors(list(contradictions(atlas.recipe.document, landed)))
+        return self._assembly, landed
+
+
+def _image_key(recipe: Recipe, sheet: Sheet) -> tuple[Path, int, int, int, int]:
+    """What tells that an image is the one already read. A missing or resized one is refused here, at once."""
+    check_size(recipe, sheet, image_size(sheet.image, page=sheet.page, dpi=sheet.dpi))
+    status = sheet.image.stat()
+    return sheet.image.resolve(), status.st_size, status.st_mtime_ns, sheet.page, sheet.dpi
+
+
+def _off_map(atlas: Atlas, placement: Placement) -> list[list[Any]]:
+    names = [[sheet.name] if sheet.name else [] for sheet in atlas.recipe.sheets]
+    homes = sorted(home for cell, home in atlas.homes.items() if cell not in placement.on_map)
+    return [[*(round(v) for v in atlas.scans[sheet].centers[index].tolist()), *names[sheet]] for sheet, index in homes]

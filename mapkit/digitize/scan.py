@@ -1,0 +1,66 @@
+"""One image with its grid found: which hex a pixel is in, and how its hexes are numbered."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mapkit.digitize.grid import survey
+from mapkit.digitize.numbers import Numbered, Numberer
+from mapkit.files.document import Json
+from mapkit.files.findings import DataError
+from mapkit.files.images import load_image
+from mapkit.files.text import file_sha256
+from mapkit.geometry.hexes import Axial, Point
+from mapkit.model.recipe import Sheet
+
+
+class Scan:
+    """Cells are all the hexes that cover the image, margins too. Pixels are those of the whole image."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        image = load_image(sheet.image, page=sheet.page, dpi=sheet.dpi)
+        try:
+            self.survey = survey(image)
+        except DataError as error:
+            raise DataError(replace(finding, file=str(sheet.image)) for finding in error.findings) from None
+        self.size = image.size
+        self.sha256 = file_sha256(sheet.image)
+        self.lattice = self.survey.lattice
+        self.cells: list[Axial] = [(q, r) for q, r in self.lattice.axial.tolist()]
+        self.centers = self.survey.to_image(self.lattice.centers)
+        self._numberer: tuple[bytes, Numberer] | None = None
+
+    def describe(self, sheet: Sheet) -> Json:
+        """The map's record of this image."""
+        record = {"name": sheet.image_name, "width": self.size[0], "height": self.size[1], "sha256": self.sha256}
+        is_pdf = sheet.image.suffix.lower() == ".pdf"
+        record |= {"page": sheet.page} if is_pdf or sheet.page > 1 else {}
+        return record | ({"dpi": sheet.dpi} if is_pdf else {}) | ({"sheet": sheet.name} if sheet.name else {})
+
+    def holds(self, pixel: Point) -> bool:
+        """A hex that the image's edge cuts may have its centre a little beyond."""
+        slack = 0.25 * self.lattice.spacing * self.survey.scale
+        return all(-slack <= value <= limit + slack for value, limit in zip(pixel, self.size, strict=True))
+
+    def cell_at(self, pixel: Point) -> int:
+        return int(((self.centers - pixel) ** 2).sum(axis=1).argmin())
+
+    def side_at(self, pixel: Point) -> tuple[int, int, float]:
+        """The nearest cell and side of it, and how far the pixel is from that side's middle, in hex units."""
+        cell = self.cell_at(pixel)
+        corners = self.survey.to_image(self.lattice.corners[cell])
+        gaps = np.hypot(*((corners + np.roll(corners, -1, axis=0)) / 2 - pixel).T)
+        return cell, int(gaps.argmin()), float(gaps.min() / (self.lattice.spacing * self.survey.scale))
+
+    def number(self, anchors: Mapping[str, int], stated: Mapping[str, Any]) -> Numbered:
+        """Only the outline as found and the anchors count, so that no example can shift a made-up numbering."""
+        mask = self.survey.on_map.copy()
+        mask[list(anchors.values())] = True
+        if self._numberer is None or self._numberer[0] != mask.tobytes():
+            self._numberer = mask.tobytes(), Numberer(self.survey.pixels, self.lattice.subset(mask), self.survey.scale)
+        index = np.cumsum(mask) - 1
+        return self._numberer[1].number({hex_id: int(index[cell]) for hex_id, cell in anchors.items()}, stated)

@@ -1,0 +1,50 @@
+"""A printed map's record of how it came from its recipe, which decides what a build must do again."""
+
+from __future__ import annotations
+
+from mapkit.files.document import Json
+from mapkit.model.canonical import canonical_data, canonical_part
+from mapkit.model.derived import without_derived
+from mapkit.model.effects import applied_items, effects_between, reverted
+from mapkit.model.errata import digest
+from mapkit.model.map import Map, make_map
+
+
+def stamped(printed: Map, reading: Map, reading_sha256: str) -> Map:
+    source = {"reading": reading_sha256, "annotations": effects_between(reading.data, printed.data)}
+    data = printed.data | {"source": canonical_part(source, "source")}
+    data["source"] = {"reading": reading_sha256, "checksum": _checksum(data)} | data["source"]
+    return Map({key: data[key] for key in sorted(data, key=lambda key: key.startswith("x-"))})
+
+
+def _checksum(data: Json) -> str:
+    """Derived fields are left out, so that working them out better in a later release is not taken for an edit."""
+    hexes = {name: without_derived(record) if "lines" in record else record for name, record in data["hexes"].items()}
+    return digest(data | {"hexes": hexes, "source": data["source"] | {"checksum": None}})
+
+
+def is_as_printed(data: Json) -> bool:
+    """Whether this is a printed map just as mapkit wrote it."""
+    return "checksum" in data.get("source", {}) and data["source"]["checksum"] == _checksum(data)
+
+
+def is_as_built(map: Map) -> bool:
+    """Whether this is such a map with nothing but its recorded errata applied."""
+    data: Json | None = map.data
+    while data is not None and not is_as_printed(data):
+        if "errata" not in data:
+            return False
+        *earlier, last = data["errata"]
+        data = reverted(data, [effect for *_, effects in applied_items({"errata": [last]}) for effect in effects])
+        data = data and canonical_data(data | {"errata": earlier})
+    return data is not None
+
+
+def without_source(map: Map) -> Map:
+    return Map({key: value for key, value in map.data.items() if key != "source"})
+
+
+def reading_of(printed: Map) -> Map | None:
+    """The map as it was before its annotations; None when it has been changed since it was written."""
+    data = reverted(without_source(printed).data, printed.data.get("source", {}).get("annotations", []))
+    return make_map(data) if data and is_as_printed(printed.data) else None

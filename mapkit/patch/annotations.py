@@ -1,0 +1,47 @@
+"""Adding to a map what its recipe says besides how to read the image: legend, names, regions and the like."""
+
+from __future__ import annotations
+
+from mapkit.files.document import Json, as_list, each
+from mapkit.files.findings import Finding, raise_on_errors
+from mapkit.model.map import Map, make_map
+from mapkit.model.recipe import Recipe
+from mapkit.model.source import stamped
+from mapkit.model.vocabulary import NONE, definitions, known_spelling
+from mapkit.patch import structure
+from mapkit.patch.changes import apply_change, check_result
+from mapkit.patch.context import Context
+from mapkit.patch.sheets import own_keys
+from mapkit.patch.workspace import Workspace
+
+_BEFORE = ("id", "title", "description", "legend", "regions", "chains", "spaces")
+_AFTER = ("north", "control_points", "silence")  # these name hexes, which annotations may create
+
+
+def printed_map(reading: Map, recipe: Recipe, findings: list[Finding]) -> Map:
+    """The printed map: the reading of an image (or a base map), annotated, with the record that undoes that."""
+    return stamped(annotate(reading, recipe, findings), reading, recipe.reading_sha256)
+
+
+def annotate(map: Map, recipe: Recipe, findings: list[Finding]) -> Map:
+    if recipe.id == map.id and own_keys(recipe.data, *_BEFORE, *_AFTER, "annotations").keys() == {"id"}:
+        return map
+    workspace = Workspace(map)
+    context = Context(workspace, recipe.document)
+    structure.define(context, own_keys(recipe.data, *_BEFORE), ())
+    for change, path in each(recipe.data.get("annotations"), ("annotations",)):
+        _declare_in_passing(workspace, change)
+        apply_change(context, change, path)
+    structure.define(context, {key: recipe.data[key] for key in _AFTER if key in recipe.data}, ())
+    check_result(context, ("annotations",))
+    raise_on_errors(context.findings)
+    findings += context.findings
+    return make_map(workspace.data)
+
+
+def _declare_in_passing(workspace: Workspace, change: Json) -> None:
+    """A recipe is where regions and chains come from, so to put a place in one is enough to declare it."""
+    for field in ("regions", "chains"):
+        for name in (name for key in ("add", "set") for name in as_list(change.get(key, {}).get(field))):
+            if name.lower() != NONE and not known_spelling(name, definitions(workspace.data, field)):
+                workspace.define((field, name), {})

@@ -1,0 +1,154 @@
+"""One change, from its selectors to its effects. Errata and annotations are both lists of these."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from mapkit.files.document import Document, Json, KeyPath, as_list
+from mapkit.files.findings import Finding, has_errors, listing
+from mapkit.model.effects import Effect
+from mapkit.model.map_checks import check_map
+from mapkit.model.vocabulary import FIELDS, SET_FIELDS, TABLES
+from mapkit.patch import in_step, operations, structure
+from mapkit.patch.claims import Fact
+from mapkit.patch.context import Context
+from mapkit.patch.selectors import SELECTORS, select
+
+_ON_PLACES = ("set", "add", "remove", "move", "swap", "delete")
+_CHECKS = ("was", "expect")
+_NEED_NO_SELECTOR = ("create", "replace", "define", "drop")
+
+
+def shape_faults(document: Document, change: Json, path: KeyPath) -> Iterator[Finding]:
+    """Keys that make no sense together. This needs no map."""
+
+    def fault(key: str | None, message: str) -> Finding:
+        return document.finding((*path, key) if key else path, "bad-change", message, key=bool(key))
+
+    selectors = [key for key in SELECTORS if key in change]
+    on_places = [key for key in (*_ON_PLACES, *_CHECKS) if key in change]
+    if not on_places and not any(key in change for key in (("replace",) if selectors else _NEED_NO_SELECTOR)):
+        yield fault(None, "the change does nothing; add set, add, remove or another operation, or was to assert")
+    elif on_places and not selectors and "create" not in change:
+        yield fault(on_places[0], f"{on_places[0]} needs places; add at, path, along, flood, link or where")
+    if "create" in change and selectors:
+        yield fault(selectors[0], "create selects the hex that it makes; put the rest in a change of its own")
+    if "link" in change and len(selectors) > 1:
+        yield fault("link", "link names one link, and takes no other selector")
+    if "except" in change and not selectors:
+        yield fault("except", "except needs a selector to take places out of, such as where")
+    if "following" in change and not {"path", "along"} & change.keys():
+        yield fault("following", "following needs path or along")
+    if "delete" in change and len({*_ON_PLACES, "replace", "create"} & change.keys()) > 1:
+        yield fault("delete", "what is deleted cannot also be changed; use two changes")
+    if len(stops := change.get("path", ())) == 1 and ".." not in stops[0]:
+        yield fault("path", "a path needs two hexes or more")
+    for field in SET_FIELDS:
+        added, removed = (as_list(change.get(key, {}).get(field)) for key in ("add", "remove"))
+        if both := sorted(set(added) & set(removed)):
+            yield fault("remove", f"{both[0]} is both added and removed; keep one")
+
+
+def apply_change(context: Context, change: Json, path: KeyPath) -> tuple[list[Effect], dict[Fact, Any]]:
+    """Returns the change's effects, and what it stated that was so already. Faults go to the context."""
+    workspace = context.workspace
+    if faults := list(shape_faults(context.document, change, path)):
+        context.findings += faults
+        return [], {}
+    structure.define(context, change.get("define", {}), (*path, "define"))
+    has_selector = any(key in change for key in SELECTORS)
+    places = select(context, change, path) if has_selector else []
+    if "create" in change:
+        places = structure.create_hex(context, change["create"], (*path, "create"))
+    is_new_link = "link" in change and places and places[0] not in workspace.data["links"]
+    if is_new_link:
+        workspace.put("link", places[0], {})
+    is_assertion = not any(key in change for key in (*_ON_PLACES, "replace"))
+    if "was" in change:
+        operations.check_guard(context, places, change["was"], (*path, "was"), is_assertion)
+    _operate(context, change, places, path, everywhere=not has_selector and "create" not in change)
+    if is_new_link and not {"set", "add"} & change.keys():
+        workspace.put("link", places[0], None)
+    structure.drop(context, change.get("drop", {}), (*path, "drop"))
+    operations.drop_stale_faces(workspace)
+    effects, already = workspace.commit()
+    if not is_assertion:
+        _report_already(context, already, path)
+    return effects, already
+
+
+def _operate(context: Context, change: Json, places: list[str], path: KeyPath, everywhere: bool) -> None:
+    workspace, stated = context.workspace, change.get("set", {})
+    renames = operations.read_renames(context, change.get("replace", {}), (*path, "replace"))
+    _replace(context, places, renames, (*path, "replace"), everywhere)
+    operations.set_fields(context, places, stated, (*path, "set"))
+    removed = operations.change_members(context, places, change.get("remove", {}), (*path, "remove"), False)
+    added = operations.change_members(context, places, change.get("add", {}), (*path, "add"), True)
+    operations.set_faces(context, places, stated.get("faces", {}), (*path, "set", "faces"))
+    if "move" in change:
+        operations.move(context, places, change["move"], (*path, "move"))
+    if "swap" in change:
+        operations.swap(context, places, change["swap"], (*path, "swap"))
+        workspace.needs_full_check |= "regions" in as_list(change["swap"])
+    if "delete" in change:
+        structure.delete(context, places, (*path, "delete"))
+    if change.get("in_step", True) and not everywhere:
+        _keep_in_step(context, change, places, renames.get("routes", {}), removed, added)
+
+
+def _replace(context: Context, places: list[str], renames: operations.Renames, path: KeyPath, everywhere: bool) -> None:
+    workspace = context.workspace
+    for field, names in renames.items():
+        if everywhere:
+            chosen = [p for kind, table in TABLES.items() if field in FIELDS[kind] for p in workspace.data[table]]
+        else:
+            chosen = operations.fitting(context, places, field, (*path, field))
+        had = [place for place in chosen if operations.replace_names(workspace, place, field, names)]
+        had_lines = everywhere and field == "routes" and in_step.retype_lines(workspace, names)
+        if not had and not had_lines and (chosen or everywhere):
+            message = f"already so: no {'' if everywhere else 'selected '}place has {listing(names)}"
+            context.report((*path, field), "already-so", message, "note")
+
+
+def _keep_in_step(
+    context: Context, change: Json, places: list[str], retyped: dict[str, str], removed: Json, added: Json
+) -> None:
+    old, new = as_list(removed.get("routes")), as_list(added.get("routes"))
+    if len(old) == len(new) == 1:
+        retyped = retyped | {old[0]: new[0]}
+    settled = set(places) if "lines" in change.get("set", {}) else set()
+    in_step.follow_lines(context.workspace, settled)
+    in_step.follow_routes(context.workspace, retyped, settled)
+
+
+def _report_already(context: Context, already: dict[Fact, Any], path: KeyPath) -> None:
+    groups: dict[str, list[str]] = {}
+    for fact, value in already.items():
+        if fact.at is not None:
+            groups.setdefault(describe(fact, value), []).append(fact.at)
+    for what, places in groups.items():
+        context.report(path, "already-so", f"already so at {listing(places)}: {what}", "note", at=places[0])
+
+
+def describe(fact: Fact, value: Any) -> str:
+    """A fact and its value, for a message."""
+    *names, last = (fact.field, *fact.key)
+    if names and names[-1] in SET_FIELDS:
+        return last if value else f"no {last}"
+    name = ".".join((*names, last))
+    if value is None:
+        return f"no {name}"
+    return f"{name} {value}" if isinstance(value, str | int | float) and value is not True else f"this {name}"
+
+
+def check_result(context: Context, path: KeyPath) -> None:
+    """Check the whole map, if an operation asked for it, and lay what is wrong at `path`."""
+    workspace = context.workspace
+    if workspace.needs_full_check and not has_errors(context.findings):
+        line, column = context.document.position(path)
+        for finding in check_map(Document(context.document.file, data=workspace.map.to_json()))[1]:
+            message = f"after these changes, {finding.message}"
+            context.findings.append(replace(finding, line=line, column=column, message=message))
+    workspace.needs_full_check = False

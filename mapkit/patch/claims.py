@@ -1,0 +1,109 @@
+"""What each sheet has said about each fact, so that two sheets cannot quietly disagree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mapkit.files.document import Json
+from mapkit.model.effects import Effect
+from mapkit.model.vocabulary import SET_FIELDS
+
+_WHOLE_VALUES = ("rules.", "notes.", "grid.")
+_ONLY_ADDED_TO = ("words", "silence")
+
+
+class Fact(NamedTuple):
+    """The smallest thing that can be set: a field of a place, or one class or property (`key`) inside it."""
+
+    at: str | None
+    field: str
+    key: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Claim:
+    sheet: str
+    item: str | None
+    change: int | None
+    value: Any  # for a class: True when the place has it, else None
+
+
+def facts_in(at: str | None, field: str, value: Any) -> dict[Fact, Any]:
+    """A field's value, taken apart."""
+    if value is None or field.startswith(_ONLY_ADDED_TO):
+        return {}
+    if field == "hex":
+        return {Fact(at, field): True}
+    if field.startswith(_WHOLE_VALUES):
+        return {Fact(at, field): value}
+    exists = {Fact(at, field): True} if field == "link" or "." in field else {}
+    return exists | {Fact(at, field, key): leaf for key, leaf in _leaves(value, (), field)}
+
+
+def _leaves(value: Any, key: tuple[str, ...], name: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(value, dict):
+        for child, item in value.items():
+            yield from _leaves(item, (*key, child), child if name == "link" else "")
+    elif name in SET_FIELDS:
+        yield from (((*key, member), True) for member in value)
+    else:
+        yield key, value
+
+
+def facts_changed(effect: Effect) -> dict[Fact, Any]:
+    before, after = (facts_in(effect["at"], effect["field"], value) for value in (effect["before"], effect["after"]))
+    return {fact: after.get(fact) for fact in before | after if before.get(fact) != after.get(fact)}
+
+
+def claims_in(record: Json, sheet: str, item: str | None) -> list[tuple[Fact, Claim]]:
+    """What the record of an item, or of a sheet's own part, has stated, in the order of its changes."""
+    found = [
+        (fact, Claim(sheet, item, effect.get("change"), value))
+        for effect in record.get("changes", ())
+        if not effect.get("implied")
+        for fact, value in facts_changed(effect).items()
+    ]
+    for said in record.get("confirms", ()):
+        fact = Fact(said["at"], said["field"], tuple(said.get("key", ())))
+        found.append((fact, Claim(sheet, item, said.get("change"), said["value"])))
+    return sorted(found, key=lambda pair: pair[1].change or 0)
+
+
+class Claims:
+    """The claims that still stand on a map, rebuilt from its record of errata."""
+
+    def __init__(self, sheets: list[Json]) -> None:
+        self._standing: dict[Fact, dict[str, Claim]] = {}
+        self._outranked: dict[str, set[str]] = {}
+        for sheet in sheets:
+            self.begin(sheet)
+            for record, item in [(sheet, None), *((item, item["id"]) for item in sheet.get("items", ()))]:
+                self.add(claims_in(record, sheet["id"], item))
+
+    def begin(self, sheet: Json) -> None:
+        withdrawn = set(sheet.get("withdraws", ()))
+        direct = set(sheet.get("supersedes", ()))
+        self._outranked[sheet["id"]] = direct.union(*(self._outranked.get(name, ()) for name in direct))
+        for by_sheet in self._standing.values() if withdrawn else ():
+            for name, claim in list(by_sheet.items()):
+                if f"{name}/{claim.item}" in withdrawn:
+                    del by_sheet[name]
+
+    def add(self, claims: list[tuple[Fact, Claim]]) -> list[tuple[Fact, Claim, Claim]]:
+        """Take in new claims. Returns each one that contradicts another sheet, with that sheet's claim."""
+        conflicts = []
+        for fact, claim in claims:
+            by_sheet = self._standing.setdefault(fact, {})
+            for name, other in list(by_sheet.items()):
+                if name != claim.sheet and other.value != claim.value:
+                    if name in self._outranked[claim.sheet]:
+                        del by_sheet[name]
+                    else:
+                        conflicts.append((fact, claim, other))
+            by_sheet[claim.sheet] = claim
+        return conflicts
+
+    def is_claimed(self, fact: Fact, value: Any) -> bool:
+        return any(claim.value == value for claim in self._standing.get(fact, {}).values())

@@ -1,0 +1,213 @@
+"""Applying errata sheets to a map, and recording in it what each item did."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mapkit.files.document import Json, KeyPath, as_list, each
+from mapkit.files.findings import Finding, MapkitError, did_you_mean, has_errors, listing, raise_on_errors
+from mapkit.files.json_reader import collector_paused
+from mapkit.model.effects import Effect
+from mapkit.model.errata import Errata, load_errata
+from mapkit.model.map import Map, make_map
+from mapkit.model.rules import rule_faults
+from mapkit.model.vocabulary import NOUNS
+from mapkit.patch import structure
+from mapkit.patch.changes import apply_change, check_result, describe
+from mapkit.patch.choices import choices_of, item_ids, recorded_choices, variant_names
+from mapkit.patch.claims import Claim, Claims, Fact, claims_in
+from mapkit.patch.context import Context
+from mapkit.patch.withdrawal import items_to_withdraw, withdraw
+from mapkit.patch.workspace import Workspace
+
+_DEFINITIONS = ("legend", "regions", "chains", "spaces", "words")
+_START_AGAIN = "start again from the printed map"
+
+
+@dataclass(frozen=True)
+class Patched:
+    map: Map
+    findings: tuple[Finding, ...]  # warnings and notes
+
+
+def apply_errata(map: Map, *sheets: Errata) -> Patched:
+    """A new map with the sheets applied in order. All or nothing: a `DataError` holds every fault of the run."""
+    findings: list[Finding] = []
+    result = map
+    with collector_paused():
+        for sheet in sheets:
+            if _is_due(result, sheet, findings):
+                result = _SheetRun(result, sheet, sheets).apply(findings)
+    raise_on_errors(findings)
+    return Patched(map if result is map else make_map(result.data), tuple(findings))
+
+
+def _is_due(map: Map, sheet: Errata, findings: list[Finding]) -> bool:
+    document, wanted = sheet.document, sheet.document.data["map"]
+    applied = map.data.get("errata", [])
+    earlier = next((record for record in applied if record["id"] == sheet.id), None)
+    later = [record["id"] for record in applied if sheet.id in record.get("supersedes", ())]
+    if wanted != map.id:
+        message = f"these errata are for the map {wanted}, not {map.id}; if it is that map, give it that id"
+        findings.append(document.finding(("map",), "wrong-map", message))
+    elif earlier is None and later:
+        message = f"{later[0]} supersedes this sheet and is applied already; leave this one out, or list it first"
+        findings.append(document.finding(("id",), "superseded", message))
+    elif earlier is None:
+        return True
+    elif earlier["sha256"] != sheet.sha256:
+        message = f"the map already has errata called {sheet.id}, with other content; {_START_AGAIN}"
+        findings.append(document.finding(("id",), "errata-changed", message))
+    elif any((choices := choices_of(sheet)).values()) and choices != recorded_choices(earlier):
+        message = f"the map already has {sheet.id}, with other names, skips or variants; {_START_AGAIN}"
+        findings.append(document.finding(("id",), "errata-changed", message))
+    else:
+        findings.append(document.finding(("id",), "already-applied", f"{sheet.id} is already applied", "note"))
+    return False
+
+
+def own_keys(data: Json, *keys: str) -> Json:
+    """The named keys that are present, and all that belong to the author."""
+    return {key: value for key, value in data.items() if key in (*keys, "properties") or key.startswith("x-")}
+
+
+class _SheetRun:
+    def __init__(self, map: Map, sheet: Errata, at_hand: Sequence[Errata]) -> None:
+        self.sheet, self.at_hand, self.data = sheet, at_hand, sheet.document.data
+        self.applied = map.data.get("errata", [])
+        self.workspace = Workspace(map)
+        self.context = Context(self.workspace, sheet.document, sheet.names)
+        self.claims = Claims(self.applied)
+
+    def apply(self, findings: list[Finding]) -> Map:
+        context, choices = self.context, choices_of(self.sheet)
+        self._check_choices()
+        withdrawn = items_to_withdraw(context, self.applied)
+        outranked = {
+            name.partition("/")[0] for key in ("supersedes", "withdraws") for name in as_list(self.data.get(key))
+        }
+        record = own_keys(self.data, "id", "title", "date") | {"sha256": self.sheet.sha256}
+        record |= {"names": choices["names"], "variants": choices["variants"]}
+        record |= {"supersedes": sorted(outranked), "withdraws": sorted(withdrawn)}
+        self.claims.begin(record)
+        record["changes"] = withdraw(self.workspace, list(withdrawn.values()), self.claims)
+        check_result(context, ("withdraws",))
+        structure.define(context, {key: self.data[key] for key in _DEFINITIONS if key in self.data}, ())
+        self._record(record, None, None, (), *self.workspace.commit())
+        record["items"] = [self._apply_item(item, path) for item, path in each(self.data["items"], ("items",))]
+        check_result(context, ("items",))
+        self._check_rules()
+        self._sum_up_missing()
+        findings += context.findings
+        self.workspace.data["errata"] = [*self.applied, record]
+        return self.workspace.map
+
+    def _check_choices(self) -> None:
+        ids, variants = item_ids(self.sheet), variant_names(self.sheet)
+        for noun, chosen, known in (("item", self.sheet.skip, ids), ("variant", self.sheet.variants, variants)):
+            for name in sorted(chosen.difference(known)):
+                message = f"this sheet has no {noun} called {name}; {did_you_mean(name, known)}"
+                self.context.report(("id",), f"unknown-{noun}", message)
+
+    def _apply_item(self, item: Json, path: KeyPath) -> Json:
+        record = own_keys(item, "id", "cite", "why", "variant", "unresolved")
+        if item["id"] in self.sheet.skip:
+            return record | {"status": "skipped"}
+        if "variant" in item and item["variant"] not in self.sheet.variants:
+            return record | {"status": "not-chosen"}
+        if "unresolved" in item:
+            self.context.findings.append(unresolved(self.sheet, item, path))
+            return record | {"status": "unresolved"}
+        for number, (change, where) in enumerate(each(item.get("changes"), (*path, "changes")), 1):
+            self._record(record, item["id"], number, where, *apply_change(self.context, change, where))
+        cite = {"cite": item["cite"]} if "cite" in item else {}
+        clauses: Json = {
+            p: {name: cite | entry for name, entry in item[p].items()} for p in ("rules", "notes") if p in item
+        }
+        structure.define(self.context, clauses, path)
+        self._record(record, item["id"], None, path, *self.workspace.commit())
+        return record
+
+    def _record(
+        self,
+        record: Json,
+        item: str | None,
+        number: int | None,
+        path: KeyPath,
+        effects: list[Effect],
+        already: dict[Fact, Any],
+    ) -> None:
+        numbered = {"change": number} if number else {}
+        confirms = [
+            {"at": fact.at, "field": fact.field, **({"key": list(fact.key)} if fact.key else {}), "value": value}
+            for fact, value in already.items()
+        ]
+        new = {"changes": [{**e, **numbered} for e in effects], "confirms": [said | numbered for said in confirms]}
+        for key, entries in new.items():
+            record.setdefault(key, []).extend(entries)
+        for fact, ours, theirs in self.claims.add(claims_in(new, self.sheet.id, item)):
+            where = path or (*fact.field.split(".", 2), *fact.key)
+            message = (
+                f"{fact.at or 'the map'} gets {describe(fact, ours.value)} here, but {describe(fact, theirs.value)} "
+                f"from {self._source_of(theirs, fact)}; if this sheet is the later word add "
+                f"`supersedes: {theirs.sheet}`, else skip one of the items"
+            )
+            self.context.report(where, "conflict", message, at=fact.at)
+
+    def _source_of(self, claim: Claim, fact: Fact) -> str:
+        """Where an earlier sheet says something. Maps record no lines, so its file is looked for."""
+        name = f"{claim.sheet}/{claim.item}" if claim.item else claim.sheet
+        sheet = self._find_sheet(claim.sheet)
+        if sheet is None:
+            return f"{name}, change {claim.change}" if claim.change else name
+        path: KeyPath = (*fact.field.split(".", 2), *fact.key)
+        if claim.item:
+            path = ("items", item_ids(sheet).index(claim.item))
+            path += ("changes", claim.change - 1) if claim.change else ()
+        line, column = sheet.document.position(path)
+        return f"{sheet.document.file}:{line}:{column} ({name})"
+
+    def _find_sheet(self, sheet_id: str) -> Errata | None:
+        hashes = {record["sha256"] for record in self.applied if record["id"] == sheet_id}
+        known = [sheet for sheet in self.at_hand if sheet.id == sheet_id]
+        for file in [] if known else sorted(Path(self.sheet.document.file).parent.glob("*.y*ml")):
+            with suppress(MapkitError):
+                known.append(load_errata(file))
+        found = next((sheet for sheet in known if sheet.id == sheet_id and sheet.sha256 in hashes), None)
+        self.at_hand = [*self.at_hand, *as_list(found)]
+        return found
+
+    def _check_rules(self) -> None:
+        if has_errors(self.context.findings):
+            return
+        homes = {
+            (part, name): path
+            for item, path in each(self.data["items"], ("items",))
+            for part in ("rules", "notes")
+            for name in item.get(part, ())
+        }
+        for path, code, message in rule_faults(self.workspace.data):
+            self.context.report((*homes.get((str(path[0]), str(path[1])), ()), *path), code, message)
+
+    def _sum_up_missing(self) -> None:
+        """One message with all that the sheet needs and the map lacks."""
+        if not (missing := self.context.missing):
+            return
+        names = dict.fromkeys(f"{name} ({NOUNS[field]})" for field, name, _ in missing)
+        items = list(dict.fromkeys(self.data["items"][path[1]]["id"] for *_, path in missing))
+        name = missing[0][1]
+        message = (
+            f"these errata need names that the map lacks: {listing(names, most=50)}. If the map has one under another "
+            f"name, say so with --name {name}=YOURS, or `names: {{{name}: YOURS}}` in the recipe. Or leave out the "
+            f"items that need them with {' '.join(f'--skip {item}' for item in items)}, or `skip: [{', '.join(items)}]`"
+        )
+        self.context.report(missing[0][2], "missing-names", message)
+
+
+def unresolved(sheet: Errata, item: Json, path: KeyPath) -> Finding:
+    message = f"{item['id']} is left for a person, and changes nothing until then: {item['unresolved']}"
+    return sheet.document.finding((*path, "unresolved"), "unresolved", message, "warning")
