@@ -1,0 +1,67 @@
+"""Values to the text of a cell and back. No cell that is written can run as a formula."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from mapkit.files.findings import DataError
+from mapkit.files.json_reader import parse_json
+from mapkit.model.vocabulary import NONE
+
+# A spreadsheet that expects another separator starts a new cell after any of these, whatever the quotes.
+_CELL_START = r"(?:^|(?<=[;\t\n]))"
+_FORMULA = r"""(?='*[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])"""
+_UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(_CELL_START + "'" + _FORMULA)
+_SEPARATOR = re.compile(r"[|;,\n]")
+_LOST_IN_READING = re.compile(r"^$|^[\s\ufeff\u200b]|[\s\ufeff\u200b]$|[\x00-\x08\x0b-\x1f]")
+_JSON_VALUE = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{0,14}[1-9])?|true|false")
+
+
+def guarded(text: str) -> str:
+    """Text with an apostrophe wherever a formula could start."""
+    return _UNGUARDED.sub("'", text)
+
+
+def unguarded(cell: str) -> str:
+    return _GUARDED.sub("", cell) if "'" in cell else cell
+
+
+def text_to_cell(text: str) -> str:
+    """Text as it is, or as a JSON string when it has outer spaces or control characters."""
+    return json.dumps(text) if _LOST_IN_READING.search(text) or cell_to_text(text) != text else text
+
+
+def cell_to_text(cell: str) -> str:
+    inner = _decoded(cell) if cell.startswith('"') else None
+    return inner if isinstance(inner, str) and text_to_cell(inner) == cell else cell
+
+
+def names_to_cell(names: list[str]) -> str:
+    joined = "|".join(names)
+    reads_back = cell_to_names(joined) == names and text_to_cell(joined) == joined and not means_nothing(joined)
+    return joined if reads_back else json.dumps(names)
+
+
+def means_nothing(cell: str) -> bool:
+    return cell.casefold() in (NONE, "-")
+
+
+def cell_to_names(cell: str) -> list[str]:
+    listed = _decoded(cell) if cell.startswith("[") else None
+    if isinstance(listed, list) and all(isinstance(name, str) for name in listed):
+        return listed
+    return [name.strip() for name in _SEPARATOR.split(cell) if name.strip()]
+
+
+def cell_to_value(cell: str) -> Any:
+    """A free value is a number only when spelled as JSON would write it, so 0101 and 61.20 stay text."""
+    return json.loads(cell) if _JSON_VALUE.fullmatch(cell) else cell
+
+
+def _decoded(cell: str) -> Any:
+    try:
+        return parse_json(cell, "").data
+    except DataError:
+        return None

@@ -1,0 +1,72 @@
+"""Where hexes lie when a table gives no coordinates. Which lanes are shifted is proved or asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from mapkit.files.findings import Finding, data_error, input_error
+from mapkit.formats.nodes import shown
+from mapkit.geometry.hexes import DIRECTION_NAMES, DIRECTIONS, Axial, Orientation, distance
+from mapkit.geometry.numbering import STAGGERS, Numbering, Stagger
+from mapkit.geometry.spellings import schemes_naming
+
+Counts = Mapping[str, tuple[int, int]]  # the column and row of each hex
+
+_LONGEST_ID = 40
+
+
+@dataclass(frozen=True)
+class Placed:
+    orientation: Orientation
+    axial: dict[str, Axial]
+    note: Finding
+
+
+def counts_in_ids(ids: Sequence[str], file: str) -> Counts:
+    """Each id read as a column and then a row, in the most usual way that fits them all."""
+    usual = sorted(ids, key=len)[len(ids) // 2]
+    schemes = schemes_naming("flat", usual, (0, 0)) if len(usual) <= _LONGEST_ID else []
+    plain = [s for s in schemes if s.column_first and s.stagger == "even" and not any(c.descending for c in s.counters)]
+    misfit = usual
+    for scheme in plain:
+        stranger = next((hex_id for hex_id in ids if scheme.id_to_counts(hex_id) is None), None)
+        if stranger is None:
+            return {hex_id: counts for hex_id in ids if (counts := scheme.id_to_counts(hex_id))}
+        misfit = stranger if scheme is plain[0] else misfit
+    message = f"cannot find a column and a row in the id {shown(misfit)}; correct it, or add columns q and r"
+    raise data_error("no-coordinates", message, file)
+
+
+def place(
+    counts: Counts,
+    hexsides: Sequence[tuple[str, str]],
+    orientation: Orientation | None,
+    stagger: Stagger | None,
+    file: str,
+) -> Placed:
+    """`hexsides` are pairs of hex ids, or a hex id and a direction."""
+    directions = {second for _, second in hexsides if second in DIRECTION_NAMES}
+    pairs = [(counts[a], counts[b]) for a, b in hexsides if a in counts and b in counts and b not in DIRECTION_NAMES]
+    orientations = [orientation] if orientation else [o for o in DIRECTIONS if directions <= set(DIRECTIONS[o])]
+    schemes = [
+        Numbering(each, stagger=shift)
+        for each in orientations or ["flat"]
+        for shift in ([stagger] if stagger else STAGGERS)
+    ]
+    fits = [sum(distance(s.counts_to_axial(*a), s.counts_to_axial(*b)) == 1 for a, b in pairs) for s in schemes]
+    best = [scheme for scheme, fit in zip(schemes, fits, strict=True) if fit == max(fits)]
+    scheme = best[0]
+    lanes, shifted = ("columns", "low") if scheme.orientation == "flat" else ("rows", "to the right")
+    if not stagger and {replace(scheme, stagger="odd"), replace(scheme, stagger="even")} <= set(best):
+        message = (
+            f"nothing here tells whether the odd or the even {lanes} sit half a hex {shifted}, and so which hexes are "
+            "neighbours; look at the map and give --stagger odd or --stagger even"
+        )
+        pointy = "" if orientation else " (with --orientation pointy if its hexes have pointy tops)"
+        raise input_error("parity-unknown", message + pointy, file)
+    tops = f"{scheme.orientation} tops" + ("" if orientation else " (see --orientation)")
+    why = "as asked" if stagger else "as the hexsides show"
+    message = f"laid the hexes out by column and then row, with {tops} and the stagger {scheme.stagger}, {why}"
+    axial = {hex_id: scheme.counts_to_axial(*both) for hex_id, both in counts.items()}
+    return Placed(scheme.orientation, axial, Finding(file=file, severity="note", code="assumed", message=message))

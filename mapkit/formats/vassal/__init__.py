@@ -1,0 +1,1 @@
+"""VASSAL modules: a board with a hex grid becomes a recipe."""
