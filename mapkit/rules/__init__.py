@@ -1,1 +1,1 @@
-"""Answering questions from a map's rules."""
+"""Answers from a map's rules: one question, the cheapest route, and what a unit can reach."""

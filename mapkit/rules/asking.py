@@ -1,0 +1,100 @@
+"""The words and places that a caller gives, checked against a map."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from functools import cached_property
+
+from mapkit.files.findings import Finding, InputError, Severity, did_you_mean, input_error
+from mapkit.model.layout import pair_id
+from mapkit.model.map import Map
+from mapkit.model.places import PlaceError, PlaceParser
+from mapkit.model.rules import DEFAULT_MODE, declared_words
+from mapkit.model.vocabulary import known_spelling
+from mapkit.rules.steps import Terms
+
+_LIKELY_MISSPELT = 0.7
+
+
+class Asking:
+    def __init__(self, map: Map, findings: list[Finding]) -> None:
+        self.map, self.findings = map, findings
+
+    def terms(self, action: str, unit: str | None, side: str | None, by: str | None, facts: Iterable[str]) -> Terms:
+        unit = self._unit(unit) if unit else None
+        if unit and not side:
+            side = declared_words(self.map.data, "units").get(unit, {}).get("side")
+        return Terms(
+            action=self._word("actions", action),
+            unit=unit,
+            side=self._word("sides", side) if side else None,
+            by=self._word("modes", by or DEFAULT_MODE),
+            facts=frozenset(self._word("facts", fact) for fact in ([facts] if isinstance(facts, str) else facts)),
+        )
+
+    def has_trait(self, kind: str, word: str, trait: str) -> bool:
+        return bool(declared_words(self.map.data, kind).get(word, {}).get(trait))
+
+    def place(self, text: str) -> str:
+        """The exact id of a hex or space."""
+        if text not in self.map.hexes and (space := known_spelling(text, self.map.data.get("spaces", {}))):
+            return space
+        parser = PlaceParser(self.map.layout)
+        try:
+            hex_id = parser.hex(text)
+        except PlaceError as error:
+            raise InputError(error.findings) from None
+        for repair in parser.repairs:
+            self._remark("note", "repaired", repair)
+        return hex_id
+
+    def exits(self, place: str) -> dict[str, tuple[str, int | None]]:
+        """Each place that is one step away, with the hexside and its direction, or the link and None."""
+        layout = self.map.layout
+        neighbours = layout.neighbours(place) if place in layout.axial else {}
+        by_hexside = {other: (layout.hexside(place, side), side) for side, other in neighbours.items()}
+        return by_hexside | {other: (pair_id(place, other), None) for other in self._linked.get(place, ())}
+
+    def exit(self, place: str, other: str) -> tuple[str, int | None]:
+        exits = self.exits(place)
+        if other not in exits:
+            message = (
+                f"{place} and {other} are not neighbours; {place} leads to {', '.join(sorted(exits)) or 'nothing'}"
+            )
+            raise input_error("not-neighbours", message)
+        return exits[other]
+
+    def entry_side(self, place: str, came_from: str | None) -> int | None:
+        return None if came_from is None else self.exit(place, self.place(came_from))[1]
+
+    @cached_property
+    def _linked(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for link in self.map.data.get("links", ()):
+            a, _, b = link.partition("/")
+            found.setdefault(a, []).append(b)
+            found.setdefault(b, []).append(a)
+        return found
+
+    def _word(self, kind: str, typed: str) -> str:
+        known = declared_words(self.map.data, kind)
+        if word := known_spelling(typed, known):
+            return word
+        # The same question can then be put to the printed map and to the corrected one.
+        if kind != "actions" and not self.map.data.get("words", {}).get(kind):
+            self._remark("warning", "unknown-word", f"this map declares no {kind}, so {typed} makes no difference")
+            return typed
+        raise input_error("unknown-word", f"{typed} is not among this map's {kind}; {did_you_mean(typed, known)}")
+
+    def _unit(self, typed: str) -> str:
+        known = declared_words(self.map.data, "units")
+        if unit := known_spelling(typed, known):
+            return unit
+        close = difflib.get_close_matches(typed.casefold(), known, n=1, cutoff=_LIKELY_MISSPELT)
+        if close := close or [unit for unit in known if typed.casefold() in unit.split("-")]:
+            self._remark("warning", "unknown-word", f"{typed} is taken as an ordinary unit; did you mean {close[0]}?")
+        return typed
+
+    def _remark(self, severity: Severity, code: str, message: str) -> None:
+        self.findings.append(Finding(severity=severity, code=code, message=message))

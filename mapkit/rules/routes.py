@@ -1,0 +1,150 @@
+"""The cheapest legal routes from a hex, step by step and bank by bank."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import count
+
+from mapkit.files.findings import Finding, input_error
+from mapkit.model.map import Map
+from mapkit.rules.asking import Asking
+from mapkit.rules.banks import Bank, Banks, crossed
+from mapkit.rules.rulebook import Rulebook, Ruling, plain
+from mapkit.rules.steps import Step, Terms
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A place, and the cheapest way there.
+
+    `cost` is None when that of some step is not stated; `counted` then takes 1 for the hex, with any stated extras.
+    `crosses` and `rules` are of the last step, which left `came_from`; `stop` says that it ends the unit's move.
+    """
+
+    at: str
+    cost: float | None
+    counted: float
+    came_from: str | None = None
+    crosses: list[str] = field(default_factory=list)
+    stop: bool = False
+    rules: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Trail:
+    place: str
+    bank: Bank
+    total: Fraction = Fraction(0)
+    length: int = 0
+    is_stated: bool = True
+    previous: _Trail | None = None
+    crosses: frozenset[str] = frozenset()
+    ruling: Ruling | None = None
+
+    @property
+    def stops(self) -> bool:
+        return self.ruling is not None and self.ruling.stops
+
+    def arrival(self) -> Arrival:
+        return Arrival(
+            at=self.place,
+            cost=plain(self.total) if self.is_stated else None,
+            counted=plain(self.total),
+            came_from=self.previous.place if self.previous else None,
+            crosses=sorted(self.crosses),
+            stop=self.stops,
+            rules=[rule.id for rule in self.ruling.rules] if self.ruling else [],
+        )
+
+
+def find_path(
+    map: Map,
+    start: str,
+    goal: str,
+    *,
+    action: str = "move",
+    unit: str | None = None,
+    side: str | None = None,
+    by: str | None = None,
+    came_from: str | None = None,
+    facts: Iterable[str] = (),
+    findings: list[Finding] | None = None,
+) -> list[Arrival] | None:
+    """The cheapest legal route, from `start` to `goal` inclusive; None if there is none. The options are `ask`'s."""
+    asking = Asking(map, [] if findings is None else findings)
+    search = _Search(asking, asking.terms(action, unit, side, by, facts))
+    start, goal = asking.place(start), asking.place(goal)
+    trail = next((trail for trail in search.trails(start, came_from) if trail.place == goal), None)
+    backward = []
+    while trail:
+        backward.append(trail.arrival())
+        trail = trail.previous
+    return backward[::-1] or None
+
+
+def find_reach(
+    map: Map,
+    start: str,
+    points: float | None = None,
+    *,
+    action: str = "move",
+    unit: str | None = None,
+    side: str | None = None,
+    by: str | None = None,
+    came_from: str | None = None,
+    facts: Iterable[str] = (),
+    findings: list[Finding] | None = None,
+) -> list[Arrival]:
+    """Every place within one move of so many points, cheapest first; with no `points`, within any number of moves."""
+    if points is not None and not 0 <= points < math.inf:
+        raise input_error("bad-points", f"a unit cannot have {points} points; give a number from 0 up")
+    asking = Asking(map, [] if findings is None else findings)
+    search = _Search(asking, asking.terms(action, unit, side, by, facts), points)
+    cheapest: dict[str, _Trail] = {}
+    for trail in search.trails(asking.place(start), came_from):
+        cheapest.setdefault(trail.place, trail)
+    return [trail.arrival() for trail in sorted(cheapest.values(), key=lambda trail: (trail.total, trail.place))]
+
+
+class _Search:
+    """Dijkstra's search over places and their banks."""
+
+    def __init__(self, asking: Asking, terms: Terms, points: float | None = None) -> None:
+        self.asking, self.rulebook, self.banks = asking, Rulebook(asking.map, asking.findings), Banks(asking.map)
+        self.points = None if points is None else Fraction(str(points))
+        lasting = frozenset(fact for fact in terms.facts if not asking.has_trait("facts", fact, "first_step"))
+        self.first_terms, self.later_terms = terms, replace(terms, facts=lasting)
+        # A unit that had to stop is no substitute for one that came a dearer way and can go on.
+        self.settled: set[tuple[str, Bank]] = set()
+
+    def trails(self, start: str, came_from: str | None) -> Iterator[_Trail]:
+        order = count()
+        banks = self.banks.every(start, self.asking.entry_side(start, came_from))
+        queue = [(Fraction(0), 0, next(order), _Trail(start, bank)) for bank in banks]
+        while queue:
+            *_, trail = heapq.heappop(queue)
+            if (trail.place, trail.bank) in self.settled:
+                continue
+            yield trail
+            if trail.stops and self.points is not None:
+                continue
+            self.settled.add((trail.place, trail.bank))
+            for onward in self._onward(trail):
+                if self.points is None or onward.total <= self.points:
+                    heapq.heappush(queue, (onward.total, onward.length, next(order), onward))
+
+    def _onward(self, trail: _Trail) -> Iterator[_Trail]:
+        terms = self.later_terms if trail.previous else self.first_terms
+        for other, (hexside, side) in self.asking.exits(trail.place).items():
+            for leaving, arriving in self.banks.passages(trail.place, other, side):
+                if (other, arriving) in self.settled:
+                    continue
+                crosses = crossed(trail.bank, leaving)
+                ruling = self.rulebook.judge(Step(terms, trail.place, other, hexside, crosses))
+                if ruling.allowed:
+                    total, is_stated = trail.total + ruling.weight, trail.is_stated and ruling.is_stated
+                    yield _Trail(other, arriving, total, trail.length + 1, is_stated, trail, crosses, ruling)
