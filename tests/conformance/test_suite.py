@@ -1,0 +1,108 @@
+"""mapkit against the conformance suite."""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from mapkit.files.findings import InputError
+from mapkit.files.schema import matches_schema
+from mapkit.geometry.numbering import Numbering
+from mapkit.model.errata import load_errata
+from mapkit.model.layout import Layout
+from mapkit.model.map_files import load_map, map_from_json
+from mapkit.patch.sheets import apply_errata
+from mapkit.rules.answers import ask
+from mapkit.validate.files import validate_files
+
+ROOT = Path(__file__).parents[2]
+SUITE = ROOT / "conformance"
+
+
+def read(name):
+    return json.loads((SUITE / name).read_text(encoding="utf-8"))
+
+
+def names(folder):
+    return sorted(path.name for path in (SUITE / folder).iterdir())
+
+
+def error_codes(path):
+    return {finding.code for finding in validate_files([path]) if finding.severity == "error"}
+
+
+FAULTS = read("faults.json")
+CASES = [
+    pytest.param(file["map"], case, id=f"{name}-{index}")
+    for name in names("questions")
+    for file in [read(f"questions/{name}")]
+    for index, case in enumerate(file["cases"])
+]
+suite_map = cache(lambda name: load_map(SUITE / name))
+
+
+@pytest.mark.parametrize("name", names("valid"))
+def test_a_valid_map_has_no_error(name):
+    assert error_codes(SUITE / "valid" / name) == set()
+
+
+@pytest.mark.parametrize("name", names("invalid"))
+def test_an_invalid_map_has_the_stated_fault(name):
+    codes = error_codes(SUITE / "invalid" / name)
+    assert matches_schema(read(f"invalid/{name}"), "map") == (FAULTS[name] != "schema")
+    assert codes if FAULTS[name] == "schema" else codes == {FAULTS[name]}
+
+
+@pytest.mark.parametrize("name", names("neighbours"))
+def test_neighbours_follow_from_coordinates_and_from_the_numbering(name):
+    table = read(f"neighbours/{name}")
+    map = map_from_json(table["map"])
+    assert {hex_id: map.neighbours(hex_id) for hex_id in map.hexes} == table["neighbours"]
+
+    numbering = Numbering(map.orientation, stagger=table["stagger"])
+    cells = {hex_id: numbering.counts_to_axial(int(hex_id[:2]), int(hex_id[2:])) for hex_id in map.hexes}
+    layout = Layout(map.orientation, cells)
+    assert all(layout.neighbours(hex_id) == map.layout.neighbours(hex_id) for hex_id in map.hexes)
+
+
+def neighbours_as_tiled_draws_them(hex_ids, orientation, stagger_index):
+    """Tiled counts from 0, and shifts the odd or the even columns down, or those rows to the right."""
+
+    def center(hex_id):
+        column, row = int(hex_id[:2]), int(hex_id[2:])
+        lane, along = (column, row) if orientation == "flat" else (row, column)
+        return lane * math.sqrt(3) / 2, along + (lane % 2 == (stagger_index == "odd")) / 2
+
+    return {a: {b for b in hex_ids if math.isclose(math.dist(center(a), center(b)), 1)} for a in hex_ids}
+
+
+@pytest.mark.parametrize("orientation", ["flat", "pointy"])
+@pytest.mark.parametrize(("stagger", "mistaken"), [("even", "odd"), ("odd", "even")])
+def test_the_tables_catch_an_engine_that_staggers_unlike_tiled(orientation, stagger, mistaken):
+    table = {a: set(row.values()) for a, row in read(f"neighbours/{orientation}-{stagger}.json")["neighbours"].items()}
+    assert table == neighbours_as_tiled_draws_them(table, orientation, stagger)
+    wrong = neighbours_as_tiled_draws_them(table, orientation, mistaken)
+    assert all(table[hex_id] != wrong[hex_id] for hex_id in table)
+
+
+@pytest.mark.parametrize(("map_name", "case"), CASES)
+def test_a_question_has_the_stated_answer(map_name, case):
+    question = dict(case["ask"])
+    arguments = suite_map(map_name), question.pop("action"), question.pop("from")
+    if "refused" in case:
+        with pytest.raises(InputError) as refusal:
+            ask(*arguments, **question)
+        assert refusal.value.findings[0].code == case["refused"]
+    else:
+        answer = ask(*arguments, **question)
+        assert {key: getattr(answer, key) for key in case["answer"]} == case["answer"]
+
+
+@pytest.mark.parametrize("game", ["burma", "boston"])
+def test_the_suite_carries_the_rules_of_the_shipped_errata(game):
+    printed = suite_map(f"valid/{game}.printed.map.json")
+    fresh = apply_errata(printed, load_errata(ROOT / "errata" / f"{game}.yaml")).map.data
+    kept = suite_map(f"valid/{game}.map.json").data
+    assert fresh | {"errata": None} == kept | {"errata": None}, "see Changing the suite, in conformance/README.md"
