@@ -40,18 +40,18 @@ def as_folded(cell: Signal, axes: Floats) -> Signal:
     return folded - folded.mean()
 
 
-def symmetric(cell: Signal, turns: int) -> Signal:
+def symmetric(cell: Signal) -> Signal:
     """What a cell shares with its turned copies: the grid without numbers and symbols, exactly centred."""
-    best = _turned_mean(cell, turns)
+    best = _turned_mean(cell)
     for _ in range(2):
         offset = Stencil(best, reach=2).locate(np.pad(cell, 2)[None])[0][0] * PER_HEX
         cell = cv2.warpAffine(cell, np.column_stack([np.eye(2), -offset]), cell.shape).astype(np.float32)
-        best = _turned_mean(cell, turns)
+        best = _turned_mean(cell)
     return best
 
 
-def _turned_mean(cell: Signal, turns: int) -> Signal:
-    warps = (cv2.getRotationMatrix2D((RADIUS, RADIUS), 360 * turn / turns, 1) for turn in range(turns))
+def _turned_mean(cell: Signal) -> Signal:
+    warps = (cv2.getRotationMatrix2D((RADIUS, RADIUS), angle, 1) for angle in range(0, 360, 60))
     mean: Signal = np.mean([cv2.warpAffine(cell, warp, cell.shape) for warp in warps], axis=0)
     return mean
 

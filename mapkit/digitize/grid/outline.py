@@ -20,6 +20,7 @@ _MOST_BY_COLOR = 2.0
 _MOST_BY_PRINT = 3.0
 _UNSEEN_COST = 0.1  # for each half of a side that is outside the image
 _RARE_COLOR = 0.005
+_ON_HULL = 0.1
 _ROUNDS = 25
 _SMALLEST_ISLAND = 4
 _LARGEST_HOLE = 7
@@ -33,14 +34,12 @@ def find_outline(cells: Lattice, evidence: Evidence, certain: Mask) -> Mask:
     for _ in range(2):
         inner = _shared(cells, on_map).sum(axis=1) >= 5
         sides = _side_odds(cells, evidence, certain, inner | certain)
-        spanned = _spanned(cells, on_map)
+        spanned = _depth(cells, on_map) > -_ON_HULL
         # Only cells that plainly lack a grid teach the margin's colours, or a wood that hides it would be one.
         lacking = ~on_map * np.clip(-np.minimum(sides, 0).mean(axis=1), 0, 1) ** 2 * np.where(spanned, 0.5, 1)
         by_color = _color_odds(_color_shares(evidence, on_map), _color_shares(evidence, lacking), evidence).mean(axis=1)
-        by_color = np.clip(by_color, -_MOST_BY_COLOR, _MOST_BY_COLOR)
-        on_map = _tidy(
-            cells, _decide(cells, sides, own + np.where(spanned, by_color + _DENT_COST, np.minimum(by_color, 1)))
-        )
+        by_color = np.clip(by_color, -_MOST_BY_COLOR, np.where(spanned, _MOST_BY_COLOR, _MOST_BY_COLOR / 2))
+        on_map = _tidy(cells, _decide(cells, sides, own + by_color + _DENT_COST * spanned))
     halves = _shown(evidence, certain, evidence.likeness, evidence.straightness)
     whole = on_map
     for _ in range(3):
@@ -57,17 +56,14 @@ def _points(cells: Lattice) -> Floats:
     return cells.axial @ np.array([axial_to_point(step, cells.orientation) for step in ((1, 0), (0, 1))])
 
 
-def _spanned(cells: Lattice, on_map: Mask) -> Mask:
-    """The cells within the map's convex hull."""
-    if not on_map.any():
-        return on_map
-    points = _points(cells).astype(np.float32)
-    hull = cv2.convexHull(points[on_map])
-    spanned = on_map.copy()
-    spanned[~on_map] = [
-        cv2.pointPolygonTest(hull, point, measureDist=True) > -0.1 for point in points[~on_map].tolist()
-    ]
-    return spanned
+def _depth(cells: Lattice, on_map: Mask) -> Floats:
+    """How far inside the map's convex hull each cell off the map lies, in hex units; infinite for those on it."""
+    depth = np.where(on_map, np.inf, -np.inf)
+    if on_map.any():
+        points = _points(cells).astype(np.float32)
+        hull = cv2.convexHull(points[on_map])
+        depth[~on_map] = [cv2.pointPolygonTest(hull, point, measureDist=True) for point in points[~on_map].tolist()]
+    return depth
 
 
 def _shown(evidence: Evidence, certain: Mask, likeness: Floats, straightness: Floats) -> Floats:
@@ -92,7 +88,8 @@ def _side_odds(cells: Lattice, evidence: Evidence, certain: Mask, inner: Mask) -
         for ground, expected in ((1 - busy[inner], 0.1), (busy[inner] ** 2, 0.7))
     )
     absent = on_plain * (1 - busy) + min(0, 0.6 * on_busy + 0.2) * busy
-    odds: Floats = np.where(shown < 0.4, absent * (1 - shown / 0.4), _DRAWN * (shown - 0.4) / 0.6) * visible
+    drawn = _DRAWN * min(1, shown[certain].mean() / 0.4) ** 2  # on a map of dots, a line proves nothing
+    odds: Floats = np.where(shown < 0.4, absent * (1 - shown / 0.4), drawn * (shown - 0.4) / 0.6) * visible
     return odds
 
 
@@ -171,19 +168,24 @@ def _cut_hexes(cells: Lattice, evidence: Evidence, halves: Floats, whole: Mask, 
     lines = (halves * evidence.visible * onward).sum(axis=1) / 2
     on_colors = _color_shares(evidence, whole)
     unlike_margin, unlike_rim = (
-        (_color_odds(on_colors, _color_shares(evidence, rest), evidence) * shared).sum(axis=1) / np.maximum(count, 1)
+        _best_two(_color_odds(on_colors, _color_shares(evidence, rest), evidence), shared)
         for rest in (~on_map & (count == 0), ~on_map & (count > 0))
     )
-    pooled_lines, pooled_margin, pooled_rim = (
-        _along_edge(cells, shared, v) for v in (lines, unlike_margin, unlike_rim)
-    )
-    by_lines = (pooled_lines > 0.5) & (pooled_rim > -2)
-    by_color = (pooled_margin > 0.7) & (pooled_rim > -1) & ((count >= 3) | (pooled_lines > 0.25))
-    # Less is asked of a gap in a row of cut hexes, and of the corner where two such rows meet.
-    expected = _shared(cells, on_map & ~whole).any(axis=1) | _spanned(cells, on_map)
-    by_place = expected & (unlike_rim > -1.5) & ((lines > 0.4) | (unlike_margin > 0.7))
+    edge_lines, edge_margin, edge_rim = (_along_edge(cells, shared, v) for v in (lines, unlike_margin, unlike_rim))
+    by_lines = (edge_lines > 0.5) & (edge_rim > -2)
+    by_color = (edge_margin > 0.7) & (edge_rim > -1) & ((count >= 3) | (edge_lines > 0.25))
+    # Less is asked of a gap in a straight edge, and of the corner where two rows of cut hexes meet.
+    gap = np.abs(_depth(cells, on_map)) < _ON_HULL
+    expected = gap | _shared(cells, on_map & ~whole).any(axis=1)
+    by_place = expected & (unlike_rim > -1.5) & ((lines > 0.4) | (unlike_margin > 0.7) | (gap & (count >= 4)))
     cut: Mask = (by_lines | by_color | by_place) & (count >= 2) & _shared(cells, whole).any(axis=1)
     return cut
+
+
+def _best_two(odds: Floats, shared: Mask) -> Floats:
+    """The mean of the two highest odds toward shared sides: a frame may run close to the others."""
+    best: Floats = np.sort(np.where(shared, odds, odds.min()), axis=1)[:, -2:].mean(axis=1)
+    return best
 
 
 def _along_edge(cells: Lattice, shared: Mask, values: Floats) -> Floats:

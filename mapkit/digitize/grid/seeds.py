@@ -11,17 +11,16 @@ from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from mapkit.digitize.grid.folding import Marks, find_shape, fold
 from mapkit.digitize.grid.ink import Signal, Tone, ridges
+from mapkit.digitize.grid.pyramid import Pyramid
 from mapkit.digitize.lattice import Floats
 from mapkit.geometry.hexes import LANE_PITCH
 
 _TILE = 288
 _LONGEST_STEP = 96  # with the tile, a size that the Fourier transform is quick at
 _SHORTEST_STEP = 6
-_SMALLEST_LEVEL = 160  # pixels along the longer side
 _PEAKS = 30
 _WEAKEST_PEAK = 0.02
 _LATTICES_PER_TILE = 3
@@ -53,27 +52,18 @@ class Search:
     square_share: float = 0
 
 
-class Pyramid:
-    """An image at each halving of its size."""
-
-    def __init__(self, image: Image.Image) -> None:
-        self.levels = {1: image}
-        while max(image.size) >= 2 * _SMALLEST_LEVEL and min(image.size) >= 4 * _SHORTEST_STEP:
-            image = self.levels[2 * max(self.levels)] = image.reduce(2)
-
-
 def search(pyramid: Pyramid, tone: Tone, tiles_per_level: int) -> Search:
     found = Search()
-    for level, image in pyramid.levels.items():
+    for level, pixels in pyramid.levels.items():
         squares = []
-        for box in _tiles(image.size, tiles_per_level):
-            tile = ridges(tone(np.asarray(image.crop(box))))
+        for left, top, right, bottom in _tiles((pixels.shape[1], pixels.shape[0]), tiles_per_level):
+            tile = ridges(tone(pixels[top:bottom, left:right]))
             steps, strengths = _repeats(tile)
             squares.append(_is_square(steps, strengths))
             for axes in _hex_axes(steps, strengths):
                 shape = find_shape(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
                 if shape.likeness >= _LEAST_LIKENESS[shape.marks]:
-                    center = (np.add(box[:2], box[2:]) / 2 + shape.phase @ axes + 0.5) * level - 0.5
+                    center = (np.array([left + right, top + bottom]) / 2 + shape.phase @ axes) * level
                     found.seeds.append(Seed(center, axes * level, shape.marks, shape.likeness, level))
         found.square_share = max(found.square_share, sum(squares) / len(squares))
     found.seeds = _best_of_each_size(found.seeds)

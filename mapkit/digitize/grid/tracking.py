@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from mapkit.digitize.grid.folding import Shape, find_shape
 from mapkit.digitize.grid.ink import Plane
-from mapkit.digitize.grid.matching import Stencil, mean_cell, symmetric
+from mapkit.digitize.grid.matching import PER_HEX, Stencil, as_folded, mean_cell, symmetric
 from mapkit.digitize.grid.warp import RING, View, beside, ring_sum, smooth, spread, widen
 from mapkit.digitize.lattice import Floats, Mask
 from mapkit.geometry.hexes import Orientation, axial_to_point
@@ -42,16 +43,18 @@ class Tracker:
         high = np.ceil(_PERSPECTIVE_ROOM * corners.max(axis=0)).astype(np.intp) + 5
         self.axial = np.stack(np.meshgrid(*map(np.arange, low, high + 1), indexing="ij"), axis=-1)
         self.points: Floats = self.axial @ axes
-        self.axes, self._spacing = axes, np.sqrt(np.linalg.det(frame))
+        self.axes, self._spacing = axes, float(np.sqrt(np.linalg.det(frame)))
+        self._chance = max(1, PER_HEX / self._spacing) ** 0.75  # small hexes have few pixels, and match by luck
         self.pieces: list[Piece] = []
         self._start = View.flat_on(origin, frame)
         self._seed: Mask = (self.axial == 0).all(axis=-1)
         near = widen(self._seed, 2) & self.within(self._start.pixels(self.points), 0)
         cell = mean_cell(ink, self._start.pixels(self.points[near]), self._start.frames(self.points[near]))
-        self.stencil = Stencil(symmetric(cell, turns=6))
+        self.stencil = Stencil(symmetric(cell))
 
     def within(self, centers: Floats, beyond: float) -> Mask:
-        """The cells whose centres lie in the picture, or at most `beyond` pixels outside it."""
+        """The cells whose centres lie in the picture, or at most `beyond` hex units outside it."""
+        beyond *= self._spacing
         inside: Mask = ((centers >= -0.5 - beyond) & (centers <= self.size - 0.5 + beyond)).all(axis=-1)
         inside[:2] = inside[-2:] = inside[:, :2] = inside[:, -2:] = False
         return inside
@@ -64,17 +67,38 @@ class Tracker:
     def seen(self) -> Mask:
         return self.weights > 0
 
-    def follow(self) -> bool:
-        """Grow from the seed, and again wherever more grid shows. False if the seed led nowhere."""
-        view = self._start
-        for most_rounds in (2, 1000):  # a short first run sharpens the stencil
-            self.pieces = [piece := self._grow(view, self._seed, np.zeros_like(self._seed), most_rounds)]
-            if np.count_nonzero(piece.weights) < _FEWEST_FOR_A_VIEW:
-                return False
-            self._learn(turns=6)
-            view = piece.view
+    def start(self) -> Shape | None:
+        """Find the few hexes around the seed, sharpen the stencil on them, and say what they look like."""
+        self.pieces = [self._grow(self._start, self._seed, np.zeros_like(self._seed), most_rounds=2)]
+        if np.count_nonzero(self.weights) < _FEWEST_FOR_A_VIEW:
+            return None
+        self._learn()
+        return self.shape()
+
+    def follow(self) -> None:
+        """Grow from the seed, and again wherever more grid shows."""
+        whole = self._grow(self.pieces[0].view, self._seed, np.zeros_like(self._seed))
+        self.pieces = [max(whole, self.pieces[0], key=lambda piece: piece.weights.sum())]
+        self._learn()
         self._grow_elsewhere()
-        return True
+        self._polish()
+
+    def shape(self) -> Shape:
+        """What the hexes seen look like, each taken where its neighbours put it.
+
+        Taken where they matched, even patches of noise would average to the stencil.
+        """
+        piece = self._largest
+        others = ring_sum(piece.weights) - piece.weights
+        cells = (piece.weights > 0) & (others > 1e-6)
+        pull = piece.drift * piece.weights[..., None]
+        points = self.points[cells] + (ring_sum(pull) - pull)[cells] / others[cells, None]
+        cell = mean_cell(self.ink, piece.view.pixels(points), piece.view.frames(points))
+        return find_shape(as_folded(cell, self.axes), self._spacing)
+
+    @property
+    def _largest(self) -> Piece:
+        return max(self.pieces, key=lambda piece: piece.weights.sum())
 
     def layout(self, trusted: Mask | None = None) -> tuple[Floats, Floats]:
         """Every cell's centre and frame, going by the trusted cells alone if some are given."""
@@ -86,7 +110,7 @@ class Tracker:
             centers[cells], frames[cells] = piece.view.pixels(points), piece.view.frames(points)
         return centers, frames
 
-    def polish(self) -> None:
+    def _polish(self) -> None:
         """Look again for every hex that was missed, now that its surroundings are known on all sides."""
         centers, frames = self.layout()
         missed = self.within(centers, 0) & ~self.seen
@@ -94,14 +118,16 @@ class Tracker:
             scores, cells = np.sqrt(piece.weights), cells & missed
             found, scores[cells] = self.stencil.find(self.ink, centers[cells], frames[cells])
             piece.drift[cells] = piece.view.points(found) - self.points[cells]
-            piece.weights[cells] = _confirmed(piece.drift, scores)[cells]
+            piece.weights[cells] = _confirmed(piece.drift, scores, self._chance)[cells]
 
-    def _learn(self, turns: int) -> None:
-        piece = max(self.pieces, key=lambda piece: piece.weights.sum())
+    def _learn(
+        self,
+    ) -> None:
+        piece = self._largest
         cells = piece.weights >= np.median(piece.weights[piece.weights > 0])
         points = (self.points + piece.drift)[cells]
         cell = mean_cell(self.ink, piece.view.pixels(points), piece.view.frames(points))
-        self.stencil = Stencil(symmetric(cell, turns))
+        self.stencil = Stencil(symmetric(cell))
 
     def _territories(self) -> list[Mask]:
         """For each piece, the cells that are nearer to it than to any other."""
@@ -129,7 +155,7 @@ class Tracker:
             tried |= frontier
             drift[tried] = view.points(found[tried]) - self.points[tried]
             known = weights > 0
-            weights = np.maximum(weights, _confirmed(drift, scores))
+            weights = np.maximum(weights, _confirmed(drift, scores, self._chance))
             seen = weights > 0
             if seen.sum() >= _FEWEST_FOR_A_VIEW:
                 view = view.refit(self.points[seen], found[seen], weights[seen])
@@ -172,10 +198,10 @@ class Tracker:
             self.pieces = [other for other in (*self.pieces, piece) if other.weights.any()]
 
 
-def _confirmed(drift: Floats, scores: Floats) -> Floats:
+def _confirmed(drift: Floats, scores: Floats, chance: float) -> Floats:
     """The weight of each match: 0 unless two neighbours drift the same way, which chance matches seldom do."""
-    fair = (scores > _WEAKEST_MATCH).astype(np.float64)
-    tolerance = _AGREEMENT * np.clip(scores / 0.25, 1, 2.5)  # a strong match needs less support
+    fair = (scores > _WEAKEST_MATCH * chance).astype(np.float64)
+    tolerance = _AGREEMENT * np.clip(scores / (0.25 * chance), 1, 2.5)  # a strong match needs less support
     votes = sum(beside(fair, s) * (((beside(drift, s) - drift) ** 2).sum(axis=-1) < tolerance**2) for s in RING)
     weights: Floats = scores**2 * fair * (votes >= 2)
     return weights

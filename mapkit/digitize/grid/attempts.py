@@ -1,0 +1,105 @@
+"""Growing one seed into a whole map, and judging what came of it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapkit.digitize.grid.evidence import gather
+from mapkit.digitize.grid.folding import Marks, Shape
+from mapkit.digitize.grid.ink import Tone, ink_picture
+from mapkit.digitize.grid.matching import PER_HEX, mean_cell
+from mapkit.digitize.grid.outline import find_outline
+from mapkit.digitize.grid.pyramid import Pyramid
+from mapkit.digitize.grid.seeds import Seed
+from mapkit.digitize.grid.tracking import Tracker
+from mapkit.digitize.grid.warp import ring_sum
+from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
+from mapkit.geometry.hexes import RADIUS, Orientation, axial_to_point
+
+LONGEST_SIDE = 32_000  # OpenCV 4 cannot warp more
+_FEWEST_HEXES = 12
+_LEAST_LIKENESS = 0.4
+_LEAST_PROMISE = 0.3  # the likeness that the first few hexes must reach
+_LEAST_SEEN = 0.4
+_OFF_CENTER = 0.08  # hex units
+_CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
+_TRUST: dict[Marks, float] = {"lines": 1.0, "corners": 0.8, "dots": 0.4}  # numbers and symbols can pass for dots
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A believable grid, in pixels of the image."""
+
+    lattice: Lattice
+    on_map: Mask
+    spacing: float
+    shape: Shape
+    worth: float  # near 1 for a clear grid all over the image
+
+
+def attempt(seed: Seed, pyramid: Pyramid, tone: Tone) -> Attempt | None:
+    """The grid that grows from a seed, or None if it turns out to be no hex grid."""
+    shrink = max(1, seed.spacing / PER_HEX, max(pyramid.levels[1].shape) / LONGEST_SIDE)
+    pixels, offset = pyramid.shrunk(shrink)
+    orientation, frame = _upright(seed.axes / shrink)
+    ink, origin = ink_picture(pixels, tone), (seed.center - offset) / shrink
+    tracker = Tracker(ink, orientation, origin, frame)
+    shape = tracker.start()
+    if shape and not _is_centered(shape):
+        tracker = Tracker(ink, orientation, origin + shape.phase @ tracker.axes @ frame, frame)
+        shape = tracker.start()
+    if not shape or not _is_centered(shape) or shape.likeness < _LEAST_PROMISE:
+        return None
+    tracker.follow()
+    shape = tracker.shape()
+    if not _is_centered(shape) or shape.likeness < _LEAST_LIKENESS:
+        return None
+
+    on_map, share_of_image = _playable(tracker, pixels)
+    if on_map.sum() < _FEWEST_HEXES or (share_seen := tracker.seen[on_map].mean()) < _LEAST_SEEN:
+        return None
+    centers, _ = tracker.layout(on_map)
+    covering = on_map | tracker.within(centers, RADIUS)
+    lattice = Lattice(
+        orientation, tracker.axial[covering] - tracker.axial[on_map][0], centers[covering] * shrink + offset
+    )
+    worth = shape.likeness * _TRUST[shape.marks] * math.sqrt(share_seen * min(1, 2 * share_of_image))
+    return Attempt(lattice, on_map[covering], seed.spacing, shape, worth)
+
+
+def _is_centered(shape: Shape) -> bool:
+    return bool(np.abs(shape.phase).max() < _OFF_CENTER)
+
+
+def _playable(tracker: Tracker, pixels: Pixels) -> tuple[Mask, float]:
+    """The tracker's cells that are on the map, and their share of those in the picture."""
+    centers, frames = tracker.layout()
+    shown, seen = tracker.within(centers, _CENTER_BEYOND_EDGE), tracker.seen
+    on_map = np.zeros_like(shown)
+    if not seen[shown].any():
+        return on_map, 0
+    cells, frames = Lattice(tracker.orientation, tracker.axial[shown], centers[shown]), frames[shown]
+    surrounded = (ring_sum(seen.astype(np.float64)) * seen)[shown]
+    certain = surrounded >= min(6.5, np.quantile(surrounded[surrounded > 0], 0.7))
+    usual = mean_cell(tracker.ink, cells.centers[certain], frames[certain])
+    on_map[shown] = find_outline(cells, gather(tracker.ink, pixels, cells, frames, usual), certain)
+    return on_map, float(on_map[shown].mean())
+
+
+def _upright(axes: Floats) -> tuple[Orientation, Floats]:
+    """The orientation and the frame that take the least turning."""
+    u, v = axes
+    ring = [u, v, v - u, -u, -v, u - v]
+    orientations: tuple[Orientation, ...] = ("flat", "pointy")
+    choices = [
+        (
+            orientation,
+            np.linalg.solve([axial_to_point(s, orientation) for s in ((1, 0), (0, 1))], [ring[i - 1], ring[i]]),
+        )
+        for orientation in orientations
+        for i in range(6)
+    ]
+    return min(choices, key=lambda c: abs(math.atan2(c[1][0, 1] - c[1][1, 0], c[1][0, 0] + c[1][1, 1])))

@@ -1,0 +1,44 @@
+"""An image as arrays at each halving of its size."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from mapkit.digitize.grid.ink import bands
+from mapkit.digitize.lattice import Pixels
+
+_SMALLEST_LEVEL = 160  # pixels along the longer side
+_THINNEST_LEVEL = 12
+
+
+def as_array(image: Image.Image, reduction: int = 1) -> Pixels:
+    """The image, reduced if asked, and copied in bands: copied at once, it would be held twice more."""
+    width, height = image.size
+    pixels = np.empty((math.ceil(height / reduction), math.ceil(width / reduction), 3), np.uint8)
+    for top, bottom in bands(height, width, reduction):
+        band = image.reduce(reduction, (0, top, width, bottom))
+        pixels[top // reduction : top // reduction + band.height] = np.asarray(band)
+    return pixels
+
+
+class Pyramid:
+    """Pixel `p` of `levels[n]` lies at `n * p` in the image. Each is blurred first, or halftone would leave moire."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self.levels = {1: pixels}
+        while max(pixels.shape[:2]) >= 2 * _SMALLEST_LEVEL and min(pixels.shape[:2]) >= 2 * _THINNEST_LEVEL:
+            pixels = self.levels[2 * max(self.levels)] = np.asarray(cv2.pyrDown(pixels))
+
+    def shrunk(self, shrink: float) -> tuple[Pixels, float]:
+        """The image made smaller, and an offset: its pixel `p` lies at `shrink * p + offset` in the image."""
+        level = max(level for level in self.levels if level <= shrink)
+        pixels, rest = self.levels[level], shrink / level
+        if rest > 1.3:
+            pixels = np.asarray(cv2.GaussianBlur(pixels, (3, 3), 0.4 * rest))
+        if rest > 1:
+            pixels = np.asarray(cv2.resize(pixels, None, fx=1 / rest, fy=1 / rest))
+        return pixels, (shrink - level) / 2
