@@ -160,7 +160,9 @@ items:
       overrun-as-on-bridge:
         says: Units on a coastal road are overrun as they would be on a bridge.
         priority: 10
-        when: {action: [overrun, defend], to: *causeway, not: {fact: destroyed}}
+        when:
+          any: [{action: overrun, to: *causeway}, {action: defend, from: *causeway}]
+          not: {fact: destroyed}
         values: {overrun-as: bridge}
       ogre-overrun:
         says: An Ogre overruns only when it crosses the road or climbs onto it, never from the water.
@@ -193,8 +195,8 @@ items:
           action: attack
           to:
             all:
-              - any: [{lines: road}, {side: {routes: road}}]
-              - any: [{lines: rail}, {side: {routes: rail}}]
+              - &road {any: [{lines: road}, {side: {routes: road}}]}
+              - &rail {any: [{lines: rail}, {side: {routes: rail}}]}
         values: {other-route-hit: spillover}
 
   - id: destroying-roads
@@ -204,21 +206,25 @@ items:
         says: A coastal road is destroyed as other roads are, but defends at 4.
         priority: 10
         when:
-          action: [attack, defend]
-          to: {any: [{lines: coastal-road}, {side: {routes: coastal-road}}]}
+          any:
+            - {action: attack, to: &coastal-road {any: [{lines: coastal-road}, {side: {routes: coastal-road}}]}}
+            - {action: defend, from: *coastal-road}
           not: {fact: destroyed}
         values: {coastal-road-defense: 4}
       road-defense:
         says: An ordinary road or railway defends at 3.
         priority: 10
         when:
-          action: [attack, defend]
-          to: {any: [{lines: road}, {side: {routes: road}}, {lines: rail}, {side: {routes: rail}}]}
+          any:
+            - {action: attack, to: {any: [*road, *rail]}}
+            - {action: defend, from: {any: [*road, *rail]}}
         values: {road-defense: 3}
       ruin-is-water:
         says: A hex whose coastal road is destroyed is water.
         priority: 30
-        when: {fact: destroyed, to: *causeway}
+        when:
+          fact: destroyed
+          any: [{action: defend, from: *causeway}, {not: {action: defend}, to: *causeway}]
         values: {counts-as: water}
       ruin-is-cut:
         says: A destroyed coastal road is cut, and nothing travels on it.
