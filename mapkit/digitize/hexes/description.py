@@ -20,6 +20,8 @@ GLANCE_BATCH = 2048
 WHOLE = (0.6, 1.0)  # a pixel counts fully up to the first reach, and not at all from the second
 MIDDLE = (0.3, 0.8)
 TRACE = 0.003  # a share of a hex that is as good as none
+KIN = 3
+STRETCH = 3  # a hex may hold this many times an example's share of a colour, and still be like it
 COMPONENTS = 96
 SEED = 0
 
@@ -48,6 +50,21 @@ class Description:
         axes = np.linalg.eigh(amounts.T @ amounts)[1][:, : -COMPONENTS - 1 : -1]
         looks: Singles = amounts @ axes / max(float(np.sqrt((amounts**2).sum(axis=1).mean())), 1)
         return looks
+
+    @cached_property
+    def kin_shares(self) -> dict[str, Singles]:
+        """As `shares`, with each word counted together with the words nearest to it."""
+        pooled = {}
+        for name, words in self.words.items():
+            kin = np.argsort(((words[:, None] - words) ** 2).sum(axis=2), axis=1, kind="stable")[:, :KIN]
+            pooled[name] = self.shares[name][:, kin].sum(axis=2)
+        return pooled
+
+    def strangeness(self, examples: Indices) -> Singles:
+        """For each hex, the share of it in colours that no example has much of."""
+        familiar = STRETCH * self.kin_shares["color"][examples].max(axis=0)
+        strange: Singles = np.maximum(self.shares["color"] - familiar, 0).sum(axis=1)
+        return strange
 
 
 def glance(pixels: Pixels, lattice: Lattice) -> Glance:

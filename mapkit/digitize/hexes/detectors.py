@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 
 from mapkit.digitize.hexes.description import TRACE, Description
 from mapkit.digitize.hexes.marks import match_marks
+from mapkit.digitize.hexes.peers import Peers
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Floats, Indices, Mask
+from mapkit.digitize.learning.linear import sigmoid
 
 GRADES = 16
-KIN = 3  # a word is also counted together with its nearest words, this many in all
 MOST_TEMPLATES = 16  # examples of one class whose marks are sought
 MOST_BELIEVED = 60  # detectors that get a vote
 
@@ -32,9 +33,22 @@ TEMPER = 0.5  # examples are neither independent nor drawn at random, so their e
 # Log odds for or against a rule before any example is seen.
 CROWDED_CUT = -8.0
 SIZE = -0.3
-TEMPLATE = 2.0
-COVERS_HEX = -6.0
+TEMPLATE = 3.5
+COVERS_HEX = -8.0
 LOOSE = -8.0
+GROWN = 32
+GROUNDS = 2
+GFLOOR = 0.2
+GSHARP = 16
+GCUT = 0.45
+GTOP = 1.2
+GPRIOR = 0.0
+GRIDGE = 0.01
+XA = 4.0
+XB = 4.0
+XC = 0.5
+XD = 0.0
+MANY = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +81,7 @@ class Detectors:
 class Verdict:
     chances: Floats  # hexes: that each has the class
     grades: Singles  # hexes x the most believed detectors, from 0 to 1
-    evidence: float  # log odds of the best rule against chance
+    symbolic: float  # the chance that the class is a symbol, stamped alike in each hex
 
 
 class Detective:
@@ -79,15 +93,16 @@ class Detective:
 
     @cached_property
     def _inks(self) -> Detectors:
-        columns = [self._description.middle]
-        for name, words in self._description.words.items():
-            kin = np.argsort(((words[:, None] - words) ** 2).sum(axis=2), axis=1, kind="stable")[:, :KIN]
-            shares = self._description.shares[name]
-            columns += [shares, shares[:, kin].sum(axis=2)]
-        amounts = np.hstack(columns)
+        description = self._description
+        amounts = np.hstack([description.middle, *description.shares.values(), *description.kin_shares.values()])
         nearly_most = len(amounts) * 99 // 100
         cover = np.partition(amounts, nearly_most, axis=0)[nearly_most]
         return Detectors.grading(np.log(amounts + np.float32(TRACE)), COVERS_HEX * cover.astype(np.float64))
+
+    @cached_property
+    def _peers(self) -> Peers:
+        looks = self._description.looks
+        return Peers(looks, np.ones(len(looks)), GRIDGE)
 
     def _marks_of(self, hexes: Indices) -> list[Detectors]:
         # A scrambled order spreads the choice over the map, and one more example changes it by one at most.
@@ -102,18 +117,30 @@ class Detective:
     def weigh(self, places: Indices, has: Mask) -> Verdict:
         """Which hexes have the class that the examples at `places[has]` have and the others lack."""
         detectors = Detectors.joined([self._inks, *self._marks_of(places[has])])
-        exact, loose = _evidence(detectors, places[has], places[~has])
-        best = max(exact.max(), loose.max())
-        exact, loose = np.exp(TEMPER * (exact - best)), np.exp(TEMPER * (loose - best))
-        believed = np.argsort(-(exact + loose).sum(axis=1), kind="stable")[:MOST_BELIEVED]
-        votes = (exact + LOOSE_SHARE * loose)[believed] / (exact + loose)[believed].sum()
-        by_grade = np.pad(votes.cumsum(axis=1), ((0, 0), (1, 0)))
+        odds, exact = _evidence(detectors, places[has], places[~has])
+        if GROWN:
+            seeds = np.argsort(-odds.max(axis=1), kind="stable")[:GROWN]
+            members = (detectors.grades[:, seeds] > odds[seeds].argmax(axis=1)).astype(np.float32)
+            for _ in range(GROUNDS):
+                scores = self._peers.read(members)
+                high = (scores * members).sum(axis=0) / (members.sum(axis=0) + 1e-3)
+                scores = (scores / np.maximum(high, GFLOOR)).astype(np.float32)
+                members = sigmoid(GSHARP * (scores - GCUT))
+            grown = Detectors.grading(scores.clip(0, GTOP), np.minimum(detectors.prior[seeds], 0) + GPRIOR)
+            detectors = Detectors.joined([detectors, grown])
+            more = _evidence(grown, places[has], places[~has])
+            odds, exact = np.vstack([odds, more[0]]), np.vstack([exact, more[1]])
+        belief = np.exp(TEMPER * (odds - odds.max()))
+        believed = np.argsort(-belief.sum(axis=1), kind="stable")[:MOST_BELIEVED]
+        belief, exact = belief[believed] / belief[believed].sum(), exact[believed]
+        by_grade = np.pad((belief * exact).cumsum(axis=1), ((0, 0), (1, 0)))
         grades = detectors.grades[:, believed]
-        return Verdict(by_grade[np.arange(len(believed)), grades].sum(axis=1), grades / np.float32(GRADES), float(best))
+        symbolic = float((belief * exact)[detectors.source[believed] >= 0].sum())
+        return Verdict(by_grade[np.arange(len(believed)), grades].sum(axis=1), grades / np.float32(GRADES), symbolic)
 
 
 def _evidence(detectors: Detectors, examples: Indices, others: Indices) -> tuple[Floats, Floats]:
-    """Detectors x cuts: the log odds of each rule being exact, and of its being loose."""
+    """Detectors x cuts: the log odds of each rule, and the share of what it takes in that has the class."""
     counts, total = detectors.counts, len(detectors.grades)
     cuts = np.arange(1, GRADES, dtype=np.int8)
     taken = np.maximum(counts[:, :0:-1].cumsum(axis=1)[:, ::-1], 1)
@@ -122,9 +149,13 @@ def _evidence(detectors: Detectors, examples: Indices, others: Indices) -> tuple
     intruders = (detectors.grades[others, :, None] >= cuts).sum(axis=0)
     witnesses = found - (detectors.source >= 0)[:, None]
     fit = witnesses * np.log((1 - MISSED) / share + MISSED) + (len(examples) - found) * np.log(MISSED)
-    fit += detectors.prior[:, None] + SIZE * np.log(taken) - 100 * (share > WIDEST)
-    crowding = (counts[:, 1:] + counts[:, :-1]) / np.minimum(taken, total - taken + 1)
     # Most counter-examples were picked for some other class, so only a few count as drawn from what is left out.
-    left_out = -min(len(others), 5) * np.log(1.02 - share)
-    exact = fit + intruders * np.log(INTRUDER) + left_out + CROWDED_CUT * crowding
-    return exact, fit + intruders * np.log(1 - LOOSE_SHARE) + LOOSE
+    fit += intruders * np.log(INTRUDER) - min(len(others), 5) * np.log(1.02 - share)
+    fit *= min(1, MANY / len(examples))
+    crowding = (counts[:, 1:] + counts[:, :-1]) / np.minimum(taken, total - taken + 1)
+    odds = fit + detectors.prior[:, None] + SIZE * np.log(taken) - 100 * (share > WIDEST)
+    odds += np.maximum(CROWDED_CUT * crowding, LOOSE)
+    exact = LOOSE_SHARE + (1 - LOOSE_SHARE) * sigmoid(
+        XA - XB * crowding + XC * (witnesses - 4).clip(-4, 6) + XD * (intruders)
+    )
+    return odds, exact

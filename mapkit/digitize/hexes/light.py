@@ -7,11 +7,13 @@ from numpy.polynomial.legendre import legvander2d
 
 from mapkit.digitize.lattice import Floats, Lattice, Pixels
 
-DEGREE = 4  # of the smooth field, along each axis
-SAME_INK = (0.08, 0.04, 0.02, 0.02)  # the step in log brightness that light alone may explain, pass by pass
-STIFFNESS = 0.3
-FLOOR = 20  # added before the logarithm, so that noise in black does not count
+DEGREE = 3  # of the smooth field, along each axis
+SAME_INK = (0.12, 0.08, 0.05, 0.04)  # the step in log brightness that light alone may explain, pass by pass
+FLOOR = 4  # added before the logarithm, so that noise in black does not count
 STRONGEST = 0.7  # in log brightness
+# How hard the field is held flat, per unit of unexplained variance: a painted ground wanders without any shadow.
+BRIGHTNESS_STIFFNESS = 100.0
+TINT_STIFFNESS = 3000.0
 
 
 def light_gains(colors: Pixels, lattice: Lattice) -> Floats:
@@ -24,9 +26,14 @@ def light_gains(colors: Pixels, lattice: Lattice) -> Floats:
     basis = legvander2d(x, y, [DEGREE, DEGREE])[:, 1:]
     slopes = basis[other] - basis[owner]
     field = np.zeros((basis.shape[1], 3))
+    brightness = steps.mean(axis=1, keepdims=True)
     for tolerance in SAME_INK:
-        trusted = slopes.T * np.exp(-((steps - slopes @ field) ** 2).mean(axis=1) / tolerance**2)
-        field = np.linalg.solve(trusted @ slopes + STIFFNESS * np.eye(len(field)), trusted @ steps)
+        misfit = ((steps - slopes @ field) ** 2).mean(axis=1)
+        trust = np.exp(-misfit / tolerance**2)
+        noise = trust @ misfit / (trust.sum() + 1e-9) + 1e-5
+        trusted, flat = slopes.T * trust, noise * np.eye(len(field))
+        field = np.linalg.solve(trusted @ slopes + TINT_STIFFNESS * flat, trusted @ (steps - brightness))
+        field += np.linalg.solve(trusted @ slopes + BRIGHTNESS_STIFFNESS * flat, trusted @ brightness)
     light = basis @ field
     gains: Floats = np.exp(np.clip(np.median(light, axis=0) - light, -STRONGEST, STRONGEST))
     return gains

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.digitize.hexes.measures import blur, halve
+from mapkit.digitize.hexes.measures import blur, curvatures, halve
 from mapkit.digitize.hexes.tiles import Singles, reach
 from mapkit.digitize.lattice import Mask
 from mapkit.geometry.hexes import Orientation
@@ -20,7 +20,8 @@ FURTHEST = 0.93  # spots on the outline belong to the grid
 FAINTEST = 4.0  # a patch with less contrast than this is not stretched to full strength
 COLOR_WEIGHT = 1 / 50
 UNIT = 48  # the length of a patch at full strength
-HEXES_AT_ONCE = 512
+COPIES = 4  # a mark is averaged over this many hexes, its own among them
+HEXES_AT_ONCE = 64
 
 _RADIUS = 5
 _DOWN, _RIGHT = (axis - _RADIUS for axis in np.nonzero(np.hypot(*np.indices((11, 11)) - _RADIUS) < _RADIUS + 0.5))
@@ -46,9 +47,9 @@ def _patches(lab: Singles, allowed: Mask, count: int) -> Patches:
     hexes, size, _ = allowed.shape
     light = cv2.extractChannel(lab, 0)
     smooth = blur(light, 2)
-    xx, yy, xy = (cv2.Sobel(smooth, -1, *order) for order in ((2, 0), (0, 2), (1, 1)))
+    total, difference = curvatures(smooth)
     # The lesser curvature is large on a spot or in a ring, and nil along a line or an edge.
-    spot = np.abs(xx + yy) - np.sqrt((xx - yy) ** 2 + 4 * xy**2)
+    spot = np.abs(total) - difference
     peaks = np.flatnonzero((spot >= cv2.dilate(spot, np.ones((5, 5)))) & (spot > 0.05) & allowed.reshape(spot.shape))
     peaks = peaks[np.lexsort((-spot.ravel()[peaks], peaks // size**2))]
     owner = peaks // size**2
@@ -65,16 +66,52 @@ def _patches(lab: Singles, allowed: Mask, count: int) -> Patches:
 
 
 def match_marks(marks: Sequence[Patches], hexes: Sequence[int]) -> list[Singles]:
-    """For each of `hexes`, all hexes x its marks: how far the most similar mark there is from that one."""
-    tables = []
+    """For each of `hexes`, all hexes x its marks: how far the most similar mark there is from that one.
+
+    Each mark is sought twice: as it is, and in any colour.
+    """
+    tables, real = [], []
     for patches in marks:
-        sought = patches[list(hexes)].reshape(-1, patches.shape[2]).astype(np.float32)
-        table = np.empty((len(patches), len(sought)), dtype=np.float32)
-        for start in range(0, len(patches), HEXES_AT_ONCE):
-            block = patches[start : start + HEXES_AT_ONCE].astype(np.float32)
-            apart = (block.reshape(-1, block.shape[2]) @ (-2 * sought.T)).reshape(*block.shape[:2], -1)
-            apart += np.einsum("hmd,hmd->hm", block, block)[..., None]
-            table[start : start + HEXES_AT_ONCE] = apart.min(axis=1)
-        tables.append(np.split(np.sqrt(table + (sought**2).sum(axis=1)) / UNIT, len(hexes), axis=1))
-    real = np.hstack([patches[list(hexes)].any(axis=2) for patches in marks])
-    return [np.hstack(parts)[:, kept] for *parts, kept in zip(*tables, real, strict=True)]
+        own = patches[list(hexes)]
+        sought = _typical(patches, own.reshape(-1, own.shape[2]).astype(np.float32))
+        table = _nearest(patches, np.vstack([_query(sought, colored=True), _query(sought, colored=False)]))
+        tables += [half.reshape(len(patches), *own.shape[:2]) for half in np.hsplit(table, 2)]
+        real += [own.any(axis=2)] * 2
+    apart, kept = np.sqrt(np.concatenate(tables, axis=2)) / np.float32(UNIT), np.hstack(real)
+    return [apart[:, index, kept[index]] for index in range(len(hexes))]
+
+
+def _typical(patches: Patches, sought: Singles) -> Singles:
+    """Each mark averaged with its nearest copies, which wipes away whatever happens to lie beside it."""
+    query = _query(sought, colored=True)
+    closest = np.argsort(_nearest(patches, query).T, axis=1, kind="stable")[:, :COPIES]
+    marks = _extended(patches[closest])  # sought x copies x marks x measures
+    best = (marks @ query[:, None, :, None]).argmin(axis=2, keepdims=True)
+    typical: Singles = np.rint(np.take_along_axis(marks, best, axis=2)[:, :, 0, :-3].mean(axis=1))
+    return typical
+
+
+def _nearest(patches: Patches, query: Singles) -> Singles:
+    """Hexes x queries: the squared distance to the hex's most similar mark."""
+    table = np.empty((len(patches), len(query)), dtype=np.float32)
+    for start in range(0, len(patches), HEXES_AT_ONCE):
+        block = _extended(patches[start : start + HEXES_AT_ONCE].transpose(1, 0, 2))
+        apart = (block.reshape(-1, block.shape[2]) @ query.T).reshape(*block.shape[:2], -1)
+        apart.min(axis=0, out=table[start : start + HEXES_AT_ONCE])
+    return table
+
+
+def _extended(patches: Patches) -> Singles:
+    """Marks followed by the squared lengths of their shape and of their colour, and by 1."""
+    marks = np.ones((*patches.shape[:-1], patches.shape[-1] + 3), dtype=np.float32)
+    marks[..., :-3] = patches
+    for column, part in ((-3, marks[..., :-6]), (-2, marks[..., -6:-3])):
+        marks[..., column] = np.einsum("...d,...d->...", part, part)
+    return marks
+
+
+def _query(sought: Singles, colored: bool) -> Singles:
+    """The rows whose product with an extended mark is its squared distance from each one sought."""
+    kept = np.hstack([sought[:, :-3], sought[:, -3:] * colored])
+    ones = np.ones(len(kept), dtype=np.float32)
+    return np.column_stack([-2 * kept, ones, ones * colored, (kept**2).sum(axis=1)])

@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.digitize.hexes.tiles import SIZE, Singles, reach
-from mapkit.digitize.lattice import Mask, Pixels
+from mapkit.digitize.lattice import Indices, Mask, Pixels
 from mapkit.geometry.hexes import Orientation
 
 # Each view, and how many words its vocabulary has.
-VIEWS = {"color": 48, "hue": 24, "contrast": 32, "texture": 64, "shape": 128, "wash": 48}
+VIEWS = {"color": 48, "hue": 24, "contrast": 32, "texture": 64, "stroke": 64}
 LAB_SCALE = np.array([[0.5, 0, 0, 0], [0, 1, 0, -128], [0, 0, 1, -128]], dtype=np.float32)
 HUE_SCALE = np.array([0.15, 1, 1], dtype=np.float32)
 CONTRAST_SCALE = np.array([0.5, 1, 1], dtype=np.float32)
+STROKE_WIDTHS = (0.8, 1.6)
 TEXTURE_SCALE = 12  # makes a doubling of roughness count like a plain step in colour
 
 
@@ -44,42 +45,50 @@ def to_lab(tiles: Pixels) -> Singles:
 
 
 def measure(lab: Singles, seen: Mask, orientation: Orientation) -> dict[str, View]:
-    """Colours at every second pixel inside the hex, and their surroundings at every fourth."""
+    """Colours and strokes at every second pixel inside the hex, and texture at every fourth."""
     count, half, outward = len(seen), halve(lab), reach(orientation)
+    light = cv2.extractChannel(lab, 0)
     fine = np.flatnonzero((outward < 1) & (np.indices((SIZE, SIZE)).sum(axis=0) % 2 == 0))
     coarse = np.flatnonzero(halve(outward) < 1)
 
-    def pick(image: NDArray[Any], where: NDArray[np.intp]) -> NDArray[Any]:
+    def pick(image: NDArray[Any], where: Indices) -> NDArray[Any]:
         return image.reshape(count, len(image) // count * image.shape[1], -1).take(where, axis=1)
 
     colors = pick(lab, fine)
     ground = pick(cv2.medianBlur(cv2.medianBlur(half, 5), 5), fine // SIZE // 2 * (SIZE // 2) + fine % SIZE // 2)
-    points = {"color": colors, "hue": colors * HUE_SCALE, "contrast": (colors - ground) * CONTRAST_SCALE}
+    points = {
+        "color": colors,
+        "hue": _scaled(colors, HUE_SCALE),
+        "contrast": _scaled(colors - ground, CONTRAST_SCALE),
+        "stroke": pick(cv2.merge([0.5 * lab, *_strokes(light)]), fine),
+    }
     seen_fine, seen_coarse = seen.reshape(count, -1)[:, fine], seen[:, ::2, ::2].reshape(count, -1)[:, coarse]
     views = {name: View(values, outward.ravel()[fine], seen_fine) for name, values in points.items()}
-    for name, planes in _surroundings(lab, half).items():
-        views[name] = View(pick(cv2.merge(planes), coarse), halve(outward).ravel()[coarse], seen_coarse)
+    views["texture"] = View(pick(_texture(light, half), coarse), halve(outward).ravel()[coarse], seen_coarse)
     return views
 
 
-def _surroundings(lab: Singles, half: Singles) -> dict[str, list[NDArray[Any]]]:
-    light, half_light = cv2.extractChannel(lab, 0), cv2.extractChannel(half, 0)
-    near, far = blur(half, 1), blur(half, 2.2)
+def curvatures(smooth: Singles, scale: float = 1) -> tuple[Singles, Singles]:
+    """The sum of the two curvatures at each pixel (positive in a dark place), and their difference."""
+    xx, yy, xy = (cv2.Sobel(smooth, -1, dx, 2 - dx, scale=scale) for dx in (2, 0, 1))
+    return np.asarray(xx + yy, dtype=np.float32), np.asarray(cv2.magnitude(xx - yy, 2 * xy), dtype=np.float32)
+
+
+def _scaled(colors: NDArray[Any], scale: Singles) -> Singles:
+    return np.asarray(cv2.transform(colors, np.diag(scale)), dtype=np.float32)
+
+
+def _strokes(light: Singles) -> list[Singles]:
+    return [plane for sigma in STROKE_WIDTHS for plane in curvatures(blur(light, sigma), sigma**2 / 2)]
+
+
+def _texture(light: Singles, half: Singles) -> NDArray[Any]:
+    """The colour around each pixel, and how rough it is there: across the grain, along it, finely and coarsely."""
+    near = blur(half, 1)
     dx, dy = cv2.Sobel(light, -1, 1, 0, scale=1 / 8), cv2.Sobel(light, -1, 0, 1, scale=1 / 8)
     xx, yy, xy = (blur(halve(a * b), 1.3) for a, b in ((dx, dx), (dy, dy), (dx, dy)))
-    aligned = np.sqrt((xx - yy) ** 2 + 4 * xy**2)
+    aligned = cv2.magnitude(xx - yy, 2 * xy)
     across, along = np.sqrt(xx + yy + aligned), np.sqrt(np.maximum(xx + yy - aligned, 0))
-    grain = blur(halve(np.abs(light - blur(light, 1))), 1)
-    speckle = blur(np.abs(half_light - near[..., 0]), 1.5)
-    mottle = blur(np.abs(near[..., 0] - far[..., 0]), 2)
-    # What is left once thin dark or thin light strokes are wiped away tells a stroke from a blot.
-    wiped = [
-        0.5 * cv2.morphologyEx(half_light, operation, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)))
-        for operation in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN)
-        for width in (3, 5)
-    ]
-    return {
-        "texture": [near, *(TEXTURE_SCALE * np.log(plane + 1) for plane in (across, along, grain, mottle))],
-        "shape": [half, 0.7 * near, 0.7 * far, *wiped, across, along],
-        "wash": [far, TEXTURE_SCALE * np.log(speckle + 1)],
-    }
+    fine = blur(halve(np.abs(light - blur(light, 1))), 1)
+    coarse = blur(np.abs(near[..., 0] - blur(cv2.extractChannel(half, 0), 2.2)), 2)
+    return cv2.merge([near, *(TEXTURE_SCALE * np.log(plane + 1) for plane in (across, along, fine, coarse))])

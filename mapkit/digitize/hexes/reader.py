@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from mapkit.digitize.hexes.description import Description, Glance, describe, glance
 from mapkit.digitize.hexes.detectors import Detective
+from mapkit.digitize.hexes.doubts import conclude, second_opinion
 from mapkit.digitize.hexes.features import feature_chances
+from mapkit.digitize.hexes.groups import look_alike_groups
 from mapkit.digitize.hexes.terrain import terrain_chances
 from mapkit.digitize.lattice import Lattice, Pixels
-from mapkit.digitize.learning.linear import Reals
-from mapkit.digitize.learning.questions import choose_questions
 from mapkit.digitize.reading import Examples, LayerReading
+
+# From the share of a hex in colours that no example has, to the chance that it is of any example's class.
+FAMILIARITY = ((0.25, 0.7), (1.0, 0.2))
 
 
 class HexReader:
@@ -39,32 +43,41 @@ class HexReader:
         """Hexes x RGB: the colour of each as seen from afar."""
         return self._glance.mean
 
-    def _reading(self, classes: list[frozenset[str]], confidence: Reals, examples: Examples) -> LayerReading:
-        for place, given in examples.items():
-            classes[place], confidence[place] = given, 1
-        return LayerReading(classes, confidence, choose_questions(confidence, 2 * self._description.looks))
-
     def terrain(self, examples: Examples) -> LayerReading:
-        places = np.array(sorted(examples))
+        """One class for every hex. A hex that is like no example gets the nearest class, and is a doubt."""
+        if not examples:
+            return self._nothing()
+        places, looks = np.array(sorted(examples)), self._description.looks
         names = sorted(set(examples.values()), key=sorted)
         labels = np.array([names.index(examples[place]) for place in places])
-        chances = terrain_chances(self._description, self._detective, places, labels)
-        return self._reading([names[k] for k in chances.argmax(axis=1)], chances.max(axis=1), examples)
+        strangeness = self._description.strangeness(places)
+        chances = terrain_chances(looks, strangeness, places, labels)
+        confidence = chances.max(axis=1) * np.interp(strangeness, *FAMILIARITY)
+        opinions = [second_opinion(column[places], labels == label) for label, column in enumerate(chances.T)]
+        return conclude(
+            [names[label] for label in chances.argmax(axis=1)], confidence, examples, np.min(opinions, axis=0), looks
+        )
 
     def features(self, examples: Examples) -> LayerReading:
-        places = np.array(sorted(examples))
+        """Any number of classes for every hex. Each class is learnt on its own."""
         names = sorted({name for classes in examples.values() for name in classes})
-        chances = np.zeros((len(self._lattice), len(names)))
-        for column, name in enumerate(names):
-            has = np.array([name in examples[place] for place in places])
-            chances[:, column] = feature_chances(self._description, self._detective, places, has)
-        classes = [
-            frozenset(name for name, on in zip(names, row, strict=True) if on) for row in (chances > 0.5).tolist()
-        ]
-        return self._reading(classes, np.maximum(chances, 1 - chances).prod(axis=1), examples)
+        if not names:
+            return self._nothing()
+        places = np.array(sorted(examples))
+        given = np.array([[name in examples[place] for place in places] for name in names])
+        chances = np.array([feature_chances(self._description, self._detective, places, has) for has in given])
+        opinions = [second_opinion(row[places], has) for row, has in zip(chances, given, strict=True)]
+        return conclude(
+            [frozenset(compress(names, found)) for found in (chances.T > 0.5).tolist()],
+            np.maximum(chances, 1 - chances).prod(axis=0),
+            examples,
+            np.min(opinions, axis=0),
+            self._description.looks,
+        )
 
     def groups(self) -> list[int]:
-        _, group, sizes = np.unique(
-            self._description.shares["wash"].argmax(axis=1), return_inverse=True, return_counts=True
-        )
-        return [int(rank) for rank in np.argsort(np.argsort(-sizes, kind="stable"))[group]]
+        """The look-alike group of each hex. Group 0 is the largest."""
+        return [int(group) for group in look_alike_groups(self._description)]
+
+    def _nothing(self) -> LayerReading:
+        return LayerReading([frozenset()] * len(self._lattice), np.ones(len(self._lattice)), [])

@@ -1,50 +1,64 @@
-"""Exactly one class for every hex."""
+"""Exactly one class for every hex.
+
+The examples give a first guess, and the map then teaches itself: every hex is read again and again from the guesses at
+all the others, which moves the borders between classes into the gaps between their looks. Several such runs start from
+differently weighted examples, and where they end apart the reading is in doubt.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.hexes.description import Description
-from mapkit.digitize.hexes.detectors import Detective
-from mapkit.digitize.hexes.spreading import read_from_others
+from mapkit.digitize.hexes.peers import Peers
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Indices
-from mapkit.digitize.learning.linear import Reals, softmax
+from mapkit.digitize.learning.linear import Reals, sigmoid, softmax
 
-FIRST_RIDGE = 0.2
-RIDGE = 0.01
-ROUNDS = 6
-SHARPNESS = 10.0
-EXAMPLES_WEIGHT = 0.3
-BALANCE = 0.0
-DET = 0.0
-DETCOL = 0.0
-CONF = 8.0
+RUNS = 12
+ROUNDS = 8
+FIRST_RIDGE = 0.2  # as a share of the examples' spread
+RIDGE = 0.004
+SHARPNESS = 14.0  # turns scores from 0 to 1 into the guesses that the next round learns from
+FINAL_SHARPNESS = 9.0  # and into honest chances
+EXAMPLES_WEIGHT = 0.3  # of all the examples together, against 1 for the map
+LEAST_WEIGHT = 0.02  # of a hex that is like no example
+SUSPECT = 0.25  # an example is suspect when the others favour another class for it by this much
+SEED = 0
 
 
-def terrain_chances(description: Description, detective: Detective, places: Indices, labels: Indices) -> Reals:
-    looks = description.looks
+def terrain_chances(looks: Singles, strangeness: Singles, places: Indices, labels: Indices) -> Reals:
+    """Hexes x classes, given the class in `labels` at each of `places`. An example's row is the others' opinion."""
     given = np.eye(labels.max() + 1)[labels]
-    scores = _from_examples(looks, places, given)
-    if DET or DETCOL:
-        found = np.column_stack([detective.weigh(places, column > 0).chances for column in given.T])
-        scores = scores + DET * found
-        looks = np.column_stack([looks, DETCOL * found])
+    starts = _trust(looks[places], given) * np.random.default_rng(SEED).exponential(size=(RUNS, len(places)))
+    scores: Reals = np.stack([_first_guess(looks, places, given, weights) for weights in starts], axis=1)
+    weights = np.maximum(1 - strangeness, LEAST_WEIGHT)
+    weights[places] += EXAMPLES_WEIGHT * weights.sum() / len(places)
+    peers = Peers(looks, weights, RIDGE)
     for _ in range(ROUNDS):
-        chances = softmax(SHARPNESS * scores)
-        chances[places] = given
-        weights = chances.max(axis=1) ** 2
-        weights /= chances.sum(axis=0)[chances.argmax(axis=1)] ** BALANCE
-        weights /= weights.sum()
-        weights[places] += EXAMPLES_WEIGHT / len(places)
-        scores = read_from_others(looks, chances, weights, RIDGE)
-    return softmax(CONF * scores)
+        guesses = softmax(SHARPNESS * scores)
+        guesses[places] = given[:, None]
+        scores = peers.read(guesses)
+    chances: Reals = softmax(FINAL_SHARPNESS * scores).mean(axis=1)
+    return chances
 
 
-def _from_examples(looks: Singles, places: Indices, given: Reals) -> Reals:
-    centred = looks - looks[places].mean(axis=0)
-    known = centred[places].astype(np.float64)
-    ridge = FIRST_RIDGE * (known**2).sum(axis=1).mean() + 1e-6
-    slopes = np.linalg.solve(known.T @ known + ridge * np.eye(known.shape[1]), known.T @ given)
-    scores: Reals = centred @ slopes + given.mean(axis=0)
+def _trust(known: Singles, given: Reals) -> Reals:
+    """Near 0 for an example that the other examples put in another class, so that it does not lead the first guess."""
+    ridge = FIRST_RIDGE * float(known.var(axis=0).sum()) / len(known) + 1e-4
+    scores = Peers(known, np.ones(len(known)), ridge).read(given)
+    against = np.where(given, -1, scores).max(axis=1) - (scores * given).sum(axis=1)
+    outvoted = given @ given.sum(axis=0) > 2  # one example against one other proves nothing
+    trust: Reals = np.maximum(1 - outvoted * sigmoid(15 * (against - SUSPECT)), 1e-3)
+    return trust
+
+
+def _first_guess(looks: Singles, places: Indices, given: Reals, weights: Reals) -> Reals:
+    """Hexes x classes, by ridge regression on the examples alone."""
+    weights = weights / (given @ (weights @ given / given.sum(axis=0)))  # each class keeps its total
+    middle = weights @ looks[places] / len(places)
+    known = looks[places] - middle
+    ridge = FIRST_RIDGE * (known**2).sum(axis=1).mean() + 1e-4
+    weighted = known.T * weights
+    slopes = np.linalg.solve(weighted @ known + ridge * np.eye(known.shape[1]), weighted @ given)
+    scores: Reals = looks @ slopes.astype(np.float32) + (given.mean(axis=0) - middle @ slopes).astype(np.float32)
     return scores

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cache
 
 import cv2
@@ -15,6 +16,7 @@ Singles = NDArray[np.float32]
 
 PITCH = 48  # tile pixels between neighbouring centres
 SIZE = 64  # a tile shows a little of its neighbours, for the filters to work on
+SOFTENING = 0.36
 
 _AXIS = (np.arange(SIZE) - (SIZE - 1) / 2) / PITCH
 POINTS = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1)  # SIZE x SIZE x (x, y) in hex units
@@ -38,24 +40,21 @@ def cut_tiles(pixels: Pixels, lattice: Lattice, hexes: Indices, gains: Floats) -
     """Hexes x SIZE x SIZE x RGB, times each hex's `gains`, and which of those pixels lie on the image."""
     extent = np.array(pixels.shape[1::-1])
     centers, frames = lattice.centers[hexes], lattice.frames[hexes]
-    # Cutting at a whole multiple of the size and averaging down keeps a halftone screen from aliasing.
-    fine = max(1, int(np.ceil(lattice.spacing / PITCH - 0.25)))
-    side = SIZE * fine
     margins = np.abs(frames).sum(axis=1) * SIZE / PITCH / 2 + 2
     lows = np.clip(centers - margins, 0, extent - 1).astype(int)
     highs = np.clip(centers + margins, 1, extent).astype(int)
-    steps = frames.transpose(0, 2, 1) / (PITCH * fine)
-    warps = np.dstack([steps, centers - lows - steps.sum(axis=2) * (side - 1) / 2])
+    steps = frames.transpose(0, 2, 1) / PITCH
+    warps = np.dstack([steps, centers - lows - steps.sum(axis=2) * (SIZE - 1) / 2])
+    # Softening before reducing keeps a halftone screen from aliasing.
+    sigma = SOFTENING * math.sqrt(max((lattice.spacing / PITCH) ** 2 - 1, 1e-6))
+    kernel = (2 * round(2 * sigma) + 1,) * 2
     tiles = np.empty((len(hexes), SIZE, SIZE, 3), dtype=np.uint8)
     for tile, low, high, warp, gain in zip(tiles, lows, highs, warps, gains[hexes], strict=True):
-        large = cv2.warpAffine(
-            pixels[low[1] : high[1], low[0] : high[0]],
-            warp,
-            (side, side),
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REFLECT,
+        crop = cv2.GaussianBlur(pixels[low[1] : high[1], low[0] : high[0]].copy(), kernel, sigma)
+        upright = cv2.warpAffine(
+            crop, warp, (SIZE, SIZE), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REFLECT
         )
-        tile[:] = cv2.transform(cv2.resize(large, (SIZE, SIZE), interpolation=cv2.INTER_AREA), np.diag(gain))
+        tile[:] = cv2.transform(upright, np.diag(gain))
     seen = np.ones(tiles.shape[:3], dtype=bool)
     for index in np.flatnonzero(((centers < margins) | (centers + margins > extent)).any(axis=1)):
         at = centers[index] + POINTS @ frames[index]
