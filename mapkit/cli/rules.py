@@ -41,12 +41,14 @@ def _question_options(command: Command) -> Command:
 
 def _route_options(command: Command) -> Command:
     command = click.option("-o", "--output", type=PATH, help="Also draw it to this .png or .svg file.")(command)
-    return click.option("--action", default="move", show_default=True, help="What each step is.")(command)
+    return click.option("--action", metavar="WORD", default="move", show_default=True, help="What each step is.")(
+        command
+    )
 
 
 @click.command()
 @_question_options
-@click.argument("action", required=False)
+@click.argument("action", metavar="ACTION", required=False)
 @click.argument("start", metavar="FROM", required=False)
 @click.argument("to", required=False)
 @click.option("--words", is_flag=True, help="List the map's actions, sides, units, modes and facts, and its notes.")
@@ -100,7 +102,7 @@ def path(map_file: Path, start: str, goal: str, output: Path | None, form: str, 
     with _asking(map_file) as (map, findings):
         route = find_path(map, start, goal, findings=findings, **terms) or []
     if output:
-        _draw(map, output, route, trail=True, ends=[start, goal])
+        _draw(map, output, route, trail=True, outlined=[start, goal])
     last = route[-1] if route else None
     if form == "json":
         totals = {"cost": last and last.cost, "counted": last and last.counted}
@@ -118,14 +120,17 @@ def path(map_file: Path, start: str, goal: str, output: Path | None, form: str, 
 @click.argument("points", type=float, required=False)
 @_route_options
 def reach(map_file: Path, start: str, points: float | None, output: Path | None, form: str, **terms: Any) -> None:
-    """List the hexes that a unit can reach in one move of POINTS, or with no POINTS at all."""
+    """List the hexes that a unit can reach.
+
+    With POINTS, in one move of that many points. Without, in any number of moves.
+    """
     from mapkit.rules.routes import find_reach
 
     refuse_to_overwrite(output, map_file)
     with _asking(map_file) as (map, findings):
         arrivals = find_reach(map, start, points, findings=findings, **terms)
     if output:
-        _draw(map, output, arrivals, trail=False, ends=[arrival.at for arrival in arrivals])
+        _draw(map, output, arrivals, trail=False, outlined=[arrival.at for arrival in arrivals])
     if form == "json":
         print_json(_steps(arrivals, "reach"))
     else:
@@ -188,14 +193,14 @@ def _print_table(heading: str, arrivals: list[Arrival]) -> None:
         _print(_COUNTING)
 
 
-def _draw(map: Map, output: Path, arrivals: list[Arrival], *, trail: bool, ends: list[str]) -> None:
+def _draw(map: Map, output: Path, arrivals: list[Arrival], *, trail: bool, outlined: list[str]) -> None:
     from mapkit.render.pictures import render_map
     from mapkit.rules.asking import Asking
 
     labels = {arrival.at: _figure(arrival.counted) for arrival in arrivals if arrival.at in map.hexes}
-    outlined = [place for place in (Asking(map, []).place(text) for text in ends) if place in map.hexes]
-    render_map(map, output, highlight=outlined, trail=labels if trail else (), labels=labels)
-    say(f"Wrote {output}")
+    hexes = [place for place in (Asking(map, []).place(text) for text in outlined) if place in map.hexes]
+    render_map(map, output, highlight=hexes, trail=labels if trail else (), labels=labels)
+    say(f"wrote {output}")
 
 
 def _figure(value: Any) -> str:

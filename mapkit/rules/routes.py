@@ -118,7 +118,6 @@ class _Search:
         self.points = None if points is None else Fraction(str(points))
         lasting = frozenset(fact for fact in terms.facts if not asking.has_trait("facts", fact, "first_step"))
         self.first_terms, self.later_terms = terms, replace(terms, facts=lasting)
-        # A unit that had to stop is no substitute for one that came a dearer way and can go on.
         self.settled: set[tuple[str, Bank]] = set()
 
     def trails(self, start: str, came_from: str | None) -> Iterator[_Trail]:
@@ -131,7 +130,7 @@ class _Search:
                 continue
             yield trail
             if trail.stops and self.points is not None:
-                continue
+                continue  # the place stays open to a unit that comes a dearer way and can go on
             self.settled.add((trail.place, trail.bank))
             for onward in self._onward(trail):
                 if self.points is None or onward.total <= self.points:
