@@ -1,0 +1,72 @@
+"""What a comparison finds."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from mapkit.model.map import Map
+
+Status = Literal["unexplained", "applied", "amended", "withdrawn"]
+
+
+@dataclass(frozen=True)
+class Cause:
+    """The errata item behind some changes. `item` is None for a sheet's own definitions, and both are for no cause."""
+
+    status: Status = "unexplained"
+    sheet: str | None = None
+    item: str | None = None
+    cite: str | None = None
+    why: str | None = None
+
+    @property
+    def name(self) -> str:
+        return "/".join(filter(None, (self.sheet, self.item)))
+
+
+@dataclass(frozen=True)
+class Change:
+    """`at` is a place, or None for the map as a whole. `before` and `after` are None for nothing."""
+
+    at: str | None
+    field: str
+    before: Any
+    after: Any
+    cause: Cause = Cause()
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that a reviewer should know, though it changes nothing for an engine."""
+
+    kind: Literal["reworded", "idle", "withdrawn", "image", "centers"]
+    message: str
+    sheet: str | None = None
+    item: str | None = None
+
+
+@dataclass(frozen=True)
+class Diff:
+    """`grid` says how the grid as a whole changed, if it did. `old` and every place then have the new ids."""
+
+    old: Map | None = field(repr=False)
+    new: Map | None = field(repr=False)
+    changes: tuple[Change, ...]
+    remarks: tuple[Remark, ...] = ()
+    grid: str | None = None
+
+    def by_cause(self) -> dict[Cause, list[Change]]:
+        """What no item explains comes first, and then the items in the order that they were applied."""
+        groups: dict[Cause, list[Change]] = {}
+        for change in self.changes:
+            groups.setdefault(change.cause, []).append(change)
+        return groups
+
+    def to_json(self) -> dict[str, Any]:
+        changes = [
+            {"at": c.at, "field": c.field, "before": c.before, "after": c.after, "item": c.cause.item}
+            | {"sheet": c.cause.sheet, "status": c.cause.status, "cite": c.cause.cite}
+            for c in self.changes
+        ]
+        return {"changes": changes, "grid": self.grid, "remarks": [asdict(remark) for remark in self.remarks]}

@@ -1,0 +1,58 @@
+"""Two maps, or two versions of an errata sheet, compared by what they mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mapkit.diff.causes import Causes
+from mapkit.diff.changes import Change, Diff, Remark
+from mapkit.diff.matching import match_hexes
+from mapkit.diff.regridding import Regridding, with_rim_renamed
+from mapkit.files.document import Json
+from mapkit.files.findings import counted
+from mapkit.files.json_reader import collector_paused
+from mapkit.model.effects import Effect, effects_between
+from mapkit.model.errata import Errata
+from mapkit.model.map import Map
+from mapkit.patch.sheets import apply_errata
+
+_ON_THE_IMAGE = ("center", "sheet")
+
+
+def diff_maps(old: Map | None, new: Map | None) -> Diff:
+    """What changed, and which errata item did it. None stands for a map that is not there."""
+    if old is None or new is None:
+        whole = Change(None, "map", _outline(old), _outline(new))
+        return Diff(old, new, (whole,) if old or new else ())
+    with collector_paused():
+        regridding = Regridding(old, new, *match) if (match := match_hexes(old, new)) else None
+        old = regridding.restated() if regridding else old
+        effects = effects_between(with_rim_renamed(old, new), new.data)
+        causes = Causes(old.data, new.data)
+        meant = [regridding.effect()] if regridding else []
+        changes = causes.explain(meant + [effect for effect in effects if has_meaning(effect)])
+        remarks = (*causes.remarks(changes), *_remarks_on_the_image(effects))
+    return Diff(old, new, tuple(changes), remarks, regridding.summary() if regridding else None)
+
+
+def diff_errata(printed: Map, old: Errata | None, new: Errata | None) -> Diff:
+    """Two versions of a sheet, compared by what they make of the printed map. None stands for no sheet."""
+    before, after = (apply_errata(printed, sheet).map if sheet else printed for sheet in (old, new))
+    return diff_maps(before, after)
+
+
+def has_meaning(effect: Effect) -> bool:
+    """Which image a map was read from, and where on it a hex lies, change nothing in a game."""
+    return effect["field"] not in (_ON_THE_IMAGE if effect["at"] else ("images",))
+
+
+def _outline(map: Map | None) -> Json | None:
+    return {"id": map.id, "hexes": len(map.hexes), "hexsides": len(map.hexsides)} if map else None
+
+
+def _remarks_on_the_image(effects: list[Effect]) -> Iterator[Remark]:
+    others = [effect["at"] for effect in effects if not has_meaning(effect)]
+    if None in others:
+        yield Remark("image", "The map's record of its image changed.")
+    if moved := set(others) - {None}:
+        yield Remark("centers", f"The centre on the image changed for {counted(len(moved), 'hex', 'hexes')}.")

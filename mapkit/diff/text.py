@@ -1,0 +1,68 @@
+"""A diff for the terminal, and for a pull request."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+
+import click
+
+from mapkit.diff.changes import Diff
+from mapkit.diff.wording import heading, headline, reason, remark_text, rows
+from mapkit.files.findings import counted, listing, printable
+
+_WIDTH = 110
+_COLORS = {"unexplained": "red", "applied": "green", "amended": "yellow", "withdrawn": "yellow"}
+_LONGEST_COMMENT = 60_000  # forges refuse a comment of much more
+_MOST_PLACES = 40
+_MOST_ROWS = 100
+
+
+def to_text(diff: Diff, *, color: bool = False) -> str:
+    lines = []
+    for cause, changes in diff.by_cause().items():
+        if diff.old and diff.new:
+            title = printable(heading(cause))
+            lines.append(click.style(title, fg=_COLORS[cause.status], bold=True) if color else title)
+        lines += _wrapped(reason(cause), 2)
+        for places, text in rows(diff, changes):
+            label = places[0] if len(places) == 1 else counted(len(places), "place") if places else "map"
+            lines.append(printable(f"    {label:<10} {text}"))
+            lines += _wrapped(" ".join(places), 15) if len(places) > 1 else []
+        lines.append("")
+    if diff.remarks:
+        lines += ["Also", *(printable(f"  {remark_text(remark)}") for remark in diff.remarks), ""]
+    return "\n".join([*lines, headline(diff), ""])
+
+
+def _wrapped(text: str, indent: int) -> list[str]:
+    lines = textwrap.wrap(printable(text), _WIDTH - indent, break_long_words=False, break_on_hyphens=False)
+    return [" " * indent + line for line in lines]
+
+
+def to_markdown(diff: Diff) -> str:
+    """Cut short where it would be too long for a comment."""
+    sections = []
+    for cause, changes in diff.by_cause().items():
+        lines = [f"### {_literal(heading(cause))}", ""] if diff.old and diff.new else []
+        lines += [f"> {_literal(why)}", ""] if (why := reason(cause)) else []
+        lines += ["| where | change |", "|---|---|"]
+        found = rows(diff, changes)
+        for places, text in found[:_MOST_ROWS]:
+            lines.append(f"| {_literal(listing(places, _MOST_PLACES)) or 'map'} | {_literal(text)} |")
+        lines += [f"| | and {len(found) - _MOST_ROWS:,} more |"] * (len(found) > _MOST_ROWS)
+        sections.append("\n".join(lines))
+    if diff.remarks:
+        sections.append("\n".join(["### Also", "", *(f"- {_literal(remark_text(it))}" for it in diff.remarks)]))
+    text = "\n\n".join([f"**{headline(diff)}**", *sections]) + "\n"
+    if len(text) > _LONGEST_COMMENT:
+        text = text[: text.rindex("\n", 0, _LONGEST_COMMENT)] + "\n\nCut short here. The other formats list it all.\n"
+    return text
+
+
+def _literal(text: str) -> str:
+    """Text that Markdown shows as it is. A mention or a bare address is broken by a character of no width."""
+    text = printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = re.sub(r"[\\`*_\[\]|~#$!]", r"\\\g<0>", text)
+    text = re.sub(r"@|:(?=//)|(?<=www)\.", r"\g<0>&#8203;", text)
+    return re.sub(r"^(\d*)([-+]|[.)](?= ))", r"\1\\\2", text)
