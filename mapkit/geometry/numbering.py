@@ -5,6 +5,7 @@ from __future__ import annotations
 import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from mapkit.geometry.hexes import Axial, Orientation
@@ -26,7 +27,7 @@ class Counter:
     lowercase: bool = False
     descending: bool = False
 
-    @property
+    @cached_property
     def alphabet(self) -> str:
         letters = "".join(letter for letter in string.ascii_uppercase if letter not in self.skip.upper())
         return letters.lower() if self.lowercase else letters

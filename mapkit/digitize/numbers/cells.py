@@ -26,6 +26,10 @@ class Cells:
         self._grey = grey
         self.spacing = lattice.spacing * self._zoom
 
+    def sample(self, most: int) -> Indices:
+        """Hexes from all over the map: by lot, as any even spacing might miss every numbered row."""
+        return np.sort(np.random.default_rng(0).permutation(len(self.lattice))[:most])
+
     def cut(self, hexes: Indices, points: Floats, shifts: Floats | None = None, sharp: bool = False) -> Patches:
         """The grey level in each hex at `points` (height x width x 2), moved by its shift. Both are in hex units."""
         frames = self.lattice.frames[hexes] * self._zoom

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from statistics import fmean
 
 from mapkit.digitize.numbers.cells import Cells
 from mapkit.digitize.numbers.labels import Labels
@@ -16,14 +17,14 @@ from mapkit.geometry.numbering import Numbering
 from mapkit.geometry.spellings import oddness, schemes_naming
 
 _MOST_PLACES = 6
-_MOST_STACKED = 2
-_MERIT_TO_STACK = 0.65
+_FAINT_PLACE = 0.8  # merit
 _GLANCE = 4  # labels read to see whether a place holds ids at all
-_LEAST_PROMISE = 0.6
-_PLAIN_PROMISE = 3.8
-_ROUNDS = ((9, 2), (18, 4), (32, 6))  # labels read, and how many must agree for the reading to go on
+_LEAST_PROMISE = 0.1
+_PLAIN_PROMISE = 0.95
+_ROUNDS = ((9, 1), (16, 3), (28, 5), (45, 6))  # labels read, and how many must agree for the reading to go on
 _ENOUGH_AGREEING = 6
-_LEAST_AGREEING_SHARE = 0.35
+_LEAST_AGREEING_SHARE = 0.3
+_PLENTY, _PLENTY_SHARE = 12, 0.75  # so many agreeing, or such a share, ends the rounds
 _AGREES = 0.1  # chance
 _SEEDS_A_ROUND = 4
 _DECISIVE = 9.0  # evidence: more than one label can give
@@ -52,29 +53,24 @@ class Print:
 
 def read_print(cells: Cells, extent: list[Axial]) -> Print | None:
     """The scheme of the printed numbers, or None when there are none that can be read."""
-    for labels, stacked in _attempts(cells):
-        for readings in _promising(labels, stacked):
+    for place in islice(find_places(cells), _MOST_PLACES):
+        labels = Labels(cells, place)
+        for readings in _promising(labels):
             if found := _Fit(labels, readings, extent).run():
                 return found
     return None
 
 
-def _attempts(cells: Cells) -> Iterator[tuple[Labels, bool]]:
-    """Each place read label by label; then the plainest of them with labels stacked, for print too faint for that."""
-    tried = []
-    for place in islice(find_places(cells), _MOST_PLACES):
-        tried.append(Labels(cells, place))
-        yield tried[-1], False
-    yield from ((labels, True) for labels in tried[:_MOST_STACKED] if labels.place.merit > _MERIT_TO_STACK)
-
-
-def _promising(labels: Labels, stacked: bool) -> Iterator[Readings]:
+def _promising(labels: Labels) -> Iterator[Readings]:
     """The ways up in which a few labels look like ids, the better first. The model half reads text on its head."""
-    upright, turned = Readings(labels, stacked, upside_down=False), Readings(labels, stacked, upside_down=True)
+    upright, turned = Readings(labels, upside_down=False), Readings(labels, upside_down=True)
+    glance = labels.tour[: _GLANCE if labels.place.merit > _FAINT_PLACE else _GLANCE // 2]
 
     def promise(readings: Readings) -> float:
-        return sum(readings[index].promise * readings[index].confidence ** 0.5 for index in labels.tour[:_GLANCE])
+        return fmean(readings[index].promise * readings[index].confidence ** 0.5 for index in glance)
 
+    if not glance:
+        return
     if promise(upright) > _PLAIN_PROMISE:
         yield upright
         ways = [turned]
@@ -101,7 +97,7 @@ class _Fit:
             agreeing = len(self._confirmed()) if self._scores else 0
             if agreeing < needed:
                 return None
-            if agreeing >= max(_ENOUGH_AGREEING, 0.75 * len(self._read)):
+            if agreeing >= max(_ENOUGH_AGREEING, _PLENTY_SHARE * len(self._read)) or agreeing >= _PLENTY:
                 break
         self._settle()
         confirmed = self._confirmed()

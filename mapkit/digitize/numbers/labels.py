@@ -23,7 +23,6 @@ _LINE_MARGIN = (0.7, 0.25)  # in text heights, for a line that is read
 _CLEAR_OF_GRID = 0.92  # of the way to the outline
 _CONTRAST = 0.5  # the model reads blurred text better when it is not stretched to black and white
 _SAMPLED_HEXES = 500
-_STACKED = 24  # labels
 _BATCH = 512
 _LEGIBLE_SHARE = 0.45  # of the likeness that the clearest labels have
 _CLEAREST = 6
@@ -40,7 +39,7 @@ class Labels:
         self._shifts: Floats = np.zeros((len(cells.lattice), 2))
         self._likeness: Floats = np.full(len(cells.lattice), np.nan)
         self._polarity: Floats = np.ones(len(cells.lattice))
-        sample = np.sort(np.random.default_rng(0).permutation(len(cells.lattice))[:_SAMPLED_HEXES])
+        sample = cells.sample(_SAMPLED_HEXES)
         ink = self._ink(sample, _MARGIN[0], _MARGIN[1] + _PLAY)
         middle = unit(ink[:, _PLAY:-_PLAY])
         likeness = middle @ (np.sign((middle * middle * middle).sum(axis=1)) @ middle)
@@ -122,30 +121,10 @@ class Labels:
 
     def line(self, index: int) -> Patches:
         """One hex's label, to be read, with grey levels round 0.5."""
-        return self._levelled(self._lines(np.array([index]))[0])
-
-    def stacked_line(self, index: int) -> Patches:
-        """One hex's label, rebuilt from its column and its row: each repeats half of it, and their noise cancels."""
-        hexes = self.everywhere()
-        q, r = (self.cells.lattice.axial[hexes] - self.cells.lattice.axial[index]).T
-        lane, along = (q, r) if self.cells.lattice.orientation == "flat" else (r, q)
-        groups = hexes[lane == 0], hexes[lane + 2 * along == 0], hexes[:: len(hexes) // _STACKED + 1]
-        one, other, common = (self._mean_line(group[:_STACKED]) for group in groups)
-        return self._levelled(one + other - common)
-
-    def _mean_line(self, hexes: Indices) -> Patches:
-        lines = self._lines(hexes)
-        weights = self._likeness[hexes] ** 2
-        mean = (weights * self._polarity[hexes] / weights.sum()) @ unit(lines)
-        return np.asarray(mean.reshape(lines.shape[1:]) * 255, np.float32)
-
-    def _lines(self, hexes: Indices) -> Patches:
-        points, _, kept = self._line
-        lines = self.cells.cut(hexes, points, self._shifts[hexes], sharp=True)
-        return np.asarray((lines - np.median(lines[:, kept > 0.5], axis=1)[:, None, None]) * kept, np.float32)
-
-    def _levelled(self, line: Patches) -> Patches:
-        low, high = np.percentile(line[self._line[1]], (1, 99))
+        points, core, kept = self._line
+        line = self.cells.cut(np.array([index]), points, self._shifts[[index]], sharp=True)[0]
+        line = (line - np.median(line[kept > 0.5])) * kept
+        low, high = np.percentile(line[core], (1, 99))
         return np.asarray(0.5 + _CONTRAST * (line - (low + high) / 2) / max(high - low, 1), np.float32)
 
 

@@ -6,13 +6,14 @@ position. A label that another character would explain better is a suspect, and 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import cv2
 import numpy as np
 
-from mapkit.digitize.lattice import Floats
+from mapkit.digitize.lattice import Floats, Indices
 from mapkit.digitize.numbers.cells import Patches, slopes, tall
 from mapkit.digitize.numbers.fitting import Print
 from mapkit.digitize.numbers.labels import unit
@@ -20,15 +21,18 @@ from mapkit.digitize.numbers.readings import SURE
 from mapkit.geometry.hexes import Axial
 
 _MARGIN = (6, 2)  # strip pixels round the text, across and down
-_PLAY = 2  # strip pixels that a label is moved along its line to match
+_PLAY = 4  # strip pixels that a label is moved along its line to match
+_BATCH = 2000  # labels; their strips, one above another, must stay within what OpenCV can resample
 _RIDGE = 0.05
 _LEAST_SWAP = 0.35  # of the way from the right character to another
 _LEAST_SWAPPED = 0.15
 _GLYPH_WIDTH = 7  # strip pixels
 _LEAST_SPOT = 0.03
-_LEAST_STRANGE = 0.5
+_LEAST_STRANGE = 0.4
 _BETTER_FIT = 0.8
-_MOST_SUSPECTS = 24
+_CLEAN = 0.15  # misfit, where 1 is all of a label
+_HIDDEN = 0.9
+_MOST_SUSPECTS = 16  # of each kind
 _PATIENCE = 6  # suspects found innocent before the rest are let go
 _RELIABLE_SHARE = 0.7
 _Glyph = tuple[int, int, str]  # the length of an id, a position in it and the character there
@@ -39,20 +43,23 @@ def find_misprints(printed: Print, extent: Sequence[Axial]) -> dict[int, str]:
     if printed.is_irregular:
         return printed.strays
     sure = [printed.readings[index].chance(hex_id) > SURE for index, hex_id in printed.confirmed.items()]
-    if printed.readings.stacked or np.mean(sure) < _RELIABLE_SHARE:
+    if np.mean(sure) < _RELIABLE_SHARE:
         return {}  # in print this poor a misreading cannot be told from a misprint
     hexes = printed.labels.everywhere()
+    batches = math.ceil(len(hexes) / _BATCH)
+    return dict(sorted(found for start in range(batches) for found in _screen(printed, hexes[start::batches], extent)))
+
+
+def _screen(printed: Print, hexes: Indices, extent: Sequence[Axial]) -> Iterator[tuple[int, str]]:
     ids = [printed.numbering.axial_to_id(extent[index]) for index in hexes]
     type_case = _TypeCase(printed.labels.strips(hexes, *_MARGIN), ids)
-    misprints: dict[int, str] = {}
     innocent = 0
-    for suspect in type_case.suspects()[:_MOST_SUSPECTS]:
+    for suspect in type_case.suspects():
         reading = printed.readings[int(hexes[suspect])]
         if reading.contradicts(ids[suspect]) and type_case.bears_out(suspect, reading.text):
-            misprints[int(hexes[suspect])] = reading.text
+            yield int(hexes[suspect]), reading.text
         elif (innocent := innocent + 1) == _PATIENCE:
-            break
-    return dict(sorted(misprints.items()))
+            return
 
 
 def _glyphs(text: str) -> list[_Glyph]:
@@ -94,8 +101,9 @@ class _TypeCase:
 
     def suspects(self) -> list[int]:
         """The labels that look more like another id than their own, the plainest cases first."""
-        swapped = self._swap_gain() / (self._misfit + self._usual_misfit)
-        strange = self._strangeness()
+        in_sight = self._misfit < _HIDDEN
+        swapped = in_sight * self._swap_gain() / (self._misfit + self._usual_misfit)
+        strange = in_sight * self._strangeness()
         ranked = (np.argsort(-suspicion, kind="stable")[:_MOST_SUSPECTS].tolist() for suspicion in (swapped, strange))
         by_turns = dict.fromkeys(chain.from_iterable(zip(*ranked, strict=True)))
         return [label for label in by_turns if swapped[label] > _LEAST_SWAPPED or strange[label] > _LEAST_STRANGE]
@@ -126,7 +134,7 @@ class _TypeCase:
             return bool(self._strangeness()[label] > _LEAST_STRANGE)
         seen = self._residue[label] + self._design[label] @ self._pictures
         misfit = np.sum((seen - self._pictures[[self._glyphs[glyph] for glyph in glyphs]].sum(axis=0)) ** 2)
-        return bool(misfit < _BETTER_FIT * self._misfit[label])
+        return bool(misfit < min(_BETTER_FIT * self._misfit[label], 2 * self._usual_misfit + _CLEAN))
 
 
 def _slid(strips: Patches, expected: Patches) -> Patches:
@@ -147,12 +155,8 @@ def _nudged(strips: Patches, expected: Patches) -> Patches:
 
 
 def _moved(strips: Patches, moves: Floats) -> Patches:
-    height, width = strips.shape[1:]
-    moved = np.empty_like(strips)
-    batch = 32000 // height
-    for start in range(0, len(strips), batch):
-        part, move = strips[start : start + batch], moves[start : start + batch].astype(np.float32)
-        rows = np.arange(len(part) * height, dtype=np.float32).reshape(-1, height, 1)
-        x, y = np.broadcast_arrays(np.arange(width, dtype=np.float32) + move[:, :1, None], rows + move[:, 1:, None])
-        moved[start : start + batch] = cv2.remap(tall(part), tall(x), tall(y), cv2.INTER_CUBIC).reshape(part.shape)
-    return moved
+    count, height, width = strips.shape
+    rows = np.arange(count * height).reshape(count, height, 1)
+    points = np.broadcast_arrays(np.arange(width) + moves[:, :1, None], rows + moves[:, 1:, None])
+    x, y = (tall(axis.astype(np.float32)) for axis in points)
+    return np.asarray(cv2.remap(tall(strips), x, y, cv2.INTER_CUBIC), np.float32).reshape(strips.shape)

@@ -22,6 +22,7 @@ from mapkit.geometry.numbering import Numbering
 from mapkit.geometry.spellings import restated
 
 _Stated = Mapping[str, Any]
+_LEAST_SPACING = 20  # pixels; a smaller hex has no room for a legible number
 _MOST_MISPRINTS = 8  # more than these are not slips, but another scheme
 
 
@@ -58,6 +59,8 @@ class Numberer:
 
     @cached_property
     def _print(self) -> Print | None:
+        if self._lattice.spacing < _LEAST_SPACING:
+            return None
         try:
             return read_print(Cells(self._pixels, self._lattice), self._extent)
         except ModelMissingError:

@@ -37,6 +37,9 @@ _PLAINEST_SHARE = 0.25
 _PLACES_A_VIEW = 2
 _LEAST_MERIT = 0.45
 _ON_GRID = 0.89  # a box whose centre is further out holds a trace of the grid
+_PLAIN_MERIT = 1.2
+_SPARSE = 5  # some maps number only every fifth row
+_LEAST_LINE = 6  # hexes
 _SAME_PLACE = 0.7  # shared area
 _SQUARISH = 1.5
 
@@ -79,8 +82,9 @@ class _Stack:
         to_corners = np.linalg.norm(self._points[:, :, None] - corners(cells.lattice.orientation), axis=-1)
         self._inside = (self._reach < _INSIDE) & (to_corners.min(axis=-1) > _CORNER_RADIUS)
 
-        hexes = np.random.default_rng(0).permutation(len(cells.lattice))[:_SAMPLED_HEXES]
-        self._tiles = cells.cut(np.sort(hexes), self._points)
+        hexes = cells.sample(_SAMPLED_HEXES)
+        self._axial = cells.lattice.axial[hexes]
+        self._tiles = cells.cut(hexes, self._points)
         self._dx, self._dy = slopes(self._tiles, across=True), slopes(self._tiles, across=False)
         self._slope = np.sqrt(self._dx * self._dx + self._dy * self._dy)
         sampled = self._slope[:, ::2, ::2][:, self._reach[::2, ::2] < 0.85]
@@ -88,13 +92,39 @@ class _Stack:
         self._detail = sampled.mean(axis=1)
 
     def places(self) -> Iterator[Place]:
-        # Sparse labels need every hex; among terrain symbols only the plainest hexes will do.
-        plainest = self._detail <= np.quantile(self._detail, _PLAINEST_SHARE)
-        for weights in (self._clutter**-2, plainest / self._clutter**2):
-            weights = weights / weights.sum()
-            ink = (weights @ self._ink).reshape(self._reach.shape)
-            found = [place for view in (ink, -ink, self._edges(weights)) for place in self._boxes(view)]
-            yield from sorted(found, key=lambda place: -place.merit)
+        """Places by several views of the stack, the cheapest first. One place may come more than once."""
+        weights = self._clutter**-2
+        found = self._in_mean(weights)
+        if found and found[0].merit > _PLAIN_MERIT:
+            yield found[0]
+        yield from _best_first([*found, *self._in_ink(self._sparse_ink(weights))])
+        # Among terrain symbols only the plainest hexes will do.
+        yield from self._in_mean(weights * (self._detail <= np.quantile(self._detail, _PLAINEST_SHARE)))
+
+    def _in_mean(self, weights: Patches) -> list[Place]:
+        shares = (weights / weights.sum()).astype(np.float32)
+        ink = (shares @ self._ink).reshape(self._reach.shape)
+        return _best_first([*self._in_ink(ink), *self._boxes(self._edges(shares))])
+
+    def _in_ink(self, ink: Patches) -> list[Place]:
+        return _best_first([*self._boxes(ink), *self._boxes(-ink)])
+
+    def _sparse_ink(self, weights: Patches) -> Patches:
+        """What every fifth line of hexes has that the others lack, for the lines where that is most."""
+        q, r = self._axial.T
+        lane, along = (q, r) if self._cells.lattice.orientation == "flat" else (r, q)
+        counts = (lane, along, along + lane, along + lane // 2, along + (lane + 1) // 2)
+        lines = [count % _SPARSE == phase for count in counts for phase in range(_SPARSE)]
+        chosen = np.array([weights * line for line in lines if line.sum() >= _LEAST_LINE] or [weights])
+        shares = (chosen / chosen.sum(axis=1, keepdims=True) - weights / weights.sum()).astype(np.float32)
+        views = (shares @ self._ink).reshape(-1, *self._reach.shape) * self._inside
+        spread = np.linalg.norm(shares, axis=1) + 1e-6
+        span = round(_PAPER_SPAN / self._pitch)
+        peaks = (
+            np.abs(cv2.blur(tall(views.astype(np.float32)), (span // 2, span // 2))).reshape(len(views), -1).max(axis=1)
+        )
+        best: Patches = views[(peaks / spread).argmax()]
+        return best
 
     def covered(self, place: Place, margin: float = 0) -> Mask:
         offsets = np.abs((self._points - place.center) @ turned(place.angle).T)
@@ -154,6 +184,10 @@ class _Stack:
                 x, y = upright * pitch @ turned(_ANGLES[turn])
                 best = Place((x, y), _ANGLES[turn], width * pitch, height * pitch, merit)
         return best
+
+
+def _best_first(places: list[Place]) -> list[Place]:
+    return sorted(places, key=lambda place: -place.merit)
 
 
 def _upright(picture: Patches, angle: int) -> Patches:

@@ -60,10 +60,9 @@ class Reading:
 class Readings(dict[int, Reading]):
     """Readings by hex index. Asking for a hex that has not been read reads it."""
 
-    def __init__(self, labels: Labels, stacked: bool, upside_down: bool) -> None:
+    def __init__(self, labels: Labels, upside_down: bool) -> None:
         super().__init__()
-        self.stacked = stacked
-        self._line = labels.stacked_line if stacked else labels.line
+        self._line = labels.line
         self._upside_down = upside_down
 
     def __missing__(self, index: int) -> Reading:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import importlib.util
 import os
 import string
 from collections import defaultdict
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
@@ -55,7 +55,8 @@ def decode(chances: NDArray[np.float32], characters: list[str]) -> Guesses:
     beams = {("", ""): 1.0}  # the text so far, and the character of the last step
     for step in chances:
         options = [(characters[i], float(step[i])) for i in np.flatnonzero(step > _FAINTEST_CHANCE)]
-        options.append(("", max(1 - float(step.sum()), 0)))
+        if (blank := 1 - float(step.sum())) > _FAINTEST_CHANCE:
+            options.append(("", blank))
         grown: dict[tuple[str, str], float] = defaultdict(float)
         for (text, last), chance in beams.items():
             for character, likelihood in options:
@@ -70,7 +71,7 @@ def decode(chances: NDArray[np.float32], characters: list[str]) -> Guesses:
 @cache
 def recognizer() -> Recognizer:
     """The model, loaded once. rapidocr itself is never imported, which would take longer than all the reading."""
-    spec = importlib.util.find_spec("rapidocr")
+    spec = find_spec("rapidocr")
     folders = spec.submodule_search_locations if spec else None
     models = sorted(model for folder in folders or () for model in Path(folder, "models").glob("*_rec*.onnx"))
     if not models:
