@@ -86,6 +86,11 @@ annotations:
   - {at: 2415, set: {name: Hull}}
   - {at: 2509, set: {name: Brewster I.}}
 
+silence:
+  - code: route-gap
+    at: 1106/1205
+    reason: Two streams end in the harbour side by side.
+
 errata:
   - ../../errata/boston.yaml
   - terrain-chart.yaml
