@@ -1,0 +1,92 @@
+"""Errata files and their items. An `erratum` from the page is {file, item, why, cite}, any of which may be missing."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from mapkit.editor.edits.draft import Draft, refusal
+from mapkit.editor.snapshot import Snapshot
+from mapkit.files.document import Json
+from mapkit.files.findings import MapkitError
+from mapkit.files.yaml_writer import to_yaml
+from mapkit.model.recipe import slug
+
+_WORDS_IN_AN_ID = 6
+_HEADING = "# Mistakes in the printed map, each with its reason. A misreading of the scan belongs in the recipe.\n"
+
+
+def writable_sheets(snapshot: Snapshot) -> list[Path]:
+    """The errata files that use this map's own names and directions."""
+    found = []
+    with suppress(MapkitError):
+        for path, choices, _ in snapshot.recipe().errata_entries():
+            if path in snapshot.contents and "names" not in choices and "frame" not in snapshot.checked(path).data:
+                found.append(path)
+    return found
+
+
+def sheet_for(draft: Draft, erratum: Json) -> Path:
+    """The file that the erratum names, else a new one, which it then names."""
+    writable = {str(path): path for path in writable_sheets(draft.snapshot)}
+    if erratum.get("file") in writable:
+        return writable[erratum["file"]]
+    if "new" not in erratum:
+        erratum["new"] = _start_sheet(draft)
+    new: Path = erratum["new"]
+    return new
+
+
+def _start_sheet(draft: Draft) -> Path:
+    folder, map_id = draft.snapshot.recipe_path.parent, draft.recipe["id"]
+    name = _unused(f"{map_id}-errata", {path.stem for path in (*folder.iterdir(), *draft.snapshot.contents)})
+    taken = {sheet.id for sheet in draft.snapshot.errata()}
+    data = {"format": "mapkit-errata", "version": 1, "id": _unused(name, taken), "map": map_id, "items": []}
+    path = folder / f"{name}.yaml"
+    draft.write(path, (_HEADING + to_yaml(data)).encode())
+    draft.recipe.setdefault("errata", []).append(path.name)
+    return path
+
+
+def item_for(draft: Draft, erratum: Json) -> Json:
+    """The item that the erratum names, else a new one."""
+    items: list[Json] = draft.data(sheet_for(draft, erratum))["items"]
+    if found := next((item for item in items if item["id"] == erratum.get("item")), None):
+        return found
+    why, cite = erratum.get("why", "").strip(), erratum.get("cite", "").strip()
+    if not why:
+        raise refusal("an erratum needs its reason")
+    name = _unused(slug(" ".join(why.split()[:_WORDS_IN_AN_ID])), {item["id"] for item in items})
+    items.append({"id": name, **({"cite": cite} if cite else {}), "why": why})
+    return items[-1]
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    names = (f"{name}-{number}" if number > 1 else name for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def reword(draft: Draft, file: str, item: str, why: str, cite: str) -> Json:
+    found = _find(draft, file, item)
+    for key, text in (("cite", cite.strip()), ("why", why.strip())):
+        if text and text != found.get(key, "").strip():
+            found[key] = text
+        elif not text:
+            found.pop(key, None)
+    return {"label": f"reword {item}"}
+
+
+def remove(draft: Draft, file: str, item: str) -> Json:
+    found = _find(draft, file, item)
+    draft.data(draft.snapshot.path_named(file))["items"].remove(found)
+    return {"label": f"delete the erratum {item}"}
+
+
+def _find(draft: Draft, file: str, item_id: str) -> Json:
+    items: list[Json] = draft.data(draft.snapshot.path_named(file)).get("items", [])
+    for item in items:
+        if item["id"] == item_id:
+            return item
+    raise refusal(f"there is no item {item_id} any more")

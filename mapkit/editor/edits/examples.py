@@ -1,0 +1,50 @@
+"""The examples of a recipe, by the place that each lands on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from mapkit.editor.edits.draft import Draft
+from mapkit.files.document import as_list
+from mapkit.model.places import PlaceError, PlaceParser
+from mapkit.model.recipe import Spot
+from mapkit.model.vocabulary import Layer
+
+
+def restate(draft: Draft, layer: Layer, wanted: Mapping[str, Collection[str]]) -> None:
+    """List each place under exactly the given classes. What is right already stays as it is written."""
+    listed = draft.recipe.get("examples", {}).get(layer, {})
+    names = draft.snapshot.recipe().classes[layer]
+    missing = {place: list(classes) for place, classes in wanted.items()}
+    finder = _Finder(draft, layer)
+    for typed, name in names.items():
+        kept: list[Spot] = []
+        for spot in as_list(listed[typed]):
+            places = finder.places(spot)
+            right = [place for place in places if place not in wanted or name in wanted[place]]
+            kept += [spot] if right == places else right
+            for place in right:
+                missing[place] = [other for other in missing.get(place, []) if other != name]
+        if kept != as_list(listed[typed]):
+            listed[typed] = kept
+    spellings = {name: typed for typed, name in reversed(names.items())}
+    for place, classes in missing.items():
+        for name in classes:
+            listed = draft.recipe.setdefault("examples", {}).setdefault(layer, {})
+            typed = spellings.get(name, name)
+            listed[typed] = [*as_list(listed.get(typed)), place]
+
+
+class _Finder:
+    def __init__(self, draft: Draft, layer: Layer) -> None:
+        self._parser = PlaceParser(draft.printed.layout)
+        landed = draft.shown.digitized.examples if draft.shown.digitized else []
+        self._pixels = {str(example.spot): place for place, example in landed if example.layer == layer}
+
+    def places(self, spot: Spot) -> list[str]:
+        if not isinstance(spot, str):
+            return as_list(self._pixels.get(str(spot)))
+        try:
+            return self._parser.places(spot)
+        except PlaceError:
+            return [spot]

@@ -1,0 +1,116 @@
+"""New anchors for a sheet, and every id in the recipe following them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+
+from mapkit.editor.edits.draft import Draft, refusal
+from mapkit.editor.edits.outline import Cells, pixel_of
+from mapkit.editor.edits.renaming import Renumbering
+from mapkit.editor.outcome import ANNOTATING, without
+from mapkit.files.document import Document, Json, as_list
+from mapkit.files.findings import DataError, Finding, MapkitError, counted
+from mapkit.model.map import Map
+from mapkit.model.recipe import recipe_from_document
+
+
+@dataclass(frozen=True)
+class _Trial:
+    sheet: Json  # the sheet's keys that decide its numbering
+    new_ids: dict[str, str]
+    findings: list[Finding]
+
+
+def preview(draft: Draft, anchors: Json, sheet: str | None = None) -> Json:
+    trial = _try(draft, anchors, sheet)
+    remarks = [finding.message for finding in trial.findings if finding.code.startswith(("number", "print-"))]
+    return {"ids": trial.new_ids, "remarks": remarks, "errata": list(_affected(draft, trial))}
+
+
+def renumber(draft: Draft, anchors: Json, sheet: str | None = None, errata_follow: bool = False) -> Json:
+    """Errata quote the printed ids, so they are left as they are unless `errata_follow`."""
+    trial = _try(draft, anchors, sheet)
+    affected = list(_affected(draft, trial))
+    if (
+        draft.ids_hold
+    ):  # else the recipe was written for ids that never showed, and these anchors are meant to give them
+        renumbering = Renumbering(draft.printed.layout, trial.new_ids)
+        draft.recipe.update(_with_pixel_outline(draft, draft.recipe))
+        for path in draft.snapshot.contents if errata_follow else [draft.snapshot.recipe_path]:
+            draft.data(path).update(renumbering.data(draft.data(path)))
+    stated = _sheet(draft.recipe, sheet)
+    if "numbering" not in trial.sheet:
+        stated.pop("numbering", None)
+    stated["anchors"] = anchors
+    moved = sum(old != new for old, new in trial.new_ids.items())
+    return {"label": f"renumber {counted(moved, 'hex', 'hexes')}", "errata": affected}
+
+
+def pin(draft: Draft) -> None:
+    """Fix a made-up numbering with anchors, so that no id can slide to another hex."""
+    from mapkit.digitize.starter import pinning_anchors
+
+    if "image" not in draft.recipe:
+        raise refusal("several sheets are pinned by their own anchors")
+    image = draft.printed.data["images"][0]
+    draft.recipe.setdefault("size", [image["width"], image["height"]])
+    draft.recipe["anchors"] = pinning_anchors(draft.printed)
+
+
+def _sheet(recipe: Json, name: str | None) -> Json:
+    sheet: Json = recipe["sheets"][name] if "sheets" in recipe else recipe
+    return sheet
+
+
+def _with_pixel_outline(draft: Draft, recipe: Json) -> Json:
+    if "playable" not in recipe or not draft.ids_hold:
+        return recipe
+    cells, playable = Cells(draft.printed), dict(recipe["playable"])
+    for key in playable.keys() & {"include", "exclude"}:
+        playable[key] = [cells.as_pixel(spot) for spot in as_list(playable[key])]
+    return recipe | {"playable": playable}
+
+
+def _try(draft: Draft, anchors: Json, name: str | None) -> _Trial:
+    if "base" in draft.recipe:
+        raise refusal("the ids come from the base map; renumber that")
+    data = deepcopy(without(_with_pixel_outline(draft, draft.recipe), (*ANNOTATING, "examples")))
+    sheet = _sheet(data, name)
+    sheet["anchors"] = anchors
+
+    def read() -> _Trial:
+        digitized = draft.read(recipe_from_document(Document(str(draft.snapshot.recipe_path), data=data)))
+        return _Trial(sheet, _new_ids(draft.shown.printed, digitized.map), list(digitized.findings))
+
+    if "numbering" in sheet:
+        with suppress(DataError):
+            return read()
+        del sheet["numbering"]  # it described the old ids
+    return read()
+
+
+def _new_ids(old: Map, new: Map) -> dict[str, str]:
+    """A hex that only an example or an old anchor held on the map is not in `new`, and gets its id from the scheme."""
+    by_pixel = {tuple(pixel_of(new, hex_id)): hex_id for hex_id in new.hexes}
+    placed = [hex_id for hex_id, record in old.hexes.items() if "center" in record]
+    ids = {hex_id: found for hex_id in placed if (found := by_pixel.get(tuple(pixel_of(old, hex_id))))}
+    if not ids or new.numbering is None:
+        return {hex_id: ids.get(hex_id, hex_id) for hex_id in old.hexes}
+    (q, r), (new_q, new_r) = next((old.layout.axial[one], new.layout.axial[other]) for one, other in ids.items())
+    return {
+        hex_id: ids.get(hex_id) or new.numbering.axial_to_id((axial[0] - q + new_q, axial[1] - r + new_r))
+        for hex_id, axial in old.layout.axial.items()
+    }
+
+
+def _affected(draft: Draft, trial: _Trial) -> Iterator[Json]:
+    """The errata items whose ids would mean other hexes."""
+    renumbering = Renumbering(draft.shown.printed.layout, trial.new_ids)
+    for path in list(draft.snapshot.contents)[1:] if draft.ids_hold else ():
+        with suppress(MapkitError):
+            for item in draft.snapshot.checked(path).data["items"]:
+                if renumbering.data(item) != item:
+                    yield {"name": path.name, "item": item["id"]}

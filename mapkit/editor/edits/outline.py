@@ -1,0 +1,109 @@
+"""Taking hexes on and off the map. They are written as pixels, as a hex that is off the map has no id to follow."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from mapkit.editor.edits import examples
+from mapkit.editor.edits.changes import current_map, one_or_list, record
+from mapkit.editor.edits.draft import Draft, places_label, refusal
+from mapkit.files.document import Json, as_list
+from mapkit.files.findings import counted
+from mapkit.geometry.hexes import Axial, axial_to_point, distance, point_to_axial, step
+from mapkit.model.map import Map
+from mapkit.model.recipe import Spot
+from mapkit.model.vocabulary import HEX_LAYERS, LAYERS
+
+Pixel = list[Any]  # [x, y] or [x, y, sheet]
+
+
+def pixel_of(map: Map, hex_id: str) -> Pixel:
+    record = map.hexes[hex_id]
+    return [*(round(part) for part in record["center"]), *as_list(record.get("sheet"))]
+
+
+def take_off(draft: Draft, places: list[str], erratum: Json | None = None) -> Json:
+    map = current_map(draft, erratum)
+    places = [map.place(place) for place in places]
+    label = f"take {places_label(places)} off the map"
+    if len(set(places)) == len(map.hexes):
+        raise refusal("a map needs at least one hex")
+    if erratum or "base" in draft.recipe:
+        return record(draft, [{"at": one_or_list(places), "delete": True}], erratum, label)
+    hexsides = [side for place in places for side in map.layout.hexsides_of(place)]
+    for layer in LAYERS:
+        examples.restate(draft, layer, dict.fromkeys(places if layer in HEX_LAYERS else hexsides, ()))
+    _move_anchors(draft, map, set(places))
+    _state(draft, map, [pixel_of(map, place) for place in places], "exclude", "include")
+    return {"label": label}
+
+
+def take_on(draft: Draft, pixels: list[Pixel], beyond: list[str], erratum: Json | None = None) -> Json:
+    """Errata name no pixels: each new hex lies `beyond` a rim hexside, and copies the terrain on this side of it."""
+    map = current_map(draft, erratum)
+    if not erratum and "base" not in draft.recipe:
+        _state(draft, map, [[round(x), round(y), *sheet] for x, y, *sheet in pixels], "include", "exclude")
+        return {"label": f"take {counted(len(pixels), 'hex', 'hexes')} onto the map"}
+    if map.numbering is None:
+        raise refusal("this map has no numbering scheme to give a new hex its id; write the `create` change by hand")
+    changes = []
+    for side in beyond:
+        hex_id, direction = map.layout.borders(map.place(side))[0]
+        new_id = map.numbering.axial_to_id(step(map.layout.axial[hex_id], direction, map.orientation))
+        changes.append({"create": {"id": new_id, "terrain": map.hexes[hex_id]["terrain"]}})
+    return record(draft, changes, erratum, f"add {counted(len(changes), 'hex', 'hexes')}")
+
+
+def _state(draft: Draft, map: Map, pixels: list[Pixel], key: str, opposite: str) -> None:
+    playable, cells = draft.recipe.setdefault("playable", {}), Cells(map)
+    chosen = {cells.at(pixel) for pixel in pixels}
+    others = as_list(playable.get(opposite))
+    if (kept := [spot for spot in others if cells.at(spot) not in chosen]) != others:
+        playable[opposite] = kept
+    listed = as_list(playable.get(key))
+    playable[key] = listed + [pixel for pixel in pixels if pixel not in listed]
+
+
+def _move_anchors(draft: Draft, map: Map, leaving: set[str]) -> None:
+    """An anchor keeps its hex on the map, so it moves to the nearest hex that stays."""
+    layout = map.layout
+    for sheet in [draft.recipe, *draft.recipe.get("sheets", {}).values()]:
+        anchors = sheet.get("anchors", {})
+        for hex_id in leaving & anchors.keys():
+            own = [other for other, r in map.hexes.items() if r.get("sheet") == map.hexes[hex_id].get("sheet")]
+            if free := [other for other in own if other not in leaving and other not in anchors]:
+                nearest = min(free, key=lambda other: distance(layout.axial[other], layout.axial[hex_id]))
+                anchors[nearest] = pixel_of(map, nearest)[:2]
+            del anchors[hex_id]
+
+
+class Cells:
+    """The cells of a map's grid, on the map or off it, placed from the nearest hex."""
+
+    def __init__(self, map: Map) -> None:
+        self._map = map
+        self._placed = {map.layout.axial[name]: record for name, record in map.hexes.items() if "center" in record}
+        gaps = sorted(
+            math.dist(record["center"], other["center"])
+            for axial, record in self._placed.items()
+            if (other := self._placed.get(step(axial, 0, map.orientation)))
+        )
+        self._spacing = gaps[len(gaps) // 2] if gaps else 1
+
+    def at(self, spot: Spot) -> Axial | None:
+        if isinstance(spot, str):
+            return self._map.numbering.id_to_axial(spot) if self._map.numbering else None
+        own = [axial for axial, record in self._placed.items() if spot[2:] in ([], [record.get("sheet")])]
+        q, r = min(own or self._placed, key=lambda axial: math.dist(self._placed[axial]["center"], spot[:2]))
+        x, y = self._placed[q, r]["center"]
+        dq, dr = point_to_axial(((spot[0] - x) / self._spacing, (spot[1] - y) / self._spacing), self._map.orientation)
+        return q + dq, r + dr
+
+    def as_pixel(self, spot: Spot) -> Spot:
+        if not isinstance(spot, str) or (cell := self.at(spot)) is None:
+            return spot
+        q, r = min(self._placed, key=lambda axial: distance(axial, cell))
+        dx, dy = axial_to_point((cell[0] - q, cell[1] - r), self._map.orientation)
+        x, y, *sheet = pixel_of(self._map, self._map.layout.ids[q, r])
+        return [round(x + dx * self._spacing), round(y + dy * self._spacing), *sheet]

@@ -1,0 +1,48 @@
+"""Regions: flooded from one hex, or painted."""
+
+from __future__ import annotations
+
+from mapkit.editor.edits.changes import current_map, one_or_list, record, target
+from mapkit.editor.edits.draft import Draft, places_label, refusal
+from mapkit.files.document import Json, as_list
+from mapkit.model.recipe import slug
+
+
+def flood(draft: Draft, name: str, start: str, stop: dict[str, list[str]], erratum: Json | None = None) -> Json:
+    stops = {field: one_or_list(names) for field, names in stop.items() if names}
+    change = {"flood": {"from": start, **({"stop": stops} if stops else {})}}
+    region = _region(draft, name, erratum)
+    return record(draft, [change | {"add": {"regions": region}}], erratum, f"flood {name} from {start}")
+
+
+def paint(draft: Draft, name: str, places: list[str], inside: bool, erratum: Json | None = None) -> Json:
+    change = {"at": one_or_list(places), "add" if inside else "remove": {"regions": _region(draft, name, erratum)}}
+    return record(draft, [change], erratum, f"{places_label(places)} {'into' if inside else 'out of'} {name}")
+
+
+def remove(draft: Draft, region: str) -> Json:
+    """Take a region out of the recipe, with the annotations that do nothing but fill it."""
+
+    def fills(change: Json) -> bool:
+        verbs = [change[verb] for verb in ("add", "remove", "set") if verb in change]
+        return bool(verbs) and all(
+            verb.keys() == {"regions"} and as_list(verb["regions"]) == [region] for verb in verbs
+        )
+
+    draft.recipe.get("regions", {}).pop(region, None)
+    if "annotations" in draft.recipe:
+        draft.recipe["annotations"] = [change for change in draft.recipe["annotations"] if not fills(change)]
+    return {"label": f"delete the region {region}"}
+
+
+def _region(draft: Draft, name: str, erratum: Json | None) -> str:
+    """The id of the region with this name or id, which is defined if it is new."""
+    if not (name := name.strip()):
+        raise refusal("give the region a name first")
+    known: Json = {**current_map(draft, erratum).regions, **draft.recipe.get("regions", {})}
+    for region, entry in known.items():
+        if name.casefold() in (region.casefold(), entry.get("name", "").casefold()):
+            return region
+    region = name if slug(name) in known else slug(name)
+    target(draft, erratum).setdefault("regions", {})[region] = {"name": name} if name != region else {}
+    return region

@@ -1,0 +1,207 @@
+"""One recipe being edited: actions come in on the server's threads, and another thread keeps reading the files."""
+
+from __future__ import annotations
+
+import json
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mapkit.editor.edits import ACTIONS, numbering
+from mapkit.editor.edits.draft import Draft
+from mapkit.editor.history import History
+from mapkit.editor.outcome import Outcome, work_out
+from mapkit.editor.page_data import findings_data, page_data
+from mapkit.editor.snapshot import Contents, Snapshot, changed_elsewhere, content_of, replace_files
+from mapkit.files.document import Json
+from mapkit.files.findings import Finding, MapkitError, data_error
+from mapkit.model.recipe import Recipe
+
+if TYPE_CHECKING:
+    from mapkit.digitize.digitizer import Digitized, Digitizer
+
+_LONGEST_WAIT = 1.5  # seconds that a page waits for news, and so between two looks at the disk
+
+
+class Session:
+    def __init__(self, recipe_path: Path, image: Path | None = None) -> None:
+        """With `image`, the recipe is first written from that."""
+        self._path, self._image = recipe_path, image
+        self._history = History(recipe_path)
+        if image:
+            self._history.forget()
+        self._writing = threading.RLock()
+        self._digitizing = threading.Lock()
+        self._digitizer: Digitizer | None = None
+        self._news = threading.Condition()  # guards what follows
+        self._version = 0  # rises with anything that the page should hear of
+        self._edition = 0  # rises when the files change
+        self._editor = ""  # the tab that changed them; "disk" for another program
+        self._stage = "opening"
+        self._closed = False
+        self.snapshot = Snapshot.take(recipe_path)
+        self.outcome = Outcome(self.snapshot, [], None)
+        self._shown_edition = -1
+        self._last_sound: Snapshot | None = None
+        self.view = "null"
+        self._reader = threading.Thread(target=self._keep_reading, daemon=True)
+        self._reader.start()
+
+    def close(self) -> None:
+        """Returns when no save is under way."""
+        with self._writing, self._news:
+            self._closed = True
+            self._news.notify_all()
+
+    def status(self, after: int = -1) -> Json:
+        """Waits a little for a version later than `after`."""
+        if self._writing.acquire(blocking=False):
+            try:
+                self._look_at_disk("disk")
+            finally:
+                self._writing.release()
+        with self._news:
+            self._news.wait_for(lambda: self._version > after or self._closed, _LONGEST_WAIT)
+            return {
+                "version": self._version,
+                "revision": self.snapshot.revision,
+                "edition": self._edition,
+                "shownEdition": self._shown_edition,
+                "editor": self._editor,
+                "stage": self._stage,
+                "recipe": self._path.name,
+                "undo": self._history.next_label("undo"),
+                "redo": self._history.next_label("redo"),
+                "canRestore": self._last_sound is not None and self.outcome.corrected is None,
+                "page": self._history.page,
+            }
+
+    def act(self, action: str, details: Json, *, revision: str, tab: str = "", page: Json | None = None) -> Json:
+        """Do what a tab asks, unless the files are no longer as it last saw them."""
+        with self._writing:
+            self._look_at_disk("disk")
+            if revision != self.snapshot.revision:
+                raise changed_elsewhere(self._path)
+            self._history.page = page or self._history.page
+            if action in ("undo", "redo"):
+                reply = {"label": self._history.travel(action)}
+            elif action == "build":
+                reply = self._build(**details)
+            elif action == "restore":
+                reply = self._restore()
+            else:
+                draft = Draft(self.snapshot, self.outcome, self._read)
+                reply = ACTIONS[action](draft, **details)
+                self._save(reply.get("label", action), self.snapshot.contents, draft.contents())
+            self._look_at_disk(tab)
+            return reply
+
+    def _save(self, label: str, before: Contents, after: Contents) -> None:
+        after = {path: content for path, content in after.items() if content != before.get(path)}
+        if after:
+            before = {path: before.get(path) for path in after}
+            replace_files(before, after)
+            self._history.record(label, before, after)
+
+    def _restore(self) -> Json:
+        if self._last_sound is None:
+            raise data_error("no-step", "the files have had a fault ever since the editor started")
+        label = "go back to the last version that worked"
+        self._save(label, {path: content_of(path) for path in self._last_sound.contents}, self._last_sound.contents)
+        return {"label": label}
+
+    def _build(self, fresh: bool = False) -> Json:
+        from mapkit.build.builder import build_maps
+
+        with self._digitizer_in_use() as digitizer:
+            built = build_maps([self._path], fresh=fresh, progress=self._progress, digitizer=digitizer)[-1]
+        paths = [str(built.printed_path), str(built.corrected_path)]
+        return {"paths": paths, "findings": findings_data(built.findings)}
+
+    def _look_at_disk(self, editor: str) -> None:
+        snapshot = Snapshot.take(self._path)
+        with self._announcing(snapshot.revision != self.snapshot.revision) as changed:
+            if changed:
+                self.snapshot, self._editor = snapshot, editor
+                self._edition += 1
+
+    @contextmanager
+    def _announcing(self, is_news: bool = True) -> Iterator[bool]:
+        with self._news:
+            yield is_news
+            if is_news:
+                self._version += 1
+                self._news.notify_all()
+
+    def _progress(self, stage: str) -> None:
+        with self._announcing():
+            self._stage = stage
+
+    @contextmanager
+    def _digitizer_in_use(self) -> Iterator[Digitizer]:
+        from mapkit.digitize.digitizer import Digitizer
+
+        with self._digitizing:
+            self._digitizer = self._digitizer or Digitizer()
+            try:
+                yield self._digitizer
+            finally:
+                self._progress("")
+
+    def _read(self, recipe: Recipe) -> Digitized:
+        with self._digitizer_in_use() as digitizer:
+            return digitizer.read(recipe, progress=self._progress)
+
+    def _keep_reading(self) -> None:
+        while True:
+            with self._news:
+                self._news.wait_for(lambda: self._closed or self._edition != self._shown_edition)
+                if self._closed:
+                    return
+                snapshot, edition = self.snapshot, self._edition
+            try:
+                outcome = self._work_out(snapshot)
+                data = page_data(outcome) if outcome else {}
+            except Exception as error:  # the page must hear of it, or it would wait for ever
+                outcome = Outcome(snapshot, _findings_of(error), None)
+                data = page_data(outcome)
+            if outcome:
+                view = json.dumps(data | {"edition": edition}, separators=(",", ":"))
+                with self._announcing():
+                    self.outcome, self.view, self._shown_edition, self._stage = outcome, view, edition, ""
+                    self._last_sound = snapshot if outcome.corrected else self._last_sound
+
+    def _work_out(self, snapshot: Snapshot) -> Outcome | None:
+        """None when the recipe had first to be written or pinned, and so is to be read again."""
+        if self._image and not self._path.exists():
+            from mapkit.digitize.starter import starter_recipe
+
+            with self._digitizer_in_use() as digitizer:
+                text = starter_recipe(self._image, self._path, digitizer, self._progress).text
+            self._image = None
+            self._save_unasked({self._path: None}, {self._path: text.encode()})
+            return None
+        outcome = work_out(snapshot, self._read, self.outcome.shown)
+        digitized = outcome.shown.digitized if outcome.shown and outcome.corrected else None
+        if self.outcome.shown is None and digitized and digitized.numbering_source == "made-up":
+            with suppress(MapkitError):  # a recipe that cannot be written can still be looked at
+                draft = Draft(snapshot, outcome, self._read)
+                numbering.pin(draft)
+                self._save_unasked(snapshot.contents, draft.contents())
+                return None
+        return outcome
+
+    def _save_unasked(self, before: Contents, after: Contents) -> None:
+        with self._writing:
+            replace_files(before, after)
+            self._look_at_disk("")
+
+
+def _findings_of(error: Exception) -> list[Finding]:
+    if isinstance(error, MapkitError):
+        return list(error.findings)
+    logging.getLogger(__name__).debug("reading failed", exc_info=error)
+    return [Finding(code="internal-error", message=f"mapkit has failed, and your files are unharmed: {error!r}")]

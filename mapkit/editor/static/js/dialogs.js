@@ -1,0 +1,65 @@
+// Questions in a dialog. Enter answers, and Escape cancels.
+
+import { button, capitalized, el, kbd } from "./dom.js";
+
+/** Shows content until it is closed, and resolves then. */
+export function show(title, content, { wide = false } = {}) {
+  const dialog = el(wide ? "dialog.wide" : "dialog", { "aria-label": title }, el("h3", {}, title), content);
+  document.body.append(dialog);
+  dialog.showModal();
+  const closed = new Promise((resolve) => dialog.addEventListener("close", resolve)).then(() => dialog.remove());
+  return { dialog, closed };
+}
+
+export function tell(title, content, options) {
+  const close = button("Close", () => shown.dialog.close(), { key: "Esc", autofocus: true });
+  const shown = show(title, [content, el("div.buttons", {}, close)], options);
+}
+
+function control({ name, value, options, type = "text", ...attributes }) {
+  if (options) {
+    const choices = options.map(([key, label]) => el("option", { value: key, selected: key === value }, label));
+    return el("select", { name }, choices);
+  }
+  const initial = type === "checkbox" ? { checked: value } : { value };
+  return el("input", { name, type, autocomplete: "off", ...initial, ...attributes });
+}
+
+/**
+ * Resolves to the fields' values by name, or to null. `submit` may give a message, which keeps the dialog open.
+ * `extra` is a further button, as [label, what it does].
+ */
+export async function ask(title, fields, { text, verb = "OK", submit, extra } = {}) {
+  let answer = null;
+  const inputs = fields.map(({ label, ...field }) => control(field));
+  const complaint = el("p.fault", { role: "alert" });
+  const accept = el("button.primary", { autofocus: !fields.length }, verb, kbd("Enter"));
+  async function onsubmit(event) {
+    event.preventDefault();
+    const read = (input) => (input.type === "checkbox" ? input.checked : input.value.trim());
+    const values = Object.fromEntries(inputs.map((input) => [input.name, read(input)]));
+    accept.disabled = true;
+    complaint.textContent = capitalized((await submit?.(values)) || "");
+    accept.disabled = false;
+    if (complaint.textContent) return;
+    answer = values;
+    dialog.close();
+  }
+  function runExtra() {
+    dialog.close();
+    extra[1]();
+  }
+  const cancel = button("Cancel", () => dialog.close(), { key: "Esc" });
+  const form = el(
+    "form",
+    { onsubmit },
+    typeof text === "string" ? el("p.faint", {}, text) : text,
+    fields.map((field, index) => el("label", {}, field.label, inputs[index])),
+    complaint,
+    el("div.buttons", {}, extra && [button(extra[0], runExtra), el("span.grow")], cancel, accept),
+  );
+  const { dialog, closed } = show(title, form);
+  inputs[0]?.select?.();
+  await closed;
+  return answer;
+}

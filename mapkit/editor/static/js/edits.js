@@ -1,0 +1,127 @@
+// Changing places, in either mode. A misprint goes into the open errata item, and its reason is asked for first.
+
+import { ask } from "./dialogs.js";
+import { toast } from "./dom.js";
+import { asClasses, classesAt, recordAt, taughtAt } from "./reading.js";
+import { act, attempt, reasons } from "./server.js";
+import { NONE, isHexside, state, update } from "./state.js";
+
+export const REASON_FIELDS = [
+  { name: "why", label: "What is wrong with the print, and why?", required: true },
+  { name: "cite", label: "Where the publisher says so (optional)" },
+];
+
+/** Resolves to whether an item is open. */
+export async function startErratum() {
+  const sheets = state.view.errata.filter((sheet) => sheet.writable);
+  const options = [...sheets.map((sheet) => [sheet.file, sheet.name]), ["", "A new errata file"]];
+  const file = { name: "file", label: "Write it to", options, value: state.erratum?.file ?? sheets.at(-1)?.file };
+  const text = "Your corrections go into this item until you start another.";
+  const erratum = await ask("New errata item", [...REASON_FIELDS, ...(sheets.length ? [file] : [])], {
+    text,
+    verb: "Start",
+  });
+  if (erratum) update({ erratum });
+  return Boolean(erratum);
+}
+
+const isReady = async () => state.mode === "misread" || state.erratum || startErratum();
+
+/** As `attempt`, for an action that depends on the mode. */
+export async function attemptInMode(action, details) {
+  const erratum = state.mode === "misprint" ? state.erratum : null;
+  const reply = await attempt(action, () => ({ ...details, erratum }));
+  if (erratum && reply.file) Object.assign(erratum, { file: reply.file, item: reply.item ?? erratum.item });
+  return reply;
+}
+
+export async function edit(action, details) {
+  if (!(await isReady())) return null;
+  const reply = await attemptInMode(action, details);
+  if (reply.refused) toast(reasons(reply.refused), { fault: true });
+  return reply.refused ? null : reply;
+}
+
+export async function askThenEdit(title, fields, options) {
+  return (await isReady()) && ask(title, fields, options);
+}
+
+/** Shows a mark at once, until the reading that includes it arrives. */
+async function showWhile(layer, places, saving) {
+  const mark = { layer, places, mode: state.mode, edition: Infinity };
+  update({ pending: [...state.pending, mark] });
+  const reply = await saving;
+  mark.edition = reply ? reply.status.edition : -1;
+  dropSettled();
+  return reply;
+}
+
+export function dropSettled() {
+  update({ pending: state.pending.filter((mark) => mark.edition > state.view.edition) });
+}
+
+/** `places` gives each place exactly these classes. */
+export async function mark(layer, places) {
+  if (!Object.keys(places).length) return null;
+  if (state.mode === "misprint" && !(await isReady())) return null;
+  return showWhile(layer, places, edit("mark", { layer, places }));
+}
+
+const teaches = () => state.mode === "misread" && state.map.sheets.length > 0;
+const each = (places, names) => Object.fromEntries(places.map((place) => [place, names(place)]));
+
+/** A guess at the place gives way to the brush, unless `keepGuesses`. What the author has said stays. */
+export function paint(places, keepGuesses) {
+  const { layer, brush } = state;
+  return mark(
+    layer,
+    each(places, (place) => {
+      if (layer === "terrain" || brush === NONE) return asClasses(brush);
+      const kept = teaches() && !keepGuesses ? (taughtAt(layer, place) ?? []) : classesAt(layer, place);
+      return [...new Set([...kept, brush])];
+    }),
+  );
+}
+
+/** Forgets examples; where there are none to forget, as in errata, takes the brush's class away. */
+export function erase(places, layer = state.layer) {
+  if (teaches()) {
+    const taught = places.filter((place) => taughtAt(layer, place));
+    if (!taught.length) return toast("There is no example here to forget.");
+    return showWhile(
+      layer,
+      each(taught, () => null),
+      act("forget", { layer, places: taught }),
+    );
+  }
+  if (layer === "terrain") return toast("Every hex has a terrain; choose the right one and click.");
+  return mark(
+    layer,
+    each(places, (place) => classesAt(layer, place).filter((name) => name !== state.brush)),
+  );
+}
+
+export async function travel(way) {
+  const reply = await act(way);
+  if (!reply) return null;
+  update({ pending: [] });
+  toast(`${way === "undo" ? "Undone" : "Done again"}: ${reply.label}`);
+  return reply;
+}
+
+export function describe(place = state.selected) {
+  if (!place) return toast("Select a place first.");
+  const { name = null, elevation = null } = recordAt(place);
+  const fields = [{ name: "name", label: "Name", value: name }];
+  if (!isHexside(place))
+    fields.push({ name: "elevation", label: "Elevation", type: "number", step: "any", value: elevation });
+  async function submit(typed) {
+    const values = {};
+    const height = typed.elevation ? Number(typed.elevation) : null;
+    if ((typed.name || null) !== name) values.name = typed.name || null;
+    if (height !== elevation) values.elevation = height;
+    const reply = await attemptInMode("describe", { place, values });
+    return reply.refused && reasons(reply.refused);
+  }
+  return askThenEdit(`Name ${place}`, fields, { submit });
+}

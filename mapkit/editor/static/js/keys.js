@@ -1,0 +1,164 @@
+// The keyboard. Every command is in one of the tables here, from which the help is made too.
+
+import { tell } from "./dialogs.js";
+import { capitalized, el, kbd, toast } from "./dom.js";
+import { describe, startErratum, travel } from "./edits.js";
+import { cancelStroke, holdSpace } from "./map/pointer.js";
+import { TOOLS } from "./map/tools.js";
+import { fit, panBy, zoomBy } from "./map/viewer.js";
+import * as go from "./navigation.js";
+import { addClass, changeClass } from "./panels/classes.js";
+import { nextItem, rewordItem } from "./panels/errata.js";
+import { build, editFiles, restore } from "./panels/files.js";
+import { nextFinding, silenceFinding } from "./panels/findings.js";
+import { SHOWN_KEYS, toggleShown } from "./panels/layers.js";
+import { applyNumbering } from "./panels/numbering.js";
+import { chooseRegion } from "./panels/regions.js";
+import { classWithKey, isClassKey } from "./reading.js";
+import { DOUBT_COMMANDS, answerWithKey } from "./screens/doubts.js";
+import { SHEET_COMMANDS, reclassWithKey } from "./screens/sheet.js";
+import { LAYERS, isHexside, onHexsides, state, update } from "./state.js";
+
+const ARROWS = { "←": [-1, 0], "→": [1, 0], "↑": [0, -1], "↓": [0, 1] };
+const KEY_NAMES = {
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Escape: "Esc",
+  " ": "Space",
+  "=": "+",
+};
+
+function useTool(verb, shift = false) {
+  const { selected, tool, layer } = state;
+  if (!selected) return toast("Select a place first, with the arrow keys.");
+  const wantsHexside = tool === "paint" && onHexsides(layer);
+  if (tool === "select") return verb === "apply" && describe();
+  if (tool !== "outline" && isHexside(selected) !== wantsHexside)
+    return toast(`Select a ${wantsHexside ? "hexside" : "hex"} with , or .`);
+  return TOOLS[tool][verb]?.([selected], { track: [], shift });
+}
+
+function putDown() {
+  if (cancelStroke()) return;
+  if (state.screen !== "map") update({ screen: "map" });
+  else update(state.tool === "select" ? { selected: null } : { tool: "select", brush: null });
+}
+
+// Each row is keys, what they do, and the function, which is given the key. A row without one is only for the help.
+const ALWAYS = [
+  [["Ctrl+Z", "U"], "Undo", () => travel("undo")],
+  [["Ctrl+Shift+Z", "Shift+U", "Ctrl+Y"], "Redo", () => travel("redo")],
+  [["Ctrl+S"], "Build the map files", () => build()],
+  [["Shift+Y"], "Edit the YAML", () => editFiles()],
+  [["Shift+Z"], "Go back to what last worked", restore],
+  [[";", ":"], "Next or previous finding", (key) => nextFinding(key === ";" ? 1 : -1)],
+  [["Shift+X"], "Silence this finding", silenceFinding],
+  [["?"], "These keys", showHelp],
+];
+const GENERAL = [
+  [["M"], "The map", () => go.setScreen("map")],
+  [["D"], "Doubts", () => go.setScreen("doubts")],
+  [["S"], "Sheet of one class", () => go.setScreen("sheet")],
+  [["P"], "Misread or misprinted", () => go.setMode(state.mode === "misread" ? "misprint" : "misread")],
+  [["Shift+P"], "New errata item", () => (go.setMode("misprint"), startErratum())],
+  [["'"], "Next errata item", nextItem],
+  [["Shift+W"], "Reword or delete it", () => rewordItem()],
+  [["G"], "Go to a place", go.askWhere],
+  [["Esc", "V"], "Put the tool down", putDown],
+];
+const CLASSES = [
+  ...LAYERS.map((layer) => [[layer[0].toUpperCase()], capitalized(layer), () => go.setLayer(layer)]),
+  [["1…9"], "A class of the layer"],
+  [["0"], "None"],
+  [["[", "]"], "Previous or next class", (key) => go.nextClass(key === "]" ? 1 : -1)],
+  [["N"], "New class", () => addClass(state.layer)],
+  [["C"], "Rename, recolour or delete it", () => changeClass(state.layer, state.brush)],
+];
+const TOOL_KEYS = [
+  [["I"], "Numbering", () => go.setTool("numbering")],
+  [["Ctrl+Enter"], "Apply the new ids", applyNumbering],
+  [["O"], "Hexes on or off the map", () => go.setTool("outline")],
+  [["L"], "Redraw a line", () => go.setTool("line")],
+  [["A"], "Region", chooseRegion],
+  [["E"], "Name the selected place", () => describe()],
+];
+const ON_THE_MAP = [
+  [Object.keys(ARROWS), "Select a hex", (key) => go.moveSelection(ARROWS[key])],
+  [[",", "."], "Go round its sides", (key) => go.turnSelection(key === "." ? 1 : -1)],
+  [["Enter", "Shift+Enter"], "Click there", (key) => useTool("apply", key !== "Enter")],
+  [["Delete", "Backspace"], "Right-click there", () => useTool("erase")],
+  [["Shift+arrows"], "Pan"],
+  ...Object.entries(ARROWS).map(([key, way]) => [[`Shift+${key}`], null, () => panBy(way)]),
+  [["+", "-"], "Zoom", (key) => zoomBy(key === "+" ? 1 : -1)],
+  [["Home"], "The whole map", fit],
+  [["PageDown"], "Next sheet of the scan", () => go.showSheet((state.sheet + 1) % (state.map.sheets.length || 1))],
+  [["Space"], "Hold to pan by dragging", () => holdSpace(true)],
+  [["H"], "Hold to see the bare scan", () => document.body.classList.add("peeking")],
+];
+const SHOWING = Object.entries(SHOWN_KEYS).map(([name, key]) => [[key], capitalized(name), () => toggleShown(name)]);
+const SCREENS = { map: ON_THE_MAP, doubts: DOUBT_COMMANDS, sheet: SHEET_COMMANDS };
+
+export function showHelp() {
+  const groups = {
+    Classes: CLASSES,
+    "On the map": ON_THE_MAP,
+    Tools: TOOL_KEYS,
+    "Screens and modes": GENERAL,
+    Files: ALWAYS,
+    Doubts: DOUBT_COMMANDS,
+    Sheet: SHEET_COMMANDS,
+    "Show or hide": SHOWING,
+  };
+  const line = ([keys, label]) =>
+    label && el("li", {}, label, el("span.row", {}, (keys.length === 3 ? keys.slice(0, 2) : keys).map(kbd)));
+  const sections = Object.entries(groups).map(([title, rows]) =>
+    el("section", {}, el("h2", {}, title), el("ul", {}, rows.map(line))),
+  );
+  tell("Keys", el("div.keys", {}, sections), { wide: true });
+}
+
+function keyName(event) {
+  // By position, as Shift and some layouts turn a digit into another sign.
+  const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
+  const isDigit = digit && (event.code.startsWith("Digit") || event.key === digit);
+  const key = isDigit ? digit : (KEY_NAMES[event.key] ?? capitalized(event.key));
+  const isSign = /^[!-/:-@[-`{-~]$/.test(key); // Shift may be how it is typed
+  return `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.shiftKey && !isSign ? "Shift+" : ""}${key}`;
+}
+
+function classCommand(name) {
+  const key = name.replace("Shift+", "");
+  if (!state.board || !isClassKey(key)) return undefined;
+  if (state.screen === "doubts") return () => answerWithKey(key, key !== name);
+  return () => {
+    const style = classWithKey(state.layer, key);
+    if (style && !(state.screen === "sheet" && reclassWithKey(style.name))) go.setBrush(state.layer, style.name);
+  };
+}
+
+addEventListener("keydown", (event) => {
+  if (document.querySelector("dialog[open]") || event.target.closest("dialog") || !state.view) return;
+  if (event.altKey && /^(Arrow|Key|Digit)/.test(event.code) && /^\w+$/.test(event.key)) return; // the browser's own
+  const name = keyName(event);
+  if (event.target.matches("button") && ["Enter", "Space"].includes(name)) return;
+  const rows = state.board ? [SCREENS[state.screen], ALWAYS, GENERAL, CLASSES, TOOL_KEYS, SHOWING].flat() : ALWAYS;
+  const command = rows.find(([keys, , run]) => run && keys.includes(name))?.[2] ?? classCommand(name);
+  if (!command) return;
+  event.preventDefault();
+  if (!(event.repeat && name === "Enter")) command(name); // a key held down must not answer doubts unseen
+});
+
+function letGo(event) {
+  if (!event.key || event.key === " ") holdSpace(false);
+  if (!event.key || event.key.toUpperCase() === "H") document.body.classList.remove("peeking");
+}
+
+addEventListener("keyup", letGo);
+addEventListener("blur", letGo);
+// A button that was clicked gives the keys back to the map.
+addEventListener(
+  "mousedown",
+  (event) => event.target.closest("button") && !event.target.closest("dialog") && event.preventDefault(),
+);

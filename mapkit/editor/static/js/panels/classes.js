@@ -1,0 +1,151 @@
+// The palette: each layer's classes, and the tools.
+
+import { ask } from "../dialogs.js";
+import { button, byId, el, fill, kbd, swatch, toast } from "../dom.js";
+import { askThenEdit, attemptInMode } from "../edits.js";
+import { setBrush, setLayer, setTool } from "../navigation.js";
+import { classesOf, styleOf } from "../reading.js";
+import { act, attempt, reasons } from "../server.js";
+import { LAYERS, NONE, onHexsides, state, update } from "../state.js";
+import { chooseRegion } from "./regions.js";
+
+const ABOUT = {
+  terrain: "One in each hex: clear, forest, sea",
+  features: "Symbols in a hex: city, port",
+  barriers: "Along hexsides: river, ridge",
+  routes: "Across hexsides: road, rail",
+};
+
+/** Lists a class at once, so that its examples can be clicked while the server is still reading. */
+function anticipate(layer, name) {
+  const classes = state.map.classes[layer].filter((style) => style.name !== name);
+  const style = {
+    ...styleOf(layer, NONE),
+    name,
+    code: name.slice(0, 2),
+    origin: state.mode === "misread" ? "recipe" : "errata",
+  };
+  state.map.classes[layer] = [...classes, style];
+}
+
+export function addClass(layer) {
+  async function submit({ name }) {
+    const reply = await attemptInMode("add-class", { layer, name });
+    if (reply.refused) return reasons(reply.refused);
+    anticipate(layer, reply.name);
+    update({ screen: "map" });
+    setBrush(layer, reply.name);
+  }
+  askThenEdit(`New class of ${layer}`, [{ name: "name", label: "Name", required: true }], {
+    text: `${ABOUT[layer]}.`,
+    verb: "Add",
+    submit,
+  });
+}
+
+export function changeClass(layer, name) {
+  if (!name || name === NONE) return toast("Choose a class first.");
+  const { color } = styleOf(layer, name);
+  async function submit(typed) {
+    const reply = await attempt("change-class", {
+      layer,
+      name,
+      new_name: typed.name,
+      color: typed.color === color ? null : typed.color,
+    });
+    if (reply.refused) return reasons(reply.refused);
+    if (state.layer === layer && state.brush === name) update({ brush: reply.name });
+  }
+  const fields = [
+    { name: "name", label: "Name", value: name, required: true },
+    { name: "color", label: "Colour", type: "color", value: color },
+  ];
+  ask(`The class ${name}`, fields, { submit, extra: ["Delete it", () => act("remove-class", { layer, name })] });
+}
+
+const tallies = new WeakMap();
+
+/** How many places have each class, and how many examples each has. */
+function tally(layer) {
+  const { records } = state.board;
+  if (!tallies.has(records)) tallies.set(records, {});
+  const count = (lists) =>
+    lists.flat().reduce((counts, name) => counts.set(name, (counts.get(name) ?? 0) + 1), new Map());
+  return (tallies.get(records)[layer] ??= {
+    places: count(
+      Object.values(onHexsides(layer) ? records.hexsides : records.hexes).map((record) => record[layer] ?? []),
+    ),
+    examples: count(Object.values(state.map.examples[layer]).map((names) => (names.length ? names : [NONE]))),
+  });
+}
+
+function classRow(layer, style) {
+  const { name } = style;
+  const [places, examples] = [tally(layer).places.get(name) ?? 0, tally(layer).examples.get(name) ?? 0];
+  const pressed = state.layer === layer && state.brush === name;
+  const label = [
+    state.layer === layer && kbd(style.key),
+    swatch(style),
+    el("span.grow.clip", {}, name),
+    el(
+      "small",
+      { title: "Examples ✓, and places in all", "aria-hidden": true },
+      examples > 0 && `${examples}✓ `,
+      name !== NONE && places,
+    ),
+  ];
+  return el(
+    "li",
+    {},
+    button(label, () => setBrush(layer, name), { kind: "plain", pressed, title: name }),
+    pressed &&
+      name !== NONE &&
+      button("…", () => changeClass(layer, name), {
+        kind: "plain",
+        "aria-label": `Change ${name}`,
+        title: "Rename, recolour or delete (C)",
+      }),
+  );
+}
+
+function layerSection(layer) {
+  const classes = classesOf(layer);
+  const isCurrent = layer === state.layer;
+  const errors = state.map.expectedErrors[layer];
+  return el(
+    isCurrent ? "section.current" : "section",
+    { "aria-label": layer },
+    el(
+      "div.row",
+      {},
+      button([el("h2", {}, layer)], () => setLayer(layer), { kind: "plain", key: layer[0].toUpperCase() }),
+      el("span.grow"),
+      button("+ New", () => addClass(layer), {
+        kind: "plain",
+        key: isCurrent && "N",
+        "aria-label": `New class of ${layer}`,
+      }),
+    ),
+    classes.length
+      ? el(
+          "ul",
+          {},
+          classes.map((style) => classRow(layer, style)),
+        )
+      : el("p.faint", {}, ABOUT[layer]),
+    errors >= 0.5 && el("p", {}, el("small", {}, `About ${Math.round(errors)} may be wrong`)),
+  );
+}
+
+export function renderPalette() {
+  const tool = (name, label, key, choose = () => setTool(name)) =>
+    el("li", {}, button([el("span.grow", {}, label)], choose, { key, kind: "plain", pressed: state.tool === name }));
+  const tools = [
+    tool("select", "Select and name", "V"),
+    tool("numbering", "Fix the numbering", "I"),
+    tool("outline", "Hexes on or off the map", "O"),
+    tool("line", "Redraw a line", "L"),
+    tool("region", "Flood a region", "A", chooseRegion),
+  ];
+  fill(byId("palette"), el("section", { "aria-label": "Tools" }, el("ul", {}, tools)), LAYERS.map(layerSection));
+}

@@ -1,0 +1,113 @@
+// The bars above and below the map.
+
+import { button, byId, capitalized, counted, el, fill } from "../dom.js";
+import { startErratum, travel } from "../edits.js";
+import { showHelp } from "../keys.js";
+import { TOOLS } from "../map/tools.js";
+import { askWhere, setMode, setScreen, setTool } from "../navigation.js";
+import { classesOf, openDoubts } from "../reading.js";
+import { state } from "../state.js";
+import { build, editFiles, restore } from "./files.js";
+
+export function renderFrame() {
+  const { status, board } = state;
+  document.title = `${status.recipe} – mapkit`;
+  const screen = (name, label, key) =>
+    button(label, () => setScreen(name), { key, kind: "plain", pressed: state.screen === name, disabled: !board });
+  const mode = (name, label, title) =>
+    button(label, () => setMode(name), {
+      pressed: state.mode === name,
+      title,
+      key: state.mode !== name && "P",
+      disabled: !board,
+    });
+  const step = (way, key) =>
+    button(capitalized(way), () => travel(way), { key, kind: "plain", disabled: !status[way], title: status[way] });
+  const doubts = board ? openDoubts().length : 0;
+  fill(
+    byId("header"),
+    el("h1", {}, status.recipe),
+    el(
+      "div.row",
+      {},
+      screen("map", "Map", "M"),
+      screen("doubts", doubts ? `Doubts (${doubts})` : "Doubts", "D"),
+      screen("sheet", "Sheet", "S"),
+    ),
+    el(
+      "div.row",
+      { role: "group", "aria-label": "Mode" },
+      mode("misread", "Misread", "The scan is right and mapkit is wrong: write examples into the recipe"),
+      mode("misprint", "Misprinted", "The printed map is wrong: write errata"),
+    ),
+    el("span.grow"),
+    el("div.row", {}, step("undo", "U"), step("redo", "⇧U")),
+    el(
+      "div.row",
+      {},
+      button("Go to", askWhere, { key: "G", kind: "plain", disabled: !board }),
+      button("YAML", () => editFiles(), { key: "⇧Y", kind: "plain" }),
+      button("Keys", showHelp, { key: "?", kind: "plain" }),
+    ),
+    button("Build", () => build(), { key: "Ctrl+S", kind: "primary", disabled: !board }),
+  );
+  fill(byId("banner"), state.offline ? stopped() : fault(), state.mode === "misprint" && erratum());
+  fill(byId("hint"), board && hint());
+  fill(byId("status"), progress());
+}
+
+const stopped = () =>
+  el(
+    "div.broken",
+    { role: "alert" },
+    "The editor has stopped. All that you did is saved; run mapkit edit again to go on.",
+  );
+
+function fault() {
+  const errors = state.view?.findings.filter((finding) => finding.severity === "error") ?? [];
+  if (!errors.length) return null;
+  const [{ name, file, line, message, code }] = errors;
+  const more = errors.length > 1 && ` (and ${counted(errors.length - 1, "more fault")})`;
+  return el(
+    "div.broken",
+    { role: "alert" },
+    el("span.grow", {}, el("b", {}, name ? `${name}, line ${line}: ` : "Error: "), message, more),
+    state.board && code.startsWith("anchor") && button("Type the ids again", () => setTool("numbering"), { key: "I" }),
+    button("Mend the YAML", () => editFiles({ file, line }), { key: "⇧Y" }),
+    state.status.canRestore && button("Go back to what last worked", restore, { key: "⇧Z" }),
+  );
+}
+
+function erratum() {
+  const why = state.erratum?.why;
+  return el(
+    "div.erratum",
+    {},
+    el(
+      "span.grow.clip",
+      {},
+      el("b", {}, "Misprinted: "),
+      why
+        ? `corrections go into the errata item “${why}”`
+        : "correct a place, and you will be asked for the reason. The recipe’s examples stay as they are.",
+    ),
+    why && button("New item", startErratum, { key: "⇧P" }),
+  );
+}
+
+function hint() {
+  if (state.screen === "doubts") return "Each answer is an example, and teaches the rest of the map.";
+  if (state.screen === "sheet")
+    return "Click the wrong ones, then press the key of the right class. Double-click to see one on the map.";
+  if (state.tool === "select" && !classesOf(state.layer).length)
+    return `Press N to name a class of ${state.layer}, then click about five examples of it.`;
+  return TOOLS[state.tool].hint();
+}
+
+function progress() {
+  const { status, view, unsaved, offline } = state;
+  if (offline) return "Stopped";
+  if (unsaved) return `${capitalized(status.stage || "saving")}…`;
+  if (status.edition !== view?.edition) return `${view ? "Saved. " : ""}${capitalized(status.stage || "reading")}…`;
+  return "Saved and up to date";
+}

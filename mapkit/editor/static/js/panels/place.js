@@ -1,0 +1,83 @@
+// The selected place; and with none, what to do next.
+
+import { button, byId, counted, el, fill, percent, swatch } from "../dom.js";
+import { describe, erase, mark } from "../edits.js";
+import { chanceAt, classesAt, classesOf, errataItems, openDoubts, recordAt, taughtAt } from "../reading.js";
+import { LAYERS, NONE, isHexside, onHexsides, state } from "../state.js";
+
+function toggle(layer, place, name) {
+  const now = classesAt(layer, place);
+  const others = now.filter((other) => other !== name);
+  const names =
+    layer === "terrain" ? [name] : name === NONE ? [] : others.length < now.length ? others : [...now, name];
+  mark(layer, { [place]: names });
+}
+
+function layerRows(layer, place) {
+  const names = classesAt(layer, place);
+  const chip = (style) =>
+    button([swatch(style), style.name], () => toggle(layer, place, style.name), {
+      pressed: style.name === NONE ? !names.length : names.includes(style.name),
+      "data-place": place,
+    });
+  const taught = state.mode === "misread" && taughtAt(layer, place);
+  const certainty = taught
+    ? "your example"
+    : state.map.confidence[layer] && state.mode === "misread" && `${percent(chanceAt(layer, place))} sure`;
+  return [
+    el("h2", {}, layer, certainty && ` · ${certainty}`),
+    el(
+      "div.wrap",
+      {},
+      classesOf(layer).map(chip),
+      taught && button("Forget", () => erase([place], layer), { kind: "plain", "data-place": place }),
+    ),
+  ];
+}
+
+function nextSteps() {
+  const steps = [
+    [classesOf("terrain").length > 1, "Name each terrain (N), and click about five hexes of it."],
+    [
+      LAYERS.slice(1).some((layer) => classesOf(layer).length),
+      "Do the same for features (F). Drag along a river (B) and a road (R).",
+    ],
+    [Object.keys(state.map.confidence).length > 0 && !openDoubts().length, "Answer the doubts (D)."],
+    [false, "Look over each class’s sheet (S), then build (Ctrl+S)."],
+  ];
+  const ids = [...state.board.hexes.keys()].sort();
+  return [
+    el("h3", {}, counted(ids.length, "hex", "hexes")),
+    el(
+      "p.faint",
+      {},
+      `${ids[0]} to ${ids.at(-1)}.`,
+      state.map.sheets.length > 0 && " If those are not the printed ids, fix the numbering (I).",
+    ),
+    state.map.sheets.length > 0 &&
+      steps.map(([done, text], index) => el(done ? "p.faint" : "p", {}, done ? "✓ " : `${index + 1}. `, text)),
+  ];
+}
+
+export function renderPlace() {
+  const place = state.selected;
+  if (!place || state.screen !== "map") return fill(byId("detail"), nextSteps());
+  const { name, elevation, regions = [] } = recordAt(place);
+  const layers = LAYERS.filter((layer) => onHexsides(layer) === isHexside(place) && classesOf(layer).length);
+  const items = errataItems().filter((item) => item.places.includes(place));
+  fill(
+    byId("detail"),
+    el(
+      "div.row",
+      {},
+      el("h3.grow", {}, place),
+      button("Name", () => describe(), { key: "E" }),
+    ),
+    name && el("p", {}, el("b", {}, name)),
+    elevation !== undefined && el("p", {}, `Elevation ${elevation}`),
+    regions.length > 0 &&
+      el("p", {}, `In ${regions.map((id) => state.board.records.regions[id]?.name ?? id).join(", ")}`),
+    layers.map((layer) => layerRows(layer, place)),
+    items.map((item) => el("p.faint", {}, `Changed by the erratum “${item.why ?? item.id}”`)),
+  );
+}

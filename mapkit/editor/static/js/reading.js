@@ -1,0 +1,62 @@
+// What is at a place: the server's reading, with the marks that it has not caught up with laid over it.
+
+import { LAYERS, NONE, isHexside, onHexsides, state } from "./state.js";
+
+const CLASS_KEYS = [..."123456789QWYZJK"];
+const NO_CLASS = { name: NONE, code: "×", color: "#ffffff", ink: "#1d2127", dashes: [], key: "0" };
+
+let indexed = { pending: null, marks: null };
+
+function pendingAt(layer, place) {
+  if (indexed.pending !== state.pending) {
+    const marks = Object.fromEntries(LAYERS.map((name) => [name, new Map()]));
+    for (const mark of state.pending) {
+      for (const entry of Object.entries(mark.places)) marks[mark.layer].set(entry[0], { ...mark, names: entry[1] });
+    }
+    indexed = { pending: state.pending, marks };
+  }
+  return indexed.marks[layer].get(place);
+}
+
+const own = (table, key) => (table && Object.hasOwn(table, key) ? table[key] : undefined);
+
+export const recordAt = (place, records = state.board.records) =>
+  own(isHexside(place) ? records.hexsides : records.hexes, place) ?? {};
+
+export function classesAt(layer, place) {
+  const mark = pendingAt(layer, place);
+  if (mark?.names && (mark.mode === "misread" || state.mode === "misprint")) return mark.names;
+  const value = recordAt(place)[layer] ?? [];
+  return layer === "terrain" ? [value].flat() : value;
+}
+
+/** The classes of an example, or nothing where there is none. */
+export function taughtAt(layer, place) {
+  const mark = pendingAt(layer, place);
+  return mark?.mode === "misread" ? mark.names : own(state.map.examples[layer], place);
+}
+
+/** The chance that the reading is right. */
+export const chanceAt = (layer, place) => (taughtAt(layer, place) ? 1 : (own(state.map.confidence[layer], place) ?? 1));
+
+export const placesOf = (layer) => (onHexsides(layer) ? state.board.hexsides() : [...state.board.hexes.keys()]);
+
+/** The classes that can be given in this mode, each with its key. */
+export function classesOf(layer) {
+  const named = state.map.classes[layer].filter(
+    ({ origin }) => origin === "recipe" || (origin === "errata" && state.mode === "misprint"),
+  );
+  const keyed = named.map((style, index) => ({ ...style, key: CLASS_KEYS[index] }));
+  return layer === "terrain" || !keyed.length ? keyed : [...keyed, NO_CLASS];
+}
+
+export const styleOf = (layer, name) => state.map.classes[layer].find((style) => style.name === name) ?? NO_CLASS;
+export const classWithKey = (layer, key) => classesOf(layer).find((style) => style.key === key);
+export const asClasses = (name) => (name === NONE ? [] : [name]);
+export const spelled = (names) => names.join(" + ") || NONE;
+export const isClassKey = (key) => key === NO_CLASS.key || CLASS_KEYS.includes(key);
+
+export const openDoubts = () => state.map.doubts.filter(({ layer, at }) => !taughtAt(layer, at) && state.board.has(at));
+
+export const errataItems = () =>
+  state.view.errata.flatMap((sheet) => sheet.items.map((item) => ({ ...item, file: sheet.file, name: sheet.name })));
