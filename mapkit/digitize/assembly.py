@@ -87,7 +87,9 @@ class Assembly:
         grid: Json = {"orientation": self.atlas.orientation}
         grid |= {"numbering": replace(numbering, origin=(0, 0)).to_json()} if numbering else {}
         images = [scan.describe(sheet) for scan, sheet in zip(self.atlas.scans, recipe.sheets, strict=True)]
-        legend = {layer: {name: {} for name in names.values() if name != NONE} for layer, names in recipe.classes.items()}
+        legend: Json = {
+            layer: {name: {} for name in names.values() if name != NONE} for layer, names in recipe.classes.items()
+        }
         hexsides: dict[str, Json] = {}
         for layer, reading in readings.items():
             colors = self.lessons.colors(layer, reading)

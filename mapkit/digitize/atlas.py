@@ -93,7 +93,9 @@ class Atlas:
 
     def _offset(self, index: int, placed: list[list[Axial]]) -> Axial:
         sheet, scan, numbered = self.recipe.sheets[index], self.scans[index], self.numbered[index]
-        known = {self._id(s, i): cell for s, cells in enumerate(placed) for i, cell in enumerate(cells) if self._on(s, i)}
+        known = {
+            self._id(s, i): cell for s, cells in enumerate(placed) for i, cell in enumerate(cells) if self._on(s, i)
+        }
         own = {self._id(index, i): cell for i, cell in enumerate(scan.cells) if self._on(index, i)}
         same = sheet.stated.get("same") or {hex_id: hex_id for hex_id in own if hex_id in known}
         for ours, theirs in same.items():
@@ -127,7 +129,9 @@ class Atlas:
     @cached_property
     def homes(self) -> dict[Axial, tuple[int, int]]:
         """For every cell, the first sheet that has it inside its outline, else at all, and its index there."""
-        copies = [(not self._on(s, i), s, i, cell) for s, cells in enumerate(self.cells) for i, cell in enumerate(cells)]
+        copies = [
+            (not self._on(s, i), s, i, cell) for s, cells in enumerate(self.cells) for i, cell in enumerate(cells)
+        ]
         return {cell: (sheet, index) for _, sheet, index, cell in sorted(copies, reverse=True)}
 
     @cached_property

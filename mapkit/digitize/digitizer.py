@@ -112,7 +112,9 @@ class Digitizer:
             self._lessons = wanted, Lessons(Mosaic(atlas, on_map))
         return self._lessons[1]
 
-    def _landed(self, atlas: Atlas, lessons: Lessons, placement: Placement) -> tuple[Assembly, list[tuple[str, Example]]]:
+    def _landed(
+        self, atlas: Atlas, lessons: Lessons, placement: Placement
+    ) -> tuple[Assembly, list[tuple[str, Example]]]:
         if self._assembly is None or self._assembly.atlas is not atlas or self._assembly.lessons is not lessons:
             self._assembly = Assembly(atlas, lessons)
         landed = [(self._assembly.place(site), example) for site, example in placement.examples]

@@ -11,7 +11,7 @@ from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.geometry.hexes import Axial, distance, step
 from mapkit.model.layout import Layout, is_hexside
 from mapkit.model.places import PlaceError, PlaceParser, PlaceReader
-from mapkit.model.recipe import Example, Spot, ambiguous_pairs
+from mapkit.model.recipe import Example, Spot, ambiguous_pairs, wrong_place
 from mapkit.model.vocabulary import HEX_LAYERS
 
 _JUST_BEYOND = 3  # hexes from the outline
@@ -84,9 +84,7 @@ class Placement:
         sites = []
         for place in PlaceReader(parser, self.document, self.findings).run(text, path):
             if is_hexside(place) != on_hexsides:
-                wanted = "a hexside, as in 0101/0102 or 0101/S" if on_hexsides else "a hex"
-                message = f"{layer} takes {wanted}, which {place} is not"
-                self.findings.append(self.document.finding(path, "wrong-place", message, at=place))
+                self.findings.append(wrong_place(self.document, path, layer, place))
             elif on_hexsides:
                 named = [(parser.layout.axial[h], side) for h, side in parser.layout.borders(place) if h in text]
                 self._wanted += [(cell, path) for cell, _ in named]

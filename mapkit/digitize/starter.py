@@ -83,7 +83,9 @@ def starter_recipe(
 def pinning_anchors(map: Map) -> dict[str, list[int]]:
     """Anchors that give this map's ids and no others."""
     ids, cells = map.layout.ids, sorted(map.layout.ids)
-    corners = [max(map.hexes, key=lambda h: float(np.dot(way, _pixel(map, h)))) for way in ((-1, -1), (1, -1), (-1, 1), (1, 1))]
+    corners = [
+        max(map.hexes, key=lambda h: float(np.dot(way, _pixel(map, h)))) for way in ((-1, -1), (1, -1), (-1, 1), (1, 1))
+    ]
     chosen = {hex_id: map.layout.axial[hex_id] for hex_id in corners}
     while True:
         found = infer_numbering(map.orientation, chosen, cells)
@@ -116,7 +118,9 @@ def groups_picture(map: Map, image: Path, page: int, dpi: int) -> bytes:
     """A PNG with a row of crops for each group."""
     scan, rows = load_image(image, page=page, dpi=dpi), groups(map)
     pitch, font = _CROP + _GAP, ImageFont.load_default(15)
-    picture = Image.new("RGB", (_LABEL_WIDTH + _CROPS_PER_GROUP * pitch, _GAP + len(rows) * (pitch + _CAPTION)), "white")
+    picture = Image.new(
+        "RGB", (_LABEL_WIDTH + _CROPS_PER_GROUP * pitch, _GAP + len(rows) * (pitch + _CAPTION)), "white"
+    )
     pen = ImageDraw.Draw(picture)
     centers = {hex_id: np.array(record["center"]) for hex_id, record in map.hexes.items()}
     gaps = [np.hypot(*(centers[h] - centers[other])) for h in centers if (other := map.layout.neighbour(h, 2))]

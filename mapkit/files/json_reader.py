@@ -12,7 +12,7 @@ from typing import Any
 
 from mapkit.files.document import Document, KeyPath
 from mapkit.files.findings import DataError, data_error
-from mapkit.files.limits import MOST_NESTING
+from mapkit.files.limits import MOST_NESTING, TOO_DEEP
 from mapkit.files.text import PathLike, read_text, repair_note
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -60,7 +60,7 @@ def _parse(text: str, file: str) -> Document:
     index = _Index(text)
     document = Document(file, text, offset=index.offset)
     if _nests_too_deeply(text):
-        raise data_error("over-limit", f"values are nested over the limit of {MOST_NESTING} levels", file)
+        raise data_error("over-limit", TOO_DEEP, file)
     repeats: list[dict[str, Any]] = []
 
     def to_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -77,7 +77,7 @@ def _parse(text: str, file: str) -> Document:
     except json.JSONDecodeError as error:
         raise DataError([document.finding_at_offset(error.pos, "syntax", _explain(error))]) from None
     except RecursionError:
-        raise data_error("over-limit", f"values are nested over the limit of {MOST_NESTING} levels", file) from None
+        raise data_error("over-limit", TOO_DEEP, file) from None
     except UnicodeEncodeError:
         raise data_error("syntax", "a \\u escape is half of a character; type the character itself", file) from None
     except ValueError:

@@ -8,7 +8,7 @@ import os
 import unicodedata
 from pathlib import Path
 
-from mapkit.files.findings import Finding, InputError, data_error, did_you_mean, input_error
+from mapkit.files.findings import DataError, Finding, InputError, data_error, did_you_mean, input_error
 from mapkit.files.limits import MOST_MAP_BYTES
 
 PathLike = str | os.PathLike[str]
@@ -26,13 +26,17 @@ _DOS_END_OF_FILE = "\x1a"
 def read_bytes(path: PathLike, most: int = MOST_MAP_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as stream:
-            too_large = os.fstat(stream.fileno()).st_size > most
-            content = b"" if too_large else stream.read(most + 1)  # a pipe has no size
+            is_over = os.fstat(stream.fileno()).st_size > most
+            content = b"" if is_over else stream.read(most + 1)  # a pipe has no size
     except (OSError, ValueError) as error:
         raise unreadable(path, error) from None
-    if too_large or len(content) > most:
-        raise data_error("over-limit", f"the file is over the limit of {most // 2**20} MB; is it the right one?", path)
+    if is_over or len(content) > most:
+        raise too_large(path, most)
     return content
+
+
+def too_large(path: PathLike, most: int) -> DataError:
+    return data_error("over-limit", f"the file is over the limit of {most // 2**20} MB; is it the right one?", path)
 
 
 def file_sha256(path: PathLike) -> str:

@@ -10,7 +10,7 @@ import yaml
 
 from mapkit.files.document import Document, KeyPath
 from mapkit.files.findings import DataError, Finding
-from mapkit.files.limits import MOST_NESTING, MOST_YAML_VALUES
+from mapkit.files.limits import MOST_NESTING, MOST_YAML_VALUES, TOO_DEEP
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MERGE_KEY = "<<"
@@ -69,6 +69,8 @@ def parse_nodes(text: str, file: str) -> tuple[Node, list[Finding]]:
         return composer.compose(), composer.document.findings
     except yaml.MarkedYAMLError as error:
         problem = error.problem or ""
+        if "nesting" in problem:
+            raise composer.error(0, TOO_DEEP, "over-limit") from None
         hint = next((hint for sign, hint in _HINTS.items() if sign in problem), "check the indentation and quotes")
         # An unclosed bracket or quote is noticed far from where it was opened.
         opened = error.context_mark if any(word in str(error.context) for word in ("flow", "quoted", "key")) else None
@@ -105,7 +107,7 @@ class _Composer:
         node = self._anchors[event.anchor] if alias else Node("", start, event.end_mark.index)
         self._values += node.size
         if len(path) + node.height > MOST_NESTING:
-            raise self.error(start, f"values are nested over the limit of {MOST_NESTING} levels", "over-limit")
+            raise self.error(start, TOO_DEEP, "over-limit")
         if self._values > MOST_YAML_VALUES:
             message = f"with its aliases written out the file is over the limit of {MOST_YAML_VALUES:,} values"
             raise self.error(start, message, "over-limit")

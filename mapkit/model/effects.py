@@ -6,12 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NotRequired, TypedDict
 
 from mapkit.files.document import Json
+from mapkit.files.schema import load_schema, matches_schema
 from mapkit.model.derived import without_derived
 from mapkit.model.layout import is_hexside
 from mapkit.model.vocabulary import DERIVED_FIELDS, TABLES, PlaceKind
 
 # How many keys lead from each top-level part of a map to one thing that changes as a whole.
 _DEPTHS = {"legend": 2, "grid": 1, **dict.fromkeys(("regions", "chains", "spaces", "rules", "notes", "words"), 1)}
+_REQUIRED: dict[tuple[str, int], Json] = {
+    ("hexes", 2): {"axial": [0, 0], "terrain": "any"},
+    ("legend", 1): {"terrain": {}},
+    ("grid", 1): {"orientation": "flat"},
+}
 _NOT_CONTENT = ("format", "version", "errata", "source", *TABLES.values())
 
 
@@ -80,6 +86,22 @@ def value_at(data: Mapping[str, Any], path: Iterable[str]) -> Any:
     for key in path:
         value = value.get(key) if isinstance(value, Mapping) else None
     return value
+
+
+def is_well_formed(effect: Effect) -> bool:
+    """Whether a recorded effect names a field of a map, and has values that the field can hold."""
+    section, *keys = path = effect_path(effect["at"], effect["field"])
+    if section.startswith("x-"):
+        return True
+    if section not in load_schema("map")["properties"] or (effect["at"] is None and section in _NOT_CONTENT):
+        return False
+    for value in (effect["before"], effect["after"]):
+        if value is not None:
+            for depth in range(len(keys), 0, -1):
+                value = _REQUIRED.get((section, depth), {}) | {path[depth]: value}
+            if not matches_schema(value, "map", section):
+                return False
+    return len(keys) == _DEPTHS.get(section, 0) or effect["at"] is not None or path[-1].startswith("x-")
 
 
 def reverted(data: Json, effects: list[Effect]) -> Json | None:

@@ -11,6 +11,7 @@ from mapkit.files.json_reader import collector_paused
 from mapkit.files.limits import MOST_HEXES
 from mapkit.files.schema_faults import schema_faults
 from mapkit.geometry.hexes import DIRECTION_NAMES, Axial, Orientation
+from mapkit.model.effects import is_well_formed
 from mapkit.model.layout import Layout, pair_id
 from mapkit.model.places import PlaceError, PlaceParser
 from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, NOUNS, TABLES, definitions
@@ -33,7 +34,17 @@ def check_map(document: Document) -> tuple[Json, list[Finding]]:
             checker = _Checker(document, data, damaged)
             data = checker.run()
         findings += checker.findings
+    findings += () if faults else _record_faults(document, data)
     return data, findings
+
+
+def _record_faults(document: Document, data: Json) -> Iterator[Finding]:
+    for sheet, path in each(data.get("errata"), ("errata",)):
+        for record, where in [(sheet, path), *each(sheet.get("items"), (*path, "items"))]:
+            for effect, spot in each(record.get("changes"), (*where, "changes")):
+                if not is_well_formed(effect):
+                    message = "this record of a change is damaged; apply the errata to the printed map again"
+                    yield document.finding(spot, "schema", message, at=effect["at"])
 
 
 def _without(data: Json, path: KeyPath) -> Json:

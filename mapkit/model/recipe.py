@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -11,12 +12,13 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from mapkit.files.document import Document, Json, KeyPath, as_list, each
-from mapkit.files.findings import Finding, did_you_mean, raise_on_errors
+from mapkit.files.findings import Finding, InputError, did_you_mean, raise_on_errors
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike, resolve_path
 from mapkit.files.yaml_reader import read_yaml
 from mapkit.model.errata import Errata, digest, load_all_errata, loose_place
 from mapkit.model.kinds import YAML_SUFFIXES
+from mapkit.model.layout import is_hexside
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions, known_spelling
 
 DEFAULT_DPI = 300
@@ -121,7 +123,16 @@ class Recipe:
             choices = entry if isinstance(entry, dict) else {"file": entry}
             yield resolve_path(choices["file"], self.folder), choices, path
 
+    def absent_errata(self) -> list[Finding]:
+        return [
+            self.document.finding(path, "unreadable", f"no such file {file}; the path starts at this file's folder")
+            for file, _, path in self.errata_entries()
+            if not os.path.lexists(file)
+        ]
+
     def load_errata(self, findings: list[Finding]) -> list[Errata]:
+        if absent := self.absent_errata():
+            raise InputError(absent)
         entries = list(self.errata_entries())
         sheets = load_all_errata([file for file, *_ in entries], findings)
         return [
@@ -240,6 +251,11 @@ def ambiguous_pairs(
             if not (is_id(x) and is_id(y)) and is_pixel((float(x), float(y))):
                 message = f"[{x}, {y}] could be a pixel or two hexes; write [[{x}, {y}]] for a pixel, or ids in full"
                 yield recipe.document.finding(path, "ambiguous", message)
+
+
+def wrong_place(document: Document, path: KeyPath, layer: str, place: str) -> Finding:
+    wanted = "a hex" if is_hexside(place) else "a hexside, as in 0101/0102 or 0101/S"
+    return document.finding(path, "wrong-place", f"{layer} takes {wanted}, which {place} is not", at=place)
 
 
 def contradictions(document: Document, examples: list[tuple[str, Example]]) -> Iterator[Finding]:

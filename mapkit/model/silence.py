@@ -20,5 +20,6 @@ def unsilenced(findings: Iterable[Finding], map: Map) -> list[Finding]:
     return [
         finding
         for finding in findings
-        if finding.severity == "error" or silenced.isdisjoint({(finding.code,), (finding.code, *loose_place(finding.at or ""))})
+        if finding.severity == "error"
+        or silenced.isdisjoint({(finding.code,), (finding.code, *loose_place(finding.at or ""))})
     ]

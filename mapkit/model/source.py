@@ -46,5 +46,7 @@ def without_source(map: Map) -> Map:
 
 def reading_of(printed: Map) -> Map | None:
     """The map as it was before its annotations; None when it has been changed since it was written."""
-    data = reverted(without_source(printed).data, printed.data.get("source", {}).get("annotations", []))
-    return make_map(data) if data and is_as_printed(printed.data) else None
+    if not is_as_printed(printed.data):
+        return None
+    data = reverted(without_source(printed).data, printed.data["source"].get("annotations", []))
+    return make_map(data) if data else None

@@ -1,0 +1,125 @@
+"""Whether the maps that an earlier build left can be kept. Hashes decide, never file times."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from mapkit.build.targets import Target
+from mapkit.files.findings import DataError, Finding, data_error, listing
+from mapkit.files.images import is_present
+from mapkit.files.text import file_sha256
+from mapkit.model.effects import effects_between
+from mapkit.model.map import Map
+from mapkit.model.map_files import load_map
+from mapkit.model.source import is_as_built, reading_of
+
+_ENOUGH_TO_TELL = 20
+_EDITED = (
+    "this file is not as mapkit wrote it, so it is left alone. Put the change in the recipe or the errata, then "
+    "restore the file from version control or delete it; build --fresh overwrites it"
+)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What an earlier build left. `reading` is the printed map without its annotations."""
+
+    printed: Map | None = None
+    corrected: Map | None = None
+    reading: Map | None = None
+
+
+def load_earlier(target: Target) -> Earlier:
+    """Raises when either file has been edited by hand."""
+    printed, corrected = _load(target.printed_path), _load(target.corrected_path)
+    reading = printed and reading_of(printed)
+    if printed and not reading:
+        raise data_error("hand-edit", _EDITED, target.printed_path)
+    if corrected and corrected != printed and not is_as_built(corrected):
+        raise data_error("hand-edit", _EDITED, target.corrected_path)
+    return Earlier(printed, corrected, reading)
+
+
+def _load(path: Path) -> Map | None:
+    try:
+        return load_map(path) if path.exists() else None
+    except DataError as error:
+        if error.findings[0].code == "newer-version":
+            raise
+        raise DataError([*error.findings, *data_error("hand-edit", _EDITED, path).findings]) from None
+
+
+def why_read_again(target: Target, earlier: Earlier, notes: list[Finding]) -> str | None:
+    """Why the image must be digitized; None when the printed map's reading of it still holds."""
+    recipe = target.recipe
+    if earlier.printed is None:
+        return "it has not been built"
+    hashes = {image.get("sheet"): image.get("sha256") for image in earlier.printed.data.get("images", ())}
+    if earlier.printed.data["source"].get("reading") != recipe.reading_sha256 or len(hashes) != len(recipe.sheets):
+        return "the recipe's examples, anchors or other reading of the image have changed"
+    for sheet in recipe.sheets:
+        if not is_present(sheet.image):
+            state = "is only a Git LFS pointer" if sheet.image.exists() else "is absent"
+            message = f"the scan {sheet.image_name} {state}, so {target.printed_path.name} is taken as its reading"
+            notes.append(recipe.document.finding((*sheet.path, "image"), "scan-absent", message, "note"))
+        elif file_sha256(sheet.image) != hashes.get(sheet.name):
+            return f"the image {sheet.image_name} has changed"
+    return None
+
+
+def kept_reading(target: Target, reading: Map) -> Map:
+    """The earlier reading, under the names that the images have now."""
+    names = {sheet.name: sheet.image_name for sheet in target.recipe.sheets}
+    return Map(reading.data | {"images": [i | {"name": names[i.get("sheet")]} for i in reading.data["images"]]})
+
+
+def check_ids_stay(target: Target, old: Map, new: Map) -> None:
+    """Errata, saved games and rules name hexes by id, so a rebuild must not put an id on another hex."""
+    fix = "If that is meant, build with --fresh and check every id in the recipe and the errata"
+    sizes = [{i.get("sheet"): (i["width"], i["height"]) for i in map.data.get("images", ())} for map in (old, new)]
+    for sheet in sizes[0].keys() & sizes[1].keys():
+        if sizes[0][sheet] != sizes[1][sheet]:
+            before, now = ("{} by {}".format(*size[sheet]) for size in sizes)
+            message = f"the image is now {now} pixels, and the printed map was read from one of {before}. {fix}"
+            raise target.recipe.document.error(("image",), "image-size", message)
+    if moved := _moved_ids(old, new):
+        message = f"this would put ids on other hexes than in {target.printed_path.name}: {listing(moved, 4)}. {fix}"
+        raise target.recipe.document.error(("anchors",), "ids-moved", message)
+
+
+def _moved_ids(old: Map, new: Map) -> list[str]:
+    placed = {name: record for name, record in old.hexes.items() if "center" in record}
+    beside = ((name, old.layout.neighbour(name, 2)) for name in placed)
+    gaps = sorted(math.dist(placed[a]["center"], placed[b]["center"]) for a, b in beside if b in placed and b)
+    reach = gaps[len(gaps) // 2] / 2 if gaps else math.inf
+    newcomers = [(name, record) for name, record in new.hexes.items() if name not in old.hexes]
+    moved = []
+    for name, record in placed.items():
+        sheet, center = record.get("sheet"), record["center"]
+        if name in new.hexes:
+            now = new.hexes[name]
+            moved += [name] if now.get("sheet") == sheet and math.dist(now["center"], center) > reach else []
+        elif len(moved) < _ENOUGH_TO_TELL:
+            there = (
+                other
+                for other, now in newcomers
+                if now.get("sheet") == sheet and math.dist(now["center"], center) < reach
+            )
+            moved += [f"{name} (now {other})" for other in there]
+    return moved
+
+
+def staleness(old: Map | None, new: Map) -> str | None:
+    """Why a file differs from what a build would write."""
+    if old is None:
+        return "it has not been built"
+    if old == new:
+        return None
+    before, after = ({sheet["id"]: sheet for sheet in map.data.get("errata", ())} for map in (old, new))
+    sheets = [name for name in before | after if before.get(name) != after.get(name)]
+    is_errata = sheets and old.data.get("source") == new.data.get("source")
+    cause = f"the errata {listing(sheets)} have changed" if is_errata else "the recipe or its base has changed"
+    changed = dict.fromkeys(effect["at"] or effect["field"] for effect in effects_between(old.data, new.data))
+    return cause + (f", which alters {listing(changed, 5)}" if changed else "")

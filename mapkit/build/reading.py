@@ -1,0 +1,54 @@
+"""Digitizing the recipes of a build, several at a time."""
+
+from __future__ import annotations
+
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from multiprocessing import get_context
+from typing import TYPE_CHECKING
+
+from mapkit.files.findings import Finding, MapkitError, input_error, listing
+from mapkit.files.progress import Progress, no_progress
+from mapkit.model.map import Map
+from mapkit.model.recipe import Recipe, load_recipe
+
+if TYPE_CHECKING:
+    from mapkit.digitize.digitizer import Digitizer
+
+
+@dataclass(frozen=True)
+class Reading:
+    map: Map
+    findings: tuple[Finding, ...]
+    summary: tuple[str, ...]
+
+
+def read_images(
+    recipes: list[Recipe], jobs: int, progress: Progress, digitizer: Digitizer | None
+) -> dict[str, Reading | MapkitError]:
+    """For each recipe's id, its printed map or what went wrong."""
+    if jobs < 2 or len(recipes) < 2:
+        return {recipe.id: _read(recipe, progress, digitizer) for recipe in recipes}
+    progress(f"digitizing {listing(recipe.id for recipe in recipes)}")
+    try:
+        with ProcessPoolExecutor(min(jobs, len(recipes)), get_context("spawn")) as pool:
+            readings = pool.map(_read_file, [recipe.document.file for recipe in recipes])
+            return {recipe.id: reading for recipe, reading in zip(recipes, readings, strict=True)}
+    except BrokenProcessPool:
+        raise input_error("worker-lost", "a worker was stopped, perhaps for lack of memory; try --jobs 1") from None
+
+
+def _read_file(path: str) -> Reading | MapkitError:
+    return _read(load_recipe(path), no_progress, None)
+
+
+def _read(recipe: Recipe, progress: Progress, digitizer: Digitizer | None) -> Reading | MapkitError:
+    from mapkit.digitize.digitizer import Digitizer
+    from mapkit.digitize.summary import summary
+
+    try:
+        result = (digitizer or Digitizer()).read(recipe, progress)
+    except MapkitError as error:
+        return error
+    return Reading(result.map, result.findings, tuple(summary(result)))

@@ -1,0 +1,25 @@
+"""The warnings that a recipe can silence. docs/codes.md explains these and all other codes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mapkit.files.document import Document, each
+from mapkit.files.findings import Finding, did_you_mean
+
+WARNINGS = (
+    *("center-off-grid", "detached-hex", "hole", "id-out-of-sequence", "id-spelling", "numbering-mismatch"),
+    *("line-mismatch", "line-outside", "lone-hexside", "no-water", "route-gap"),
+    *("empty-item", "idle-rule", "unresolved", "unused-example", "vague-pixel"),
+    *("number-misprinted", "number-model-missing", "numbering-assumed", "numbers-irregular"),
+    *("numbers-made-up", "print-disagrees"),
+)
+
+
+def silence_faults(document: Document) -> Iterator[Finding]:
+    for entry, path in each(document.data.get("silence"), ("silence",)):
+        if entry["code"] not in WARNINGS:
+            message = (
+                f"{entry['code']} is no warning, so this silences nothing; {did_you_mean(entry['code'], WARNINGS)}"
+            )
+            yield document.finding((*path, "code"), "unknown-code", message, "warning")

@@ -1,0 +1,107 @@
+"""Suspects in how hexes lie and are numbered."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from mapkit.geometry.hexes import STEPS, Axial, step
+from mapkit.geometry.inference import infer_numbering, spread
+from mapkit.geometry.numbering import Numbering
+from mapkit.model.layout import Layout
+from mapkit.model.map import Map
+from mapkit.validate.suspect import Suspect
+
+_LARGEST_HOLE = 6  # hexes; a larger gap is a lake or a chart, and meant
+_IDS_SAMPLED = 40
+_MOST_OUT_OF_SEQUENCE = 0.25  # as a share of all ids; more is another scheme, not a slip
+_CENTER_TOLERANCE = 0.45  # of the usual distance between neighbours
+
+
+def grid_suspects(map: Map) -> Iterator[Suspect]:
+    numbering = map.numbering or _inferred_numbering(map.layout)
+    misfits = _misfits(map.layout, numbering) if numbering else {}
+    if len(misfits) > max(2, _MOST_OUT_OF_SEQUENCE * len(map.hexes)):
+        if map.numbering:
+            hex_id, expected = next(iter(misfits.items()))
+            message = (
+                f"{len(misfits):,} ids do not follow grid.numbering, which would call {hex_id} {expected}; "
+                "the axial coordinates may have the other parity, or the scheme is misstated"
+            )
+            yield Suspect("numbering-mismatch", hex_id, message, ("grid", "numbering"))
+        numbering, misfits = None, {}
+    for hex_id, expected in misfits.items():
+        message = f"{hex_id} stands where the numbering has {expected}; correct its id or its axial coordinates"
+        yield Suspect("id-out-of-sequence", hex_id, message, ("hexes", hex_id))
+    yield from _holes(map.layout, numbering)
+    yield from _detached(map.layout)
+    yield from _centers_off(map)
+
+
+def _inferred_numbering(layout: Layout) -> Numbering | None:
+    cells = sorted(layout.ids)
+    sample = {layout.ids[cell]: cell for cell in spread(cells, _IDS_SAMPLED)}
+    return infer_numbering(layout.orientation, sample, list(sample.values())).best if len(sample) > 3 else None
+
+
+def _misfits(layout: Layout, numbering: Numbering) -> dict[str, str]:
+    return {name: expected for name, cell in layout.axial.items() if (expected := numbering.axial_to_id(cell)) != name}
+
+
+def _holes(layout: Layout, numbering: Numbering | None) -> Iterator[Suspect]:
+    gaps = {
+        (q, r)
+        for (q, above), (next_q, below) in pairwise(sorted(layout.ids))
+        if q == next_q and below - above - 1 <= _LARGEST_HOLE
+        for r in range(above + 1, below)
+    }
+    for cell in sorted(gaps):
+        if _is_enclosed(layout, cell):
+            around = [layout.ids[c] for side in range(6) if (c := step(cell, side, layout.orientation)) in layout.ids]
+            name = numbering.axial_to_id(cell) if numbering else None
+            missing = f"{name} is missing" if name else "a hex is missing"
+            message = f"{missing} inside the map, next to {', '.join(sorted(around))}; add it, or silence this"
+            yield Suspect("hole", name or around[0], message, ("hexes", around[0]))
+
+
+def _is_enclosed(layout: Layout, start: Axial) -> bool:
+    hole = [start]
+    for cell in hole:
+        around = (step(cell, side, layout.orientation) for side in range(6))
+        hole += [other for other in around if other not in layout.ids and other not in hole]
+        if len(hole) > _LARGEST_HOLE:
+            return False
+    return True
+
+
+def _detached(layout: Layout) -> Iterator[Suspect]:
+    ids = layout.ids
+    for (q, r), hex_id in ids.items() if len(ids) > 1 else ():
+        if (q, r + 1) not in ids and not layout.neighbours(hex_id):
+            message = f"{hex_id} has no neighbour; check its axial coordinates, or make it a space with links"
+            yield Suspect("detached-hex", hex_id, message, ("hexes", hex_id))
+
+
+def _centers_off(map: Map) -> Iterator[Suspect]:
+    """A centre that is at the wrong distance from most of its neighbours."""
+    if len(map.data.get("images", ())) > 1:
+        return  # sheets need not have one scale
+    hexes = map.hexes
+    placed = {cell: (name, hexes[name].get("center")) for cell, name in map.layout.ids.items()}
+    pairs = [
+        (math.dist(center, other[1]), name, other[0])
+        for dq, dr in STEPS[map.orientation][:3]
+        for (q, r), (name, center) in placed.items()
+        if center and (other := placed.get((q + dq, r + dr))) and other[1]
+    ]
+    if not pairs:
+        return
+    usual = median(pair[0] for pair in spread(pairs, 999))
+    odd = Counter(name for gap, *names in pairs if abs(gap - usual) > _CENTER_TOLERANCE * usual for name in names)
+    for hex_id, count in odd.items():
+        if count >= max(2, len(map.layout.neighbours(hex_id)) / 2):
+            message = f"the centre of {hex_id} is not among those of its neighbours; check center and axial"
+            yield Suspect("center-off-grid", hex_id, message, ("hexes", hex_id, "center"))

@@ -1,0 +1,185 @@
+"""Files as people type and save them, and files past the limits."""
+
+import codecs
+import json
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mapkit.files.findings import DataError, InputError, MapkitError
+from mapkit.files.json_reader import parse_json
+from mapkit.files.text import resolve_path
+from mapkit.files.yaml_reader import parse_yaml
+from mapkit.files.yaml_writer import to_yaml
+from mapkit.model.errata import load_errata
+from mapkit.model.map_files import load_map
+from support.maps import errata_text, small_map
+
+CLEAN = errata_text(
+    """
+    items:
+      - id: first
+        why: "Café: it's gone, [see] #2"
+        changes:
+          - at: ['0101', 0102]
+            set: {name: "Saint-Lô"}
+    """
+)
+SAVED = {
+    "bom": codecs.BOM_UTF8 + CLEAN.encode(),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "cr": CLEAN.replace("\n", "\r").encode(),
+    "a tab for two spaces": CLEAN.replace("  ", "\t").encode(),
+    "a tab for four spaces": CLEAN.replace("    ", "\t").encode(),
+    "a tab for eight spaces": CLEAN.replace(" " * 8, "\t").encode(),
+    "no-break indents": CLEAN.replace("  ", "\xa0 ").encode(),
+    "no-break separators": CLEAN.replace("at: ", "at:\xa0").replace("- ", "-\xa0").replace("', ", "',\xa0").encode(),
+    "curly quotes": CLEAN.replace(' "', " \u201c")
+    .replace('"', "\u201d")
+    .replace("'0101'", "\u20180101\u2019")
+    .encode(),
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_a_saved_file_reads_as_the_clean_one_with_a_note(tmp_path, content):
+    (tmp_path / "e.yaml").write_bytes(content)
+    notes = []
+    assert load_errata(tmp_path / "e.yaml", findings=notes).document.data == parse_yaml(CLEAN, "", "errata").data
+    assert {note.code for note in notes} == {"repaired"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["He said \u201cno\u201d", "a, \u201cb\u201d", "10\xa0km", "Note:\xa0this", "it\u2019s \u2018so\u2019", "a\tb"],
+)
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_text_inside_a_value_is_kept_as_typed(text, quote):
+    document = parse_yaml(f"items:\n\xa0\xa0- why: {quote}{text}{quote}\n", "", "errata")
+    assert document.data["items"][0]["why"] == text
+
+
+@pytest.mark.parametrize("hex_id", ["0101", "0708", "1E3", "NO", "61.20", "15B:0610", "1_000", "0x1F", "null", "1:30"])
+def test_ids_stay_text(hex_id):
+    data = parse_yaml(f"anchors:\n  {hex_id}: [1, 2]\nannotations:\n  - at: {hex_id}\n", "", "recipe").data
+    assert data == {"anchors": {hex_id: [1, 2]}, "annotations": [{"at": hex_id}]}
+
+
+def test_a_free_value_is_a_number_only_as_json_spells_it():
+    data = parse_yaml("properties: {a: [0101, 61.20, 1E3, NO, 10, -2.5, true, null, '7']}", "", "recipe").data
+    assert data["properties"]["a"] == ["0101", "61.20", "1E3", "NO", 10, -2.5, True, None, "7"]
+
+
+def test_a_map_with_a_mark_and_pasted_quotes_is_the_same_map(tmp_path):
+    map = small_map(2, 2, title="a\xa0\u201cb\u201d")
+    (tmp_path / "m.json").write_text(
+        map.to_text().replace('"id": "test"', "\u201cid\u201d:\xa0\u201ctest\u201d"), "utf-16"
+    )
+    assert load_map(tmp_path / "m.json") == map
+
+
+def test_paths_with_backslashes_and_decomposed_accents_are_found(tmp_path):
+    (tmp_path / "my scans").mkdir()
+    (tmp_path / "my scans" / "carte\u0301.png").touch()
+    assert resolve_path("my scans\\cart\xe9.png", tmp_path).is_file()
+
+
+@pytest.mark.parametrize(
+    ("parse", "text", "position"),
+    [
+        (lambda text: parse_yaml(text, "f", None), "a:\n  é: 1\n  b: é\n  é: 3\n", (4, 3)),
+        (lambda text: parse_json(text, "f"), '{"a": [{"é": 1,\n  "b": "{", "é": 3}]}', (2, 13)),
+    ],
+)
+def test_a_duplicate_key_is_found_where_it_stands(parse, text, position):
+    assert [(f.code, f.line, f.column) for f in parse(text).findings] == [("duplicate-key", *position)]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "told"),
+    [
+        ("a: 1\nwhy: see: this\n", 2, "put quotes"),
+        ("a: [1, 2\nb: 3\n", 1, "close the bracket"),
+        ('a: 1\nimage: "scans\\map.png"\n', 2, "backslash"),
+        ("a: 1\n---\nb: 2\n", 3, "second YAML document"),
+        ("a: 1\nb: \x07\n", 2, "U+0007"),
+        ("a: &a [*a]\n", 1, "no anchor"),
+    ],
+)
+def test_broken_yaml_says_where_and_how_to_mend_it(text, line, told):
+    with pytest.raises(DataError) as caught:
+        parse_yaml(text, "f.yaml", "recipe")
+    assert str(caught.value).startswith(f"f.yaml:{line}:")
+    assert told in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "text", ["", '{"a": NaN}', '{"a": 1e999}', '{"a": "\\ud800"}', '{"a": 1,}', "[" + "9" * 5000 + "]"]
+)
+def test_json_that_cannot_be_written_back_is_refused(text):
+    with pytest.raises(DataError, match=r"^f\.json:1:\d+: error"):
+        parse_json(text, "f.json")
+
+
+def test_a_binary_file_cannot_be_read(tmp_path):
+    (tmp_path / "m.json").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    with pytest.raises(InputError, match="not a text file"):
+        load_map(tmp_path / "m.json")
+
+
+LAUGHS = "x-0: &a0 [1, 1]\n" + "".join(f"x-{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(30))
+PAST_A_LIMIT = {
+    "aliases.yaml": errata_text(LAUGHS),
+    "deep.yaml": errata_text("x-a: " + "[" * 100_000),
+    "deep-by-alias.yaml": errata_text("x-0: &a0 []\n" + "".join(f"x-{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(99))),
+    "large.yaml": errata_text("#" * 17 * 2**20),
+    "deep.json": "[" * 100 + "]" * 100,
+    "deep-and-cut-off.json": "[" * 100_000,
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory with setrlimit")
+def test_files_past_a_limit_are_refused_under_a_cap_on_memory_and_time(tmp_path):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (600 * 2**20,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+    for name, text in PAST_A_LIMIT.items():
+        (tmp_path / name).write_text(text)
+    with (tmp_path / "huge.json").open("wb") as file:
+        file.truncate(2**31)
+    names = [*PAST_A_LIMIT, "huge.json"]
+    call = [sys.executable, "-m", "mapkit", "validate", "--format", "json", *names]
+    done = subprocess.run(call, cwd=tmp_path, preexec_fn=cap, capture_output=True, text=True)
+    assert [(f["file"], f["code"]) for f in json.loads(done.stdout)["findings"]] == [(n, "over-limit") for n in names]
+
+
+texts = st.text(st.characters(codec="utf-8"), max_size=6) | st.sampled_from(["0708", "NO", "1E3", "0101/0102", "~"])
+values = st.recursive(
+    texts | st.integers(-9, 9) | st.booleans() | st.none(),
+    lambda inner: st.lists(inner) | st.dictionaries(texts, inner),
+)
+
+
+@given(st.dictionaries(texts, values, min_size=1))
+def test_written_yaml_reads_back_in_mapkit_and_in_a_plain_parser(data):
+    text = to_yaml(data)
+    assert parse_yaml(text, "", None).data == yaml.safe_load(text) == data
+
+
+@given(st.lists(st.sampled_from([*"-:[]{},&*!|>'\"#\t\n\xa0\u201c\u201d a1\\", "<<", ": ", "\n  ", "id"]), max_size=25))
+def test_any_text_is_read_or_refused_with_an_error_of_ours(parts):
+    text = "".join(parts)
+    for parse in (lambda: parse_yaml(text, "f", "recipe"), lambda: parse_json(text, "f")):
+        with suppress(MapkitError):
+            assert parse().position(("id", 0)) >= (1, 1)
