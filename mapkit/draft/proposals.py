@@ -1,0 +1,236 @@
+"""From a clause to changes, and to the questions that it leaves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from mapkit.draft.grammar import Clause
+from mapkit.draft.selection import NotPlainError, are_hexsides, path_of, select
+from mapkit.draft.tokens import CLASS, HEX, NAME, Sense, Token, Tokens, find_all, only
+from mapkit.draft.words import Words
+from mapkit.files.document import Json, as_list
+from mapkit.files.findings import listing
+from mapkit.model.map import Map
+from mapkit.model.vocabulary import FIELDS, NOUNS
+
+
+@dataclass(frozen=True)
+class Question:
+    """A further item, for a person."""
+
+    text: str
+    changes: list[Json]
+
+
+@dataclass
+class Proposal:
+    """With any doubt, the changes are only suggested."""
+
+    changes: list[Json] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+
+def _one_or_list(values: list[str]) -> str | list[str]:
+    return values[0] if len(values) == 1 else values
+
+
+def _grouped(senses: list[Sense]) -> Json:
+    fields = dict.fromkeys(field for field, _ in senses)
+    return {field: _one_or_list([name for other, name in senses if other == field]) for field in fields}
+
+
+class Proposer:
+    """Adds what the clauses of one sentence say to a proposal."""
+
+    def __init__(self, map: Map, words: Words, sheet: str, proposal: Proposal) -> None:
+        self._map, self._words, self._sheet, self._proposal = map, words, sheet, proposal
+
+    def add(self, clause: Clause) -> None:
+        match = clause.match
+        if find_all(r"(?: HEX | SIDE ) \. (?: HEX | SIDE )", match[0]):
+            self._proposal.doubts.append("is the full stop in the list a comma?")
+        for token in (token for token in match[0] if token.is_new):
+            self._proposal.changes.append({"define": {"legend": {"barriers": {token.senses[0][1]: {}}}}})
+        try:
+            if clause.verb == "lies" or (clause.verb in ("has", "moves") and self._is_a_place_name(match["new"])):
+                self._locate(clause)
+            elif clause.verb == "called":
+                self._name(clause)
+            elif clause.verb == "rises":
+                self._elevate(clause)
+            else:
+                self._classify(clause)
+        except NotPlainError as error:
+            self._proposal.doubts.append(str(error))
+
+    def _is_a_place_name(self, tokens: Tokens) -> bool:
+        return len(tokens) == 1 and tokens[0].symbol == NAME and any(field == "name" for field, _ in tokens[0].senses)
+
+    def _senses(self, tokens: Tokens, *, on_hexsides: bool) -> list[Sense]:
+        found = []
+        for token in only(f"{CLASS} {NAME}", tokens):
+            fields = FIELDS["hexside" if on_hexsides else "hex"]
+            fitting = [(field, name) for field, name in token.senses if field in fields and field != "name"]
+            if len(fitting) > 1:
+                choices = " or ".join(f"the {NOUNS[field]} {name}" for field, name in fitting)
+                raise NotPlainError(f"{token.text} could be {choices}")
+            if not fitting:
+                where = "a hexside" if on_hexsides else "a hex"
+                raise NotPlainError(f"on this map, {token.text} is not something that {where} has")
+            found += fitting
+        if sum(field == "terrain" for field, _ in found) > 1:
+            raise NotPlainError("a hex has one terrain; which?")
+        return found
+
+    def _classify(self, clause: Clause) -> None:
+        match = clause.match
+        listed, kinds = match["places"], only(f"{CLASS} {NAME}", [*match["new"], *match["old"]])
+        is_line = all(field in ("barriers", "routes") for token in kinds for field, _ in token.senses)
+        if is_line and only(HEX, listed) and not match["others"]:
+            self._draw_line(clause)
+            return
+        selection = select(listed, self._map)
+        if selection.places:
+            on_hexsides = are_hexsides(selection.places)
+            self._proposal.changes += self._changes(clause, selection.places, on_hexsides=on_hexsides)
+        for colour, kind in [*((None, kind) for kind in selection.classes), *selection.narrowed]:
+            on_hexsides = is_line or all(field in ("barriers", "routes") for field, _ in kind.senses)
+            where = _grouped(self._senses([kind], on_hexsides=on_hexsides))
+            changes = [{"where": where} | self._operation(clause, [], on_hexsides=on_hexsides)]
+            if colour:
+                text = f"does {colour.text} {kind.text} mean every {kind.text} of the map?"
+                self._proposal.questions.append(Question(text, changes))
+            else:
+                self._proposal.changes += changes
+
+    def _draw_line(self, clause: Clause) -> None:
+        """A route or a barrier that is given by hexes."""
+        listed = clause.match["places"]
+        senses = self._senses([*clause.match["new"], *clause.match["old"]], on_hexsides=True)
+        is_route = all(field == "routes" for field, _ in senses)
+        is_pair = len(only(HEX, listed)) == 2 and bool(only("for", clause.match[0]))
+        if not (is_pair or (is_route and (clause.verb == "runs" or only("to through via", listed)))):
+            raise NotPlainError(f"{senses[0][1]} is on hexsides; which ones?")
+        hexsides = path_of(listed, self._map)
+        self._proposal.changes += self._changes(clause, hexsides, on_hexsides=True)
+        hexes = {token.place for token in only(HEX, listed)}
+        for _, route in senses if clause.verb == "runs" and is_route else ():
+            sides = {side for hex_id in hexes if hex_id for side in self._map.layout.hexsides_of(hex_id)}
+            old = sorted(side for side in sides - set(hexsides) if route in self._map.record(side).get("routes", ()))
+            if old and any(route not in self._map.record(side).get("routes", ()) for side in hexsides):
+                text = f"the map also has {route} at {listing(old)}; does the new course replace any of that?"
+                self._proposal.questions.append(Question(text, []))
+
+    def _changes(self, clause: Clause, places: list[str], *, on_hexsides: bool) -> list[Json]:
+        change = {"at": _one_or_list(places)} | self._operation(clause, places, on_hexsides=on_hexsides)
+        if clause.verb != "moves":
+            return [change]
+        others = select(clause.match["others"], self._map).places
+        moved = self._senses(clause.match["new"], on_hexsides=on_hexsides)
+        if not others or are_hexsides(others) != on_hexsides:
+            raise NotPlainError("where does it move from?")
+        if "set" in change:
+            self._proposal.questions.append(Question(f"what is the terrain of {listing(others)} instead?", []))
+            return [change]
+        if not all(self._has(place, moved) for place in places):
+            self._expect(others, moved)
+        return [{"at": _one_or_list(others), "remove": _grouped(moved)}, change]
+
+    def _has(self, place: str, senses: list[Sense]) -> bool:
+        return all(name in as_list(self._map.record(place).get(field)) for field, name in senses)
+
+    def _expect(self, places: list[str], senses: list[Sense]) -> None:
+        if lacking := [place for place in places if not self._has(place, senses)]:
+            names = " and ".join(name for _, name in senses)
+            self._proposal.doubts.append(f"the map has no {names} at {listing(lacking)}; is it misread, or the sheet?")
+
+    def _operation(self, clause: Clause, places: list[str], *, on_hexsides: bool) -> Json:
+        new, old = (self._senses(clause.match[group], on_hexsides=on_hexsides) for group in ("new", "old"))
+        if clause.verb == "stays":
+            return {"was": _grouped(new)}
+        if set(new) & set(old):
+            raise NotPlainError("it says the same thing both ways")
+        gained, lost = _grouped(new), _grouped(old)
+        if "terrain" in lost and "terrain" not in gained:
+            raise NotPlainError(f"what is the terrain, if it is not {lost['terrain']}?")
+        if clause.verb == "retypes" and ("features" in lost or lost.keys() != gained.keys()):
+            self._proposal.doubts.append("does the one replace the other, or go with it?")
+        if clause.verb == "changes" and not old and "terrain" not in gained:
+            had = {name for place in places for field in gained for name in self._map.record(place).get(field, ())}
+            if replaced := sorted(had - {name for _, name in new}):
+                self._proposal.doubts.append(f"does that replace {listing(replaced)}, or go with it?")
+        operation: Json = {}
+        if clause.verb in ("changes", "retypes") and old:
+            self._expect([place for place in places if not self._has(place, new)], old)
+            operation |= {"was": lost} if places and all(self._has(place, old) for place in places) else {}
+        elif clause.verb == "lacks" and only("remove removed loses", clause.match[0]):
+            self._expect(places, old)
+        operation |= {"set": {"terrain": gained["terrain"]}} if "terrain" in gained else {}
+        for key, classes in (("remove", lost), ("add", gained)):
+            if sets := {field: names for field, names in classes.items() if field != "terrain"}:
+                operation[key] = sets
+        return operation
+
+    def _locate(self, clause: Clause) -> None:
+        """ "Durban lies in 3626", or "Ramree port is in 3630"."""
+        match = clause.match
+        name = (match["name"] or match["new"])[0]
+        targets, stated = (select(match[group], self._map).places for group in ("places", "others"))
+        if len(targets) != 1 or are_hexsides(targets):
+            raise NotPlainError(f"which one hex is {name.text}?")
+        kinds = self._senses(match["new"] if match["name"] else (), on_hexsides=False)
+        if any(field != "features" for field, _ in kinds):
+            raise NotPlainError(f"which hexes does {name.text} cover?")
+        named = [place for field, place in name.senses if field == "name" and place in self._map.hexes]
+        if kinds:
+            self._locate_feature(name, kinds, targets[0], stated or [p for p in named if self._has(p, kinds)])
+        elif targets[0] in named:
+            self._proposal.changes.append({"at": targets[0], "was": {"name": self._map.hexes[targets[0]]["name"]}})
+        elif len(named) == 1 and stated in ([], named):
+            self._proposal.changes.append({"at": named[0], "move": {"to": targets[0]}})
+            if taken := self._map.hexes[targets[0]].get("name"):
+                self._proposal.doubts.append(f"{targets[0]} is {taken} on the map; what becomes of that name?")
+        else:
+            raise NotPlainError(f"the map has {name.text} in {listing(named) or 'no one hex'}; which is meant?")
+
+    def _locate_feature(self, name: Token, kinds: list[Sense], target: str, sources: list[str]) -> None:
+        if name.symbol != NAME and not (name.text[0].isupper() and self._words.is_part_of_a_name(name)):
+            self._proposal.doubts.append(f"the map has no place called {name.text}")
+        self._proposal.changes.append({"at": target, "add": _grouped(kinds)})
+        if sources := [place for place in sources if place != target]:
+            is_named = len(sources) == 1 and ("name", sources[0]) in name.senses
+            self._proposal.changes.append({"at": _one_or_list(sources), "remove": _grouped(kinds)})
+            if is_named:
+                move = {"at": sources[0], "move": {"to": target, "name": True}}
+                self._proposal.questions.append(Question(f"does the name {name.text} move with it?", [move]))
+        elif not self._has(target, kinds):
+            beside = [other for other in self._map.neighbours(target).values() if self._has(other, kinds)]
+            if beside:
+                text = f"the map has a {kinds[0][1]} next door, in {listing(beside)}; is that the same one, misplaced?"
+                self._proposal.questions.append(
+                    Question(text, [{"at": _one_or_list(beside), "remove": _grouped(kinds)}])
+                )
+
+    def _name(self, clause: Clause) -> None:
+        words = clause.match["name"]
+        name = " ".join(self._sheet[words[0].start : words[-1].end].split())
+        if not all(token.text[0].isupper() or token.symbol in ("'s", ".") for token in words) or only(HEX, words):
+            self._proposal.doubts.append(f"is the name {name}?")
+        place = select(clause.match["places"], self._map).places[0]
+        self._proposal.changes.append({"at": place, "set": {"name": name}})
+
+    def _elevate(self, clause: Clause) -> None:
+        level, before = ("".join(token.symbol for token in clause.match[group]) for group in ("level", "before"))
+        selection = select(clause.match["places"], self._map)
+        if not selection.places or selection.classes or selection.narrowed or are_hexsides(selection.places):
+            raise NotPlainError("which hexes have that level?")
+        if max(len(level), len(before)) > len("-100000"):
+            raise NotPlainError("is that a level?")
+        heights = {self._map.hexes[place].get("elevation") for place in selection.places}
+        guard = {"was": {"elevation": int(before)}} if before and heights == {int(before)} else {}
+        if before and not heights <= {int(before), int(level), None}:
+            self._proposal.doubts.append(
+                f"not all of these are level {before} on the map; is it misread, or the sheet?"
+            )
+        self._proposal.changes.append({"at": _one_or_list(selection.places), **guard, "set": {"elevation": int(level)}})
