@@ -1,1 +1,121 @@
-"""Turn the scan of a hex wargame map into validated JSON, and apply its errata."""
+"""Turn the scan of a hex wargame map into validated JSON, and apply its errata.
+
+The names in `__all__` are the public API; the modules inside the package are private. Each name is imported when it
+is first used, so that `import mapkit` loads no image library.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mapkit.build.builder import Built, build_maps
+    from mapkit.build.examples import copy_example
+    from mapkit.diff.changes import Diff
+    from mapkit.diff.comparing import diff_errata, diff_maps
+    from mapkit.diff.reports import format_diff
+    from mapkit.digitize.assembly import Doubt
+    from mapkit.digitize.digitizer import Digitized, Digitizer
+    from mapkit.digitize.grid.report import GridReport, measure_grid
+    from mapkit.digitize.starter import init_recipe
+    from mapkit.draft.drafting import Draft, draft_errata
+    from mapkit.editor.server import Editor
+    from mapkit.files.findings import DataError, Finding, InputError, MapkitError
+    from mapkit.files.schema import schema_text
+    from mapkit.formats.exporting import Exported, export_map
+    from mapkit.formats.importing import Imported, import_file
+    from mapkit.model.errata import Errata, load_errata
+    from mapkit.model.map import Map
+    from mapkit.model.map_files import load_map, map_from_json, save_map
+    from mapkit.model.recipe import Recipe, load_recipe
+    from mapkit.patch.history import describe_place
+    from mapkit.patch.sheets import Patched, apply_errata
+    from mapkit.render.pictures import render_map
+    from mapkit.rules.answers import Answer, ask
+    from mapkit.rules.routes import Arrival, find_path, find_reach
+    from mapkit.validate.files import validate_files
+
+__all__ = [
+    "Answer",
+    "Arrival",
+    "Built",
+    "DataError",
+    "Diff",
+    "Digitized",
+    "Digitizer",
+    "Doubt",
+    "Draft",
+    "Editor",
+    "Errata",
+    "Exported",
+    "Finding",
+    "GridReport",
+    "Imported",
+    "InputError",
+    "Map",
+    "MapkitError",
+    "Patched",
+    "Recipe",
+    "apply_errata",
+    "ask",
+    "build_maps",
+    "copy_example",
+    "describe_place",
+    "diff_errata",
+    "diff_maps",
+    "draft_errata",
+    "export_map",
+    "find_path",
+    "find_reach",
+    "format_diff",
+    "import_file",
+    "init_recipe",
+    "load_errata",
+    "load_map",
+    "load_recipe",
+    "map_from_json",
+    "measure_grid",
+    "render_map",
+    "save_map",
+    "schema_text",
+    "validate_files",
+]
+
+_MODULES = {
+    "build.builder": ("Built", "build_maps"),
+    "build.examples": ("copy_example",),
+    "diff.changes": ("Diff",),
+    "diff.comparing": ("diff_errata", "diff_maps"),
+    "diff.reports": ("format_diff",),
+    "digitize.assembly": ("Doubt",),
+    "digitize.digitizer": ("Digitized", "Digitizer"),
+    "digitize.grid.report": ("GridReport", "measure_grid"),
+    "digitize.starter": ("init_recipe",),
+    "draft.drafting": ("Draft", "draft_errata"),
+    "editor.server": ("Editor",),
+    "files.findings": ("DataError", "Finding", "InputError", "MapkitError"),
+    "files.schema": ("schema_text",),
+    "formats.exporting": ("Exported", "export_map"),
+    "formats.importing": ("Imported", "import_file"),
+    "model.errata": ("Errata", "load_errata"),
+    "model.map": ("Map",),
+    "model.map_files": ("load_map", "map_from_json", "save_map"),
+    "model.recipe": ("Recipe", "load_recipe"),
+    "patch.history": ("describe_place",),
+    "patch.sheets": ("Patched", "apply_errata"),
+    "render.pictures": ("render_map",),
+    "rules.answers": ("Answer", "ask"),
+    "rules.routes": ("Arrival", "find_path", "find_reach"),
+    "validate.files": ("validate_files",),
+}
+
+if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"mapkit.{module}"), name)
+        raise AttributeError(f"module 'mapkit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -60,5 +61,7 @@ def main() -> None:
 
     Exit 0: done. Exit 1: the data is wrong. Exit 2: the call is wrong, or a file cannot be read.
     """
+    # The digitizer has threads of its own, and those of numpy's BLAS would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop

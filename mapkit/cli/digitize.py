@@ -10,7 +10,7 @@ import click
 
 from mapkit.cli.common import PATH, progress, refuse_to_overwrite, report, say
 from mapkit.files.atomic import write_files
-from mapkit.files.findings import Finding, counted
+from mapkit.files.findings import Finding
 
 
 @click.command()
@@ -47,18 +47,10 @@ def digitize(source: Path, output: Path, doubts: Path | None) -> None:
 @click.option("--dpi", type=click.IntRange(10, 2400), default=300, help="The resolution to draw a PDF at.")
 def init(image: Path, output: Path | None, page: int, dpi: int) -> None:
     """Start a recipe, with a picture of look-alike hexes to name."""
-    from mapkit.digitize.digitizer import Digitizer
-    from mapkit.digitize.starter import groups_picture, starter_recipe
+    from mapkit.digitize.starter import init_recipe
 
-    output = output or image.parent / f"{image.stem}.yaml"
-    picture = output.parent / f"{output.stem}.groups.png"
-    refuse_to_overwrite(picture, image)
-    if output.exists():
-        raise click.UsageError(f"{output} already exists; delete it, or choose another name with -o.")
+    findings: list[Finding] = []
     with progress() as stage:
-        starter = starter_recipe(image, output, Digitizer(), stage, page=page, dpi=dpi, with_groups=True)
-    map = starter.digitized.map
-    report(finding for finding in starter.digitized.findings if finding.severity == "warning")
-    write_files({output: starter.text, picture: groups_picture(map, image, page, dpi)})
-    say(f"{counted(len(map.hexes), 'hex', 'hexes')} in {counted(len(map.legend['terrain']), 'group')}")
-    say(f"wrote {output} and {picture}; name the groups, add examples, then run mapkit build {output}")
+        recipe, picture = init_recipe(image, output, page=page, dpi=dpi, progress=stage, findings=findings)
+    report(findings)
+    say(f"wrote {recipe} and {picture}; name the groups, add examples, then run mapkit build {recipe}")

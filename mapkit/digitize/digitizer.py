@@ -17,8 +17,9 @@ from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.files.images import image_size
 from mapkit.files.json_reader import collector_paused
 from mapkit.files.progress import Progress, no_progress
+from mapkit.files.text import PathLike
 from mapkit.model.map import Map
-from mapkit.model.recipe import Example, Recipe, Sheet, check_size, contradictions
+from mapkit.model.recipe import Example, Recipe, Sheet, check_size, contradictions, load_recipe_or_image
 from mapkit.model.silence import unsilenced
 from mapkit.model.vocabulary import LAYERS, NONE, Layer
 from mapkit.patch.annotations import printed_map
@@ -48,7 +49,10 @@ class Digitizer:
         self._lessons: tuple[Hashable, Lessons] | None = None
         self._assembly: Assembly | None = None
 
-    def read(self, recipe: Recipe, progress: Progress = no_progress) -> Digitized:
+    def read(self, recipe: Recipe | PathLike, progress: Progress = no_progress) -> Digitized:
+        """Read a recipe, the path of one, or the path of an image alone."""
+        if not isinstance(recipe, Recipe):
+            recipe = load_recipe_or_image(Path(recipe), [])
         if not recipe.sheets:
             message = "this recipe starts from a base map and has no image to read; use mapkit build"
             raise recipe.document.error(("base",), "bad-recipe", message)

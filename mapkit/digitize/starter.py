@@ -11,8 +11,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from mapkit.digitize.digitizer import Digitized, Digitizer
+from mapkit.files.atomic import write_files
+from mapkit.files.findings import Finding, input_error
 from mapkit.files.images import load_image
 from mapkit.files.progress import Progress, no_progress
+from mapkit.files.text import PathLike
 from mapkit.files.yaml_writer import to_flow
 from mapkit.geometry.inference import infer_numbering, spread, telling_hexes
 from mapkit.model.map import Map
@@ -49,6 +52,28 @@ _REST = """\
 class Starter:
     text: str
     digitized: Digitized
+
+
+def init_recipe(
+    image: PathLike,
+    output: PathLike | None = None,
+    *,
+    page: int = 1,
+    dpi: int = DEFAULT_DPI,
+    progress: Progress = no_progress,
+    findings: list[Finding] | None = None,
+) -> tuple[Path, Path]:
+    """Write a starter recipe and a picture of its look-alike groups, by default beside the image. Returns both."""
+    image = Path(image)
+    recipe = Path(output or image.parent / f"{image.stem}.yaml")
+    picture = recipe.parent / f"{recipe.stem}.groups.png"
+    if recipe.exists() or picture.resolve() == image.resolve():
+        raise input_error("would-overwrite", "this would overwrite a file; delete it, or choose a name with -o", recipe)
+    starter = starter_recipe(image, recipe, Digitizer(), progress, page=page, dpi=dpi, with_groups=True)
+    if findings is not None:
+        findings += [finding for finding in starter.digitized.findings if finding.severity == "warning"]
+    write_files({recipe: starter.text, picture: groups_picture(starter.digitized.map, image, page, dpi)})
+    return recipe, picture
 
 
 def starter_recipe(

@@ -4,7 +4,7 @@ MOST_MAP_BYTES = 256 * 2**20
 MOST_YAML_BYTES = 16 * 2**20
 MOST_YAML_VALUES = 1_000_000  # counted with every alias expanded
 MOST_NESTING = 64
-MOST_HEXES = 1_000_000
+MOST_HEXES = 2_000_000
 LONGEST_RANGE = 10_000
 
 TOO_DEEP = f"values are nested over the limit of {MOST_NESTING} levels"
