@@ -11,6 +11,7 @@ from statistics import median
 from mapkit.geometry.hexes import STEPS, Axial, step
 from mapkit.geometry.inference import infer_numbering, spread
 from mapkit.geometry.numbering import Numbering
+from mapkit.model.effects import applied_items
 from mapkit.model.layout import Layout
 from mapkit.model.map import Map
 from mapkit.validate.suspect import Suspect
@@ -22,6 +23,15 @@ _CENTER_TOLERANCE = 0.45  # of the usual distance between neighbours
 
 
 def grid_suspects(map: Map) -> Iterator[Suspect]:
+    """A hex that errata or an annotation added or deleted is so on purpose, whatever its id or the gap it left."""
+    recorded = [map.data.get("source", {}).get("annotations", []), *(found for *_, found in applied_items(map.data))]
+    meant = {effect["at"] for effects in recorded for effect in effects if effect["field"] == "hex"}
+    for suspect in _grid_suspects(map):
+        if suspect.at not in meant or suspect.code not in ("hole", "id-out-of-sequence"):
+            yield suspect
+
+
+def _grid_suspects(map: Map) -> Iterator[Suspect]:
     numbering = map.numbering or _inferred_numbering(map.layout)
     misfits = _misfits(map.layout, numbering) if numbering else {}
     if len(misfits) > max(2, _MOST_OUT_OF_SEQUENCE * len(map.hexes)):

@@ -194,6 +194,11 @@ def test_a_hex_entered_twice_in_place_of_the_next_gives_the_double_and_the_missi
     assert [(f.code, f.at) for f in findings(twice)[0]] == [("duplicate-key", "0303"), ("hole", "0304")]
 
 
+def test_hexes_that_errata_add_or_delete_are_meant():
+    sheet = changes("at: 0303, delete: true", "create: {id: half, beyond: 0101/N, terrain: clear}")
+    assert findings(apply_errata(small_map(), sheet).map.to_text())[0] == []
+
+
 def test_water_comes_from_the_legend_and_not_from_names():
     data = small_map(hexes={"0101": {"terrain": "sea"}, "0102": {"features": ["port"]}}).to_json()
     data["legend"]["terrain"]["sea"] = {}
