@@ -20,6 +20,7 @@ GLANCE_BATCH = 2048
 WHOLE = (0.6, 1.0)  # a pixel counts fully up to the first reach, and not at all from the second
 MIDDLE = (0.3, 0.8)
 TRACE = 0.003  # a share of a hex that is as good as none
+MID = ("color",)
 KIN = 3
 STRETCH = 3  # a hex may hold this many times an example's share of a colour, and still be like it
 COMPONENTS = 96
@@ -36,34 +37,40 @@ class Glance:
 
 
 @dataclass(frozen=True, eq=False)
+class Shares:
+    """How much of each hex falls on each word of one view."""
+
+    words: Singles  # words x measures
+    whole: Singles  # hexes x words
+    middle: Singles  # the same, away from the hexsides
+
+    def with_kin(self, shares: Singles) -> Singles:
+        """Each word counted together with the words nearest to it."""
+        kin = np.argsort(((self.words[:, None] - self.words) ** 2).sum(axis=2), axis=1, kind="stable")[:, :KIN]
+        pooled: Singles = shares[:, kin].sum(axis=2)
+        return pooled
+
+
+@dataclass(frozen=True, eq=False)
 class Description:
-    words: dict[str, Singles]  # for each view, words x measures
-    shares: dict[str, Singles]  # for each view, hexes x words
-    middle: Singles  # hexes x colour words, away from the hexsides
+    views: dict[str, Shares]
     marks: list[Patches]
 
     @cached_property
     def looks(self) -> Singles:
         """Hexes x components, 1 long on average. Logarithms make a patch of woods count nearly as a whole hex."""
-        amounts = np.log(np.hstack([*self.shares.values(), self.middle]) + np.float32(TRACE))
+        shares = [view.whole for view in self.views.values()] + [self.views[name].middle for name in MID]
+        amounts = np.log(np.hstack(shares) + np.float32(TRACE))
         amounts -= amounts.mean(axis=0)
         axes = np.linalg.eigh(amounts.T @ amounts)[1][:, : -COMPONENTS - 1 : -1]
         looks: Singles = amounts @ axes / max(float(np.sqrt((amounts**2).sum(axis=1).mean())), 1)
         return looks
 
-    @cached_property
-    def kin_shares(self) -> dict[str, Singles]:
-        """As `shares`, with each word counted together with the words nearest to it."""
-        pooled = {}
-        for name, words in self.words.items():
-            kin = np.argsort(((words[:, None] - words) ** 2).sum(axis=2), axis=1, kind="stable")[:, :KIN]
-            pooled[name] = self.shares[name][:, kin].sum(axis=2)
-        return pooled
-
     def strangeness(self, examples: Indices) -> Singles:
         """For each hex, the share of it in colours that no example has much of."""
-        familiar = STRETCH * self.kin_shares["color"][examples].max(axis=0)
-        strange: Singles = np.maximum(self.shares["color"] - familiar, 0).sum(axis=1)
+        colors = self.views["color"]
+        familiar = STRETCH * colors.with_kin(colors.whole[examples]).max(axis=0)
+        strange: Singles = np.maximum(colors.whole - familiar, 0).sum(axis=1)
         return strange
 
 
@@ -105,13 +112,11 @@ def describe(pixels: Pixels, lattice: Lattice, quick: Glance) -> Description:
     counted = [_count(views, words) for views in studied]
     counted += [_count(study(hexes), words) for hexes in _batches(order[STUDIED:], BATCH)]
     back = np.argsort(order)
-    *shares, middle = (np.vstack(parts)[back] for parts in zip(*counted, strict=True))
-    return Description(
-        words,
-        dict(zip(VIEWS, shares, strict=True)),
-        middle,
-        [np.vstack(size)[back] for size in zip(*marks, strict=True)],
-    )
+    views = {
+        name: Shares(words[name], *np.concatenate([batch[name] for batch in counted], axis=1)[:, back])
+        for name in VIEWS
+    }
+    return Description(views, [np.vstack(size)[back] for size in zip(*marks, strict=True)])
 
 
 def _batches(hexes: Indices, size: int) -> list[Indices]:
@@ -129,12 +134,11 @@ def _rows(view: View) -> Singles:
     return view.values.reshape(-1, view.values.shape[2])
 
 
-def _count(views: dict[str, View], words: dict[str, Singles]) -> list[Singles]:
-    """The shares of each view's words in the whole hex, then those of the colours in its middle."""
-    found = {name: nearest(_rows(view), words[name]).reshape(view.seen.shape) for name, view in views.items()}
-
-    def shares(name: str, full: float, none: float) -> Singles:
-        weights = ((none - views[name].reach) / (none - full)).clip(0, 1) * views[name].seen
-        return word_shares(found[name], weights, len(words[name]))
-
-    return [*(shares(name, *WHOLE) for name in VIEWS), shares("color", *MIDDLE)]
+def _count(views: dict[str, View], words: dict[str, Singles]) -> dict[str, Singles]:
+    """For each view, (whole, middle) x hexes x words."""
+    counted = {}
+    for name, view in views.items():
+        found = nearest(_rows(view), words[name]).reshape(view.seen.shape)
+        zones = (np.interp(view.reach, fading, (1, 0)) * view.seen for fading in (WHOLE, MIDDLE))
+        counted[name] = np.stack([word_shares(found, weights, len(words[name])) for weights in zones])
+    return counted

@@ -1,36 +1,33 @@
-"""Whether each hex has one feature."""
+"""Whether each hex has one feature: the vote of the rules, then corrected by the rest of the map."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.hexes.description import Description
-from mapkit.digitize.hexes.detectors import Detective
+from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.peers import Peers
+from mapkit.digitize.hexes.rules import weigh_rules
+from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Indices, Mask
 from mapkit.digitize.learning.linear import Reals, sigmoid
 
 RIDGE = 0.003
 ROUNDS = 3
 SHARPNESS = 12.0
-EXAMPLES_WEIGHT = 0.2
+EXAMPLE_WEIGHT = 0.008  # of each example, against 1 for the map
 DETECTORS_KEPT = 20
-DETECTOR_SCALE = 1.0
-MIX = 0.8
-SYMMIX = 0.0
+RULES_SHARE = 0.2  # of the final say
 CUT = 0.5
-CAP = 99
 
 
-def feature_chances(description: Description, detective: Detective, places: Indices, has: Mask) -> Reals:
-    verdict = detective.weigh(places, has)
-    looks = np.hstack([description.looks, DETECTOR_SCALE * verdict.grades[:, :DETECTORS_KEPT]])
+def feature_chances(looks: Singles, stock: DetectorStock, places: Indices, has: Mask) -> Reals:
+    """For each hex, the chance that it has the class. An example's entry is the others' opinion."""
+    verdict = weigh_rules(stock, places, has)
     weights = np.ones(len(looks))
-    weights[places] += EXAMPLES_WEIGHT * len(looks) / min(len(places), CAP)
-    peers = Peers(looks, weights, RIDGE)
-    chances: Reals = verdict.chances.copy()
-    mix = MIX * (1 - SYMMIX * verdict.symbolic)
+    weights[places] += len(looks) * max(EXAMPLE_WEIGHT, 0.2 / len(places))
+    peers = Peers(np.hstack([looks, verdict.grades[:, :DETECTORS_KEPT]]), weights, RIDGE)
+    chances = verdict.chances.copy()
     for _ in range(ROUNDS):
         chances[places] = has
-        chances = mix * sigmoid(SHARPNESS * (peers.read(chances) - CUT)) + (1 - mix) * verdict.chances
+        chances = (1 - RULES_SHARE) * sigmoid(SHARPNESS * (peers.read(chances) - CUT)) + RULES_SHARE * verdict.chances
     return chances

@@ -39,10 +39,10 @@ def _ground(description: Description) -> Singles:
     """Hexes x measures, 1 long: what covers most of each hex, with little heed to lines and lettering."""
     parts = []
     for name, reach in WORD_REACH.items():
-        words = description.words[name]
+        words = description.views[name].words
         likeness = np.exp(-((words[:, None] - words) ** 2).sum(axis=2) / (2 * reach**2))
         strengths, axes = np.linalg.eigh(likeness)
-        part = description.shares[name] @ (axes * np.sqrt(np.maximum(strengths, 0)))
+        part = description.views[name].whole @ (axes * np.sqrt(np.maximum(strengths, 0)))
         parts.append(part / (np.linalg.norm(part, axis=1, keepdims=True) + 1e-6))
     return (np.hstack(parts) / np.sqrt(len(parts))).astype(np.float32)
 

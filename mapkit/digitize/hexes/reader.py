@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from mapkit.digitize.hexes.description import Description, Glance, describe, glance
-from mapkit.digitize.hexes.detectors import Detective
+from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.doubts import conclude, second_opinion
 from mapkit.digitize.hexes.features import feature_chances
 from mapkit.digitize.hexes.groups import look_alike_groups
@@ -35,8 +35,8 @@ class HexReader:
         return describe(self._pixels, self._lattice, self._glance)
 
     @cached_property
-    def _detective(self) -> Detective:
-        return Detective(self._description)
+    def _stock(self) -> DetectorStock:
+        return DetectorStock(self._description)
 
     @property
     def colors(self) -> Pixels:
@@ -65,7 +65,7 @@ class HexReader:
             return self._nothing()
         places = np.array(sorted(examples))
         given = np.array([[name in examples[place] for place in places] for name in names])
-        chances = np.array([feature_chances(self._description, self._detective, places, has) for has in given])
+        chances = np.array([feature_chances(self._description.looks, self._stock, places, has) for has in given])
         opinions = [second_opinion(row[places], has) for row, has in zip(chances, given, strict=True)]
         return conclude(
             [frozenset(compress(names, found)) for found in (chances.T > 0.5).tolist()],

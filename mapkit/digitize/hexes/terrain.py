@@ -23,14 +23,18 @@ FINAL_SHARPNESS = 9.0  # and into honest chances
 EXAMPLES_WEIGHT = 0.3  # of all the examples together, against 1 for the map
 LEAST_WEIGHT = 0.02  # of a hex that is like no example
 SUSPECT = 0.25  # an example is suspect when the others favour another class for it by this much
+NUDGE = 0.15  # how far a run may favour a class of one example at its start
 SEED = 0
 
 
 def terrain_chances(looks: Singles, strangeness: Singles, places: Indices, labels: Indices) -> Reals:
     """Hexes x classes, given the class in `labels` at each of `places`. An example's row is the others' opinion."""
     given = np.eye(labels.max() + 1)[labels]
-    starts = _trust(looks[places], given) * np.random.default_rng(SEED).exponential(size=(RUNS, len(places)))
+    rng = np.random.default_rng(SEED)
+    starts = _trust(looks[places], given) * rng.exponential(size=(RUNS, len(places)))
     scores: Reals = np.stack([_first_guess(looks, places, given, weights) for weights in starts], axis=1)
+    nudges = NUDGE * rng.standard_normal((RUNS // 2, given.shape[1])) / np.sqrt(given.sum(axis=0))
+    scores += np.vstack([nudges, -nudges])
     weights = np.maximum(1 - strangeness, LEAST_WEIGHT)
     weights[places] += EXAMPLES_WEIGHT * weights.sum() / len(places)
     peers = Peers(looks, weights, RIDGE)

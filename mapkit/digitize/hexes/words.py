@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Indices
+from mapkit.digitize.lattice import Floats, Indices
 
 POOL = 40_000  # pixels among which the rare ones are sought
 ROUGH_SAMPLE = 2_000
@@ -69,7 +69,7 @@ def learn_words(points: Singles, count: int, seed: int) -> Singles:
     return cluster(pool[rng.choice(POOL, FINE_SAMPLE, p=weights / weights.sum())], count, rng, passes=4)
 
 
-def word_shares(found: Indices, weights: Singles, count: int) -> Singles:
+def word_shares(found: Indices, weights: Floats, count: int) -> Singles:
     """Hexes x words: the share of each hex's weight that falls on each word."""
     cells = found + count * np.arange(len(found))[:, None]
     totals = np.bincount(cells.ravel(), weights.ravel(), count * len(found)).reshape(-1, count)
