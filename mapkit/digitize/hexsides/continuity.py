@@ -8,11 +8,11 @@ from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 
 SWEEPS = 8
 STEP = 0.7
-BARE = -3.5
+BARE = -5
 # Log weights by the number of hexsides that have the line: none, a dead end, a line going through, junctions.
-ROUTE_IN_HEX = (0, -2.5, 0, -1.2, -1.8, -2.5, -3)
-ROUTE_AT_CORNER = (0, 0, -0.5, -4)
-BARRIER_AT_CORNER = (0, -1.8, 0, -1.8)
+ROUTE_IN_HEX = (0, -3, 0, -0.8, -0.8, -1.5, -2)
+ROUTE_AT_CORNER = (0, 0, -0.5, -2)
+BARRIER_AT_CORNER = (0, -2.3, 0, -0.8)
 
 
 class Junctions:
@@ -24,10 +24,10 @@ class Junctions:
         self._states = (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(float)
         self._weights = np.array(by_count)[self._states.sum(axis=1).astype(int)]
 
-    def messages(self, incoming: Floats) -> Floats:
+    def messages(self, incoming: Floats, pull: float) -> Floats:
         """What each group says of each member, in log odds, given what is believed of the others."""
         incoming = np.clip(incoming, -12, 12)
-        joint = np.exp(incoming @ self._states.T + self._weights)
+        joint = np.exp(incoming @ self._states.T + pull * self._weights)
         said: Floats = np.log((joint @ self._states) / (joint @ (1 - self._states))) - incoming
         return said
 
@@ -39,6 +39,13 @@ class Continuity:
         self._groups = [Junctions(corners, ROUTE_AT_CORNER if crosses else BARRIER_AT_CORNER)]
         if crosses:
             self._groups.append(Junctions(lattice.hex_sides, ROUTE_IN_HEX))
+
+    def pull(self, present: Mask, examples: Mask) -> float:
+        """From 0 to 1, how much a class runs on from its examples. A ford or a bridge does not."""
+        members = self._groups[-1].members
+        ends = members[np.append(examples, False)[members].any(axis=1)]
+        going_on = (np.append(present, True)[ends].sum(axis=1) > 1).sum()
+        return float(np.interp((going_on + 1) / (len(ends) + 1), (0.3, 0.65), (0, 1)))
 
     def links(self, present: Mask) -> Indices:
         """Pairs of hexsides that a line passes between, where it neither ends nor forks."""
@@ -53,7 +60,7 @@ class Continuity:
         near[self.corners[near[self.corners].any(axis=1)]] = True
         return near[:-1]
 
-    def support(self, evidence: Floats) -> Floats:
+    def support(self, evidence: Floats, pull: float) -> Floats:
         """For each hexside, the log odds that the rest of the map adds to its own `evidence`."""
         own = np.append(evidence, -1)
         # Where every hexside is plainly bare there is nothing to weigh.
@@ -62,7 +69,7 @@ class Continuity:
         support = np.zeros(len(own))
         for _ in range(SWEEPS):
             for group, members, before in zip(self._groups, live, said, strict=True):
-                change = STEP * (group.messages((own + support)[members] - before) - before) * (members >= 0)
+                change = STEP * (group.messages((own + support)[members] - before, pull) - before) * (members >= 0)
                 before += change
                 support += np.bincount(members.ravel() % len(own), change.ravel(), len(own))
         return support[:-1]

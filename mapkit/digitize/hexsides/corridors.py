@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Singles, SiteIds, Sites
+from mapkit.digitize.hexsides.cross_sections import Singles
+from mapkit.digitize.hexsides.sites import SITES_PER_HEX, SiteIds, Sites
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.geometry.hexes import RADIUS
 
@@ -24,9 +25,9 @@ class Course:
     slopes: tuple[float, ...]  # of the straight strokes that are tried before the ink is known
 
 
-SMOOTH = 0.2
-FAINT = 0.1
-BATCH = 512
+SMOOTH = 0.15  # the share of each neighbouring lane's ink that counts, which keeps a path to a line's middle
+FAINT = 0.1  # less ink than this is not searched
+BATCH = 512  # hexsides
 ALONG = Course(False, 7, 6, 6, (0.05,), 0.25, (-0.25, 0, 0.25))
 ACROSS = Course(True, 7, 15, round(RADIUS / 2 * SITES_PER_HEX), (0.03, 0.25), 0, (-1, -0.6, -0.3, 0, 0.3, 0.6, 1))
 
@@ -49,7 +50,7 @@ class Paths:
 
 class Corridors:
     def __init__(self, sites: Sites, lattice: Lattice, course: Course) -> None:
-        self.course = course
+        self.course, self.count = course, len(lattice.sides)
         self._powers = np.vander(np.arange(-course.length, course.length + 1.0), 3, increasing=True)
         self._fit = np.linalg.pinv(self._powers)
         owner, direction, other = lattice.sides.T

@@ -1,47 +1,85 @@
-"""How sure a verdict is, and what to ask about it."""
+"""How sure the verdicts are, and what to ask about them."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.hexsides.verdict import Known, Verdict
+from mapkit.digitize.hexsides.looks import distances
+from mapkit.digitize.hexsides.verdict import CANDIDATE, Known, Verdict
 from mapkit.digitize.lattice import Floats, Lattice
 from mapkit.digitize.learning.linear import sigmoid
 from mapkit.digitize.learning.questions import choose_questions
 from mapkit.digitize.reading import Question
 
-TEMP = 1.0
-LOOKSCALE = 2.0
-NOV0, NOV1, NOVP = 1.2, 2.2, 0.2
-STRP = 0.25
-TEACH = 0.5
+SHARPNESS = 1.0
+LOOSE_END = 0.08  # the chance that a line goes on unseen where it seems to stop
+NOVEL = (1.3, 2.3)  # over this range of distances, a look stops being one that the author has seen
+NOVEL_ACCEPTED, NOVEL_REFUSED = 0.06, 0.25  # the chance of being wrong about such a look
+LOOK_REACH, PLACE_REACH = 2.0, 0.9  # an answer bears on looks this near, or else on hexsides this many hexes away
+LEAST_WORTH = 0.1
+
+# The chance that an example is right when it shows no line, shows an unlisted one, or alone vouches for its look.
+NO_LINE, UNLISTED, ALONE = 0.4, 0.3, 0.7
 
 
-def doubts(verdict: Verdict, known: Known, lattice: Lattice):
-    v = verdict
-    plain = sigmoid(-TEMP * np.abs(v.odds)) * (v.score > 0.05)
-    plain = np.maximum(plain, 0.1 * ((v.support > 1.5) & (v.odds < 0)))
-    nov = np.zeros_like(plain)
-    for c, (sides, looks) in enumerate(v.looks):
-        from mapkit.digitize.hexsides.looks import distances
+def assess(verdicts: list[Verdict], known: Known, lattice: Lattice) -> tuple[Floats, list[Question]]:
+    """The chance that each hexside is read right, and the questions by falling worth."""
+    novel = np.array([_novelty(verdict, known) for verdict in verdicts])
+    doubt = np.maximum([_doubt(verdict) for verdict in verdicts], novel) * ~known.given
+    confidence: Floats = (1 - doubt).prod(axis=0)
+    questions = choose_questions(confidence, _kinship(verdicts, novel, lattice))
+    suspects = {
+        question.place: question
+        for index, verdict in enumerate(verdicts)
+        for question in _suspects(verdict, known, index)
+    }
+    asked = [question for question in (*suspects.values(), *questions) if question.worth >= LEAST_WORTH]
+    return confidence, sorted(asked, key=lambda question: -question.worth)
 
-        d = distances(looks, looks[known.given[sides]]).min(axis=1)
-        inked = np.clip(v.seen[c, sides] / 2, 0, 1)
-        nov[c, sides] = (
-            np.clip((d - NOV0) / (NOV1 - NOV0), 0, 1)
-            * inked
-            * np.where(v.odds[c, sides] > 0, NOVP, STRP)
-            * (d > 0.9 * v.strange[c, sides])
-        )
-    doubt = np.maximum(plain, nov)
-    doubt[:, known.given] = 0
-    conf = (1 - doubt).prod(axis=0)
-    which = doubt.argmax(axis=0)
-    L = np.zeros((len(conf), v.looks[0][1].shape[1] + 3), np.float32)
-    L[:, :2] = lattice.side_middles / lattice.spacing / 0.9
-    for c, (sides, looks) in enumerate(v.looks):
-        k = (which[sides] == c) & (nov[c, sides] > 0.05)
-        L[sides[k], :2] = 0
-        L[sides[k], 2] = 5 * (c + 1)
-        L[sides[k], 3:] = (looks[k] - looks.mean(0)) / LOOKSCALE
-    return conf, choose_questions(conf, L, TEACH)
+
+def _doubt(verdict: Verdict) -> Floats:
+    doubt = sigmoid(-SHARPNESS * np.abs(verdict.odds)) * (verdict.score > 0.05)
+    return np.maximum(doubt, LOOSE_END * np.clip(verdict.support / 2 - 0.5, 0, 2) * (verdict.odds < 0))
+
+
+def _novelty(verdict: Verdict, known: Known) -> Floats:
+    """Doubt about well-inked lines that look like no example. However long they are, they may be something else."""
+    sides, points = verdict.looks.sides, verdict.looks.points
+    nearest = distances(points, points[known.given[sides]]).min(axis=1)
+    inked = np.clip(verdict.seen[sides] / 2, 0, 1)
+    doubt = np.zeros(len(verdict.odds))
+    doubt[sides] = (
+        np.interp(nearest, NOVEL, (0, 1)) * inked * np.where(verdict.odds[sides] > 0, NOVEL_ACCEPTED, NOVEL_REFUSED)
+    )
+    return doubt
+
+
+def _kinship(verdicts: list[Verdict], novel: Floats, lattice: Lattice) -> Floats:
+    """Hexsides as points that lie within 1 when an answer for one says much about the other."""
+    points = np.zeros((novel.shape[1], 3 + verdicts[0].looks.points.shape[1]))
+    points[:, :2] = (lattice.side_middles - lattice.centers.mean(axis=0)) / (lattice.spacing * PLACE_REACH)
+    for index, verdict in enumerate(verdicts):
+        looks = verdict.looks
+        chosen = (novel.argmax(axis=0) == index)[looks.sides] & (novel[index, looks.sides] > 0)
+        points[looks.sides[chosen], :3] = 0, 0, 3 * (index + 1)
+        points[looks.sides[chosen], 3:] = (looks.points[chosen] - looks.points.mean(axis=0)) / LOOK_REACH
+    return points
+
+
+def _suspects(verdict: Verdict, known: Known, index: int) -> list[Question]:
+    """Examples that look mistaken about one class."""
+    has, looks = known.has[index], verdict.looks
+    blank = has & (verdict.score < CANDIDATE) & (verdict.support <= 0)
+    unlisted = known.lacks[index] & (verdict.seen > 2) & (verdict.support > 0) & (looks.strangeness < NOVEL[0])
+    suspects = [Question(int(side), NO_LINE, 1 - NO_LINE) for side in np.flatnonzero(blank)]
+    suspects += [Question(int(side), UNLISTED, 1 - UNLISTED) for side in np.flatnonzero(unlisted)]
+    examples = np.flatnonzero(verdict.sound[looks.sides])
+    apart = distances(looks.points, looks.points[examples])
+    alone = (apart[examples] < NOVEL[1]).sum(axis=1) == 1
+    if 2 * alone.sum() < len(examples):
+        found = verdict.odds[looks.sides] > 0
+        following = np.bincount(apart[found].argmin(axis=1), minlength=len(examples))
+        # A lone look that brings in more lines than all the other examples do is worth confirming.
+        for which in np.flatnonzero(alone & (2 * following > found.sum())):
+            suspects.append(Question(int(looks.sides[examples[which]]), ALONE, (1 - ALONE) * float(following[which])))
+    return suspects

@@ -1,88 +1,86 @@
-"""Learning one layer: from the examples, then from what the map is believed to show."""
+"""Learning one layer: from the examples, and then from what the map is believed to show."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mapkit.digitize.hexsides.corridors import Corridors, Course, Paths
+from mapkit.digitize.hexsides.corridors import Corridors, Course
+from mapkit.digitize.hexsides.cross_sections import Singles
 from mapkit.digitize.hexsides.lessons import Tutor
 from mapkit.digitize.hexsides.network import Network
-from mapkit.digitize.hexsides.sites import COLORS, Singles, Sites
-from mapkit.digitize.hexsides.strokes import Strokes
+from mapkit.digitize.hexsides.sites import Sites
+from mapkit.digitize.hexsides.strokes import Seeds, Strokes
 from mapkit.digitize.hexsides.verdict import Judge, Known, Verdict
-from mapkit.digitize.lattice import Lattice
+from mapkit.digitize.lattice import Indices, Lattice, Mask
 from mapkit.digitize.learning.linear import sigmoid
 
-ROUNDS = 3
-STEPS = 100
-WHITE = 0.5
-RS = 0
-LIVE = -6
+ROUNDS = 3  # of learning from the verdicts
+HOPELESS = -6.0  # a site with lower log odds at first, for every class, is not looked at again
 
 
 @dataclass(frozen=True)
 class Learnt:
     known: Known
-    ink: Singles
-    paths: list[Paths]
-    verdict: Verdict
-    has = property(lambda s: np.where(s.known.given, s.known.has, s.verdict.odds > 0))
-    names = property(lambda s: s.known.names)
-    odds = property(lambda s: s.verdict.odds)
-    score = property(lambda s: s.verdict.score)
+    ink: Singles  # classes x sites: the chance that the site is on the class's line
+    verdicts: list[Verdict]
+
+    @property
+    def has(self) -> Mask:
+        """Classes x hexsides."""
+        return np.where(self.known.given, self.known.has, [verdict.odds > 0 for verdict in self.verdicts])
 
 
 class LayerLearner:
+    """Holds what does not depend on the examples."""
+
     def __init__(self, sites: Sites, lattice: Lattice, course: Course) -> None:
-        self.sites = sites
-        self.corridors = Corridors(sites, lattice, course)
-        self.judge = Judge(sites, lattice, self.corridors)
-        rng = np.random.default_rng(0)
-        sample = sites.describe(rng.choice(self.corridors.sites.ravel(), 6000))
-        self.mean = sample.mean(axis=0)
-        scale = np.array([1, 2, 2] * COLORS + [0.5] * 3)
-        values, vectors = np.linalg.eigh(np.cov((sample * scale).T))
-        basis = scale[:, None] * vectors / (values + 0.02 * values.mean() + 1) ** (WHITE / 2)
-        self.basis = (basis / ((sample - self.mean) @ basis).std()).astype(np.float32)
-        self.strokes = Strokes(sites, self.corridors, self.basis)
+        self._sites = sites
+        self._corridors = Corridors(sites, lattice, course)
+        self._judge = Judge(sites, lattice, self._corridors)
+        self._mean, self._basis = sites.principal_axes(self._corridors.sites)
+        self._strokes = Strokes(sites, self._corridors, self._basis)
 
     def learn(self, known: Known) -> Learnt:
-        rng = np.random.default_rng(RS)
-        classes = range(len(known.names))
-        network = Network(self.mean, self.basis, len(classes), rng)
-        tutor = Tutor(self.sites, self.corridors, known, rng)
-        self.seeds = seeds = [self.strokes.shared_by(known.having(c), np.flatnonzero(known.lacks[c])) for c in classes]
-        network.train(tutor.from_examples(seeds), STEPS)
-        ink = np.zeros((len(classes), len(self.sites.features)), np.float32)
-        u = self.corridors.sites[..., known.given].ravel()
-        ink[:, u] = sigmoid(network.odds(self.sites.features.take(u, axis=0)))
-        network.train(
-            tutor.from_examples(
-                [self.corridors.best_paths(ink[c], known.having(c)).sites[:, known.has[c]].T for c in classes]
-            ),
-            STEPS,
-        )
-        self.history = []
-        for r in range(ROUNDS + 1):
-            if r == 0:
-                o = network.odds(self.sites.features)
-                live = np.flatnonzero(o.max(axis=0) > LIVE)
-                o = o[:, live]
-                F = self.sites.features.take(live, axis=0)
-                self.live = len(live) / ink.shape[1]
-                ink[:, u] = 0
-            else:
-                o = network.odds(F)
-            p = sigmoid(o)
-            if len(ink) > 1:
-                p *= p / (p.max(axis=0) + 1e-6)
-            ink[:, live] = p
-            ink[:, 0] = 0
-            paths = [self.corridors.best_paths(i, np.flatnonzero(self.corridors.inked(i) | known.given)) for i in ink]
-            verdict = self.judge.weigh(known, ink, paths)
-            self.history.append(verdict.odds)
-            if r < ROUNDS:
-                network.train(tutor.from_verdict(verdict, paths, ink), STEPS)
-        return Learnt(known, ink, paths, verdict)
+        rng, classes = np.random.default_rng(0), range(len(known.names))
+        network = Network(self._mean, self._basis, len(classes), rng)
+        tutor = Tutor(self._sites, self._corridors, known, rng)
+        sound = self._start(network, tutor, known)
+        odds = network.odds(self._sites.features)
+        hopeful = np.flatnonzero(odds.max(axis=0) > HOPELESS)
+        features, ink = self._sites.features.take(hopeful, axis=0), np.zeros_like(odds)
+        _paint(ink, hopeful, odds[:, hopeful])
+        verdicts = self._judge.weigh(known, sound, ink)
+        for _ in range(ROUNDS):
+            sure, bare = np.stack([self._judge.teachable(known, index, verdicts[index]) for index in classes], axis=1)
+            network.train(tutor.from_verdicts(verdicts, sure, bare, ink))
+            _paint(ink, hopeful, network.odds(features))
+            verdicts = self._judge.weigh(known, sound, ink)
+        return Learnt(known, ink, verdicts)
+
+    def _start(self, network: Network, tutor: Tutor, known: Known) -> list[Mask]:
+        """Train on the examples alone, and return for each class the ones that are fit to learn from."""
+        having = [known.having(index) for index in range(len(known.names))]
+        seeds = [
+            self._strokes.seeds(sides, np.flatnonzero(lacks)) for sides, lacks in zip(having, known.lacks, strict=True)
+        ]
+        network.train(tutor.from_examples(seeds, self._strokes.reference, guess=0))
+        # The strokes were straight; what has been learnt from them finds each line's true course.
+        near = self._corridors.sites[..., known.given].ravel()
+        ink = np.zeros((len(having), len(self._sites.features)), np.float32)
+        ink[:, near] = sigmoid(network.odds(self._sites.features.take(near, axis=0)))
+        seeds = [self._followed(*parts) for parts in zip(seeds, having, ink, strict=True)]
+        network.train(tutor.from_examples(seeds, self._strokes.reference, guess=1))
+        everywhere = np.arange(self._corridors.count)
+        return [np.isin(everywhere, sides[seed.sound]) for seed, sides in zip(seeds, having, strict=True)]
+
+    def _followed(self, seeds: Seeds, sides: Indices, ink: Singles) -> Seeds:
+        return replace(seeds, lines=self._corridors.best_paths(ink, sides).sites[:, sides].T)
+
+
+def _paint(ink: Singles, sites: Indices, odds: Singles) -> None:
+    """A site that two classes claim goes mostly to the likelier."""
+    chances = sigmoid(odds)
+    ink[:, sites] = chances * chances / (chances.max(axis=0) + 1e-6)
+    ink[:, 0] = 0

@@ -5,121 +5,125 @@ from __future__ import annotations
 import numpy as np
 
 from mapkit.digitize.hexsides.corridors import Corridors, Paths
+from mapkit.digitize.hexsides.cross_sections import CHANNEL_WEIGHTS, GREY, SWING, Singles, colors_of, opacity, widening
 from mapkit.digitize.hexsides.network import Lesson
-from mapkit.digitize.hexsides.sites import CHANNEL_WEIGHTS, SWING, Singles, SiteIds, Sites, colors_of, opacity, widening
+from mapkit.digitize.hexsides.sites import SiteIds, Sites
+from mapkit.digitize.hexsides.strokes import Seeds
 from mapkit.digitize.hexsides.verdict import Known, Verdict
-from mapkit.digitize.lattice import Floats, Indices
+from mapkit.digitize.lattice import Floats, Indices, Mask
 
-# Sites drawn for each lesson; the first three are for each class.
-ON_LINE, BESIDE_LINE, DECOYS, ANYWHERE = 700, 400, 700, 2000
+# Sites drawn for each class in a lesson, and for all of them together.
+ON_LINE, ON_TWINS, BESIDE_LINE, DECOYS = 700, 400, 400, 700
+ANYWHERE = 2000
 EXAMPLE_SHARE = 0.3  # of the sites on lines, once there are believed lines to learn from too
+ANSWER_WEIGHT = 5.0  # of a decoy that an example rules out, against one that is only believed to be
+COMMON = 0.15  # a class with twins in this share of hexsides cannot be taken to be absent unseen
+NO_INK = 0.15
 LINE_REACH, FLANK_REACH = 2.0, 4.5  # sites from a path: on the same line, and clear of it
-TRANSPLANTED = 0.5  # the share of sites on lines that are shown over some other ground
+
+# How far the network may overrule each kind of label.
+BELIEVED_LINE, BELIEVED_BARE, BESIDE, IMAGINED = 0.3, 0.85, 0.5, 1.0
+
+# A few examples do not show every width, ground and light, so sites on lines are also imagined in others.
+WIDTHS = (0.7, 1.3, 1.7)
+TRANSPLANTED = 0.5
 SHOW_THROUGH = 0.3
 LEAST_CONTRAST = 0.4  # a transplanted line keeps this much of its contrast, or stays where it was
+GROUND_BINS = (32, 12, 12)  # levels of luma and chroma
 LIGHT_SPREAD = 0.1
-GREY = np.array([0, 128, 128], np.float32)
-G0 = 1.0
-GN = 0.85
-GP = 0.3
-GF = 0.5
-GE = 0.0
-HARD = 1
-WIDTHS = (0.7, 1.3, 1.7)
-LOW = 0.15
-RARE = 0.8
-STRNEG = 0
 
 
 class Tutor:
-    """Draws lessons at random. A site's label is a `guess` so far as the network may overrule it."""
+    """Draws lessons at random. The last part of each is `ANYWHERE` sites, which also serve as grounds."""
 
     def __init__(self, sites: Sites, corridors: Corridors, known: Known, rng: np.random.Generator) -> None:
         self._sites, self._corridors, self._known, self._rng = sites, corridors, known, rng
-        self._classes, self._sides = known.has.shape
         self._parts: list[tuple[SiteIds, Singles, Singles, Singles]] = []
 
-    def from_examples(self, lines: list[SiteIds]) -> Lesson:
-        """`lines` has examples x steps for each class. Hexsides at large stand in for those with nothing."""
+    def from_examples(self, seeds: list[Seeds], reference: Indices, guess: float) -> Lesson:
+        """Hexsides at large stand in for those with nothing, and `guess` is how far that may be overruled."""
         known, rng = self._known, self._rng
-        for index, line in enumerate(lines):
-            picks = rng.integers(len(line), size=ON_LINE)
-            sites = line[picks, rng.integers(line.shape[1], size=ON_LINE)]
-            self._add_line(index, sites, ~known.has[:, known.having(index)[picks]], GE)
+        for index, seed in enumerate(seeds):
+            picks = rng.choice(np.flatnonzero(seed.sound), ON_LINE)
+            sites = seed.lines[picks, rng.integers(seed.lines.shape[1], size=ON_LINE)]
+            self._add_line(index, sites, ~known.has[:, known.having(index)[picks]], 0)
+            if len(seed.twins):
+                twins = rng.choice(seed.twins.ravel(), min(ON_TWINS, 3 * seed.twins.size))
+                self._add(twins, np.zeros((len(seeds), len(twins))), IMAGINED, index)
         sides = rng.choice(np.flatnonzero(known.given), DECOYS)
         self._add(self._within(sides), ~known.has[:, sides], 0)
-        self._add(self._within(rng.integers(self._sides, size=ANYWHERE)), np.ones((self._classes, ANYWHERE)), G0)
+        unlike = np.array([seed.unlike for seed in seeds])
+        rare = np.clip(1 - (~unlike).mean(axis=1, keepdims=True) / COMMON, 0, 1)
+        picks, unseen = rng.integers(len(reference), size=ANYWHERE), rng.random(ANYWHERE) < 0.5
+        sides = np.where(unseen, rng.integers(self._corridors.count, size=ANYWHERE), reference[picks])
+        self._add(self._within(sides), np.where(unseen, rare, unlike[:, picks] * (2 - rare)), guess)
         return self._lesson()
 
-    def from_verdict(self, verdict: Verdict, paths: list[Paths], ink: Singles) -> Lesson:
-        known, rng = self._known, self._rng
-        for index, path in enumerate(paths):
-            sure = verdict.teaches[index]
-            shares = (1 - EXAMPLE_SHARE) * sure / max(sure.sum(), 1)
-            shares[known.has[index]] += EXAMPLE_SHARE / known.has[index].sum()
-            sides = self._draw(shares, ON_LINE)
-            self._add_line(
-                index, self._on(path, sides), verdict.odds[:, sides] < 0, np.where(known.given[sides], GE, GP)
-            )
-            score = verdict.score[index]
-            sides = self._draw(
-                verdict.clear[index] * (HARD * score + 0.02) + 5 * score * known.lacks[index] + 1e-9, DECOYS
-            )
-            counted = verdict.clear[:, sides] | known.lacks[:, sides]
-            self._add(self._on(path, sides), counted, np.where(known.given[sides], 0, GN))
-        sides = rng.integers(self._sides, size=ANYWHERE)
+    def from_verdicts(self, verdicts: list[Verdict], sure: Mask, bare: Mask, ink: Singles) -> Lesson:
+        """`sure` and `bare` are classes x hexsides. Decoys are the best paths where there is no line."""
+        known, lacks = self._known, self._known.lacks
+        absent = np.array([verdict.odds < 0 for verdict in verdicts])
+        for index, verdict in enumerate(verdicts):
+            believed, shown = (which / max(which.sum(), 1) for which in (sure[index], verdict.sound))
+            sides = self._draw((1 - EXAMPLE_SHARE) * believed + EXAMPLE_SHARE * shown, ON_LINE)
+            self._add_line(index, self._on(verdict.paths, sides), absent[:, sides], BELIEVED_LINE * ~known.given[sides])
+            tempting = bare[index] * (verdict.score + 0.02) + ANSWER_WEIGHT * verdict.score * lacks[index]
+            sides = self._draw(tempting + 1e-9, DECOYS)
+            self._add(self._on(verdict.paths, sides), (bare | lacks)[:, sides], BELIEVED_BARE * ~known.given[sides])
+        sides = self._rng.integers(self._corridors.count, size=ANYWHERE)
         sites = self._within(sides)
-        self._add(sites, verdict.clear[:, sides] | (ink[:, sites] < LOW), GN)
+        self._add(sites, bare[:, sides] | (ink[:, sites] < NO_INK), BELIEVED_BARE)
         return self._lesson()
 
     def _draw(self, shares: Floats, count: int) -> Indices:
-        return self._rng.choice(self._sides, count, p=shares / shares.sum())
+        return self._rng.choice(len(shares), count, p=shares / shares.sum())
 
     def _on(self, paths: Paths, sides: Indices) -> SiteIds:
         return paths.sites[self._rng.integers(len(paths.sites), size=len(sides)), sides]
 
     def _within(self, sides: Indices) -> SiteIds:
-        cells = self._corridors.sites.reshape(-1, self._sides)
+        cells = self._corridors.sites.reshape(-1, self._corridors.count)
         return cells[self._rng.integers(len(cells), size=len(sides)), sides]
 
-    def _add(self, sites: SiteIds, counted, guess, line: int | None = None) -> None:
-        """`counted` is classes x sites: which classes these sites are a lesson in."""
-        targets = np.zeros((len(sites), self._classes), np.float32)
+    def _add(self, sites: SiteIds, absent: Floats | Mask, guess: float | Floats, line: int | None = None) -> None:
+        """`absent` is classes x sites: how much each site is a lesson in what a class is not."""
+        targets = np.zeros(absent.T.shape, np.float32)
         if line is not None:
             targets[:, line] = 1
-        weights = (np.maximum(counted.T, targets) * (sites > 0)[:, None]).astype(np.float32)
+        weights = (np.maximum(absent.T, targets) * (sites > 0)[:, None]).astype(np.float32)
         self._parts.append((sites, targets, weights, np.full(len(sites), guess, np.float32)))
 
-    def _add_line(self, index: int, sites: SiteIds, absent, guess) -> None:
+    def _add_line(self, index: int, sites: SiteIds, absent: Mask, guess: float | Floats) -> None:
         self._add(sites, absent, guess, index)
         # The edge of a line is no other class's line. For a route it is not the line either: its middle is wanted.
         aside = self._rng.uniform(1, FLANK_REACH, BESIDE_LINE) * self._rng.choice([-1, 1], BESIDE_LINE)
-        counted = absent[:, :BESIDE_LINE].copy()
-        counted[index] = (np.abs(aside) > LINE_REACH) & self._corridors.course.crosses
-        self._add(self._sites.beside(sites[:BESIDE_LINE], aside), counted, GF)
+        beside = absent[:, :BESIDE_LINE].copy()
+        beside[index] = (np.abs(aside) > LINE_REACH) & self._corridors.course.crosses
+        self._add(self._sites.beside(sites[:BESIDE_LINE], aside), beside, BESIDE)
 
     def _lesson(self) -> Lesson:
         sites, targets, weights, guess = (np.concatenate(column) for column in zip(*self._parts, strict=True))
         self._parts = []
         rng, described = self._rng, self._sites.describe(sites)
-        colors = colors_of(described)
-        on = np.flatnonzero(targets.any(axis=1))
-        kind = rng.integers(2 * len(WIDTHS), size=len(on))
-        for k, f in enumerate(WIDTHS):
-            colors[on[kind == k]] = widening(f) @ colors[on[kind == k]]
-        moved = np.flatnonzero(targets.any(axis=1) & (rng.random(len(sites)) < TRANSPLANTED))
-        key = (colors[-ANYWHERE:, 8:12].mean(1) // np.array([32, 12, 12])).astype(int) @ np.array([1024, 32, 1])
-        _, inv, cnt = np.unique(key, return_inverse=True, return_counts=True)
-        w = (cnt[inv] + 2.0) ** -RARE
-        grounds = colors[-ANYWHERE:][rng.choice(ANYWHERE, len(moved), p=w / w.sum())]
-        colors[moved] = _transplanted(colors[moved], grounds, rng)
-        light = np.exp(LIGHT_SPREAD * rng.standard_normal((len(sites), 1), np.float32))
-        described[:, : 3 * SWING] = (described[:, : 3 * SWING] - np.tile(GREY, SWING)) * light + np.tile(GREY, SWING)
+        colors, on_lines = colors_of(described), np.flatnonzero(targets.any(axis=1))
+        width = rng.integers(2 * len(WIDTHS), size=len(on_lines))
+        for index, factor in enumerate(WIDTHS):
+            colors[on_lines[width == index]] = widening(factor) @ colors[on_lines[width == index]]
+        moved = on_lines[rng.random(len(on_lines)) < TRANSPLANTED]
+        colors[moved] = _transplanted(colors[moved], self._grounds(colors[-ANYWHERE:], len(moved)), rng)
+        guess[moved] = IMAGINED
+        light, grey = np.exp(LIGHT_SPREAD * rng.standard_normal((len(sites), 1), np.float32)), np.tile(GREY, SWING)
+        described[:, : 3 * SWING] = (described[:, : 3 * SWING] - grey) * light + grey
         return Lesson(described, targets, weights, guess)
+
+    def _grounds(self, colors: Singles, count: int) -> Singles:
+        """Some of these cross-sections, a rare colour nearly as often as a common one."""
+        bins = (colors[:, -6:-2].mean(axis=1) // GROUND_BINS).astype(int) @ np.array([32 * 32, 32, 1])
+        return colors[self._draw((np.bincount(bins)[bins] + 2.0) ** -0.8, count)]
 
 
 def _transplanted(lines: Singles, grounds: Singles, rng: np.random.Generator) -> Singles:
-    """Cross-sections of lines as they would look over other ground: an example seldom shows every terrain."""
+    """Cross-sections of lines as they would look over other ground."""
     cover, own = opacity(lines)
     cover *= 1 - SHOW_THROUGH * rng.random((len(lines), 1, 1), np.float32)
     ink = (lines * cover**2).sum(axis=1) / ((cover**2).sum(axis=1) + 1e-3)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.digitize.hexsides.sites import Singles
+from mapkit.digitize.hexsides.cross_sections import Singles
 from mapkit.digitize.learning.linear import sigmoid
 
 HIDDEN = 24
+STEPS = 100
 BATCH = 192
 RATE = 0.02
 DECAY = 0.002
@@ -41,8 +42,8 @@ class Network:
         rest = flat[split:].reshape(HIDDEN + 1, -1)
         return flat[:split].reshape(-1, HIDDEN), rest[:-1], rest[-1]
 
-    def train(self, lesson: Lesson, steps: int) -> None:
-        """Adam on the weighted cross-entropy. `targets` and `weights` are sites x classes."""
+    def train(self, lesson: Lesson) -> None:
+        """Adam on the weighted cross-entropy."""
         described, targets, weights, guessed = lesson
         order = self._rng.permutation(len(described))
         inputs = np.ones((len(described), len(self._first)), np.float32)
@@ -52,7 +53,7 @@ class Network:
         slope, momentum, power = (np.zeros_like(self._weights) for _ in range(3))
         first, second, bias = self._layers(slope)
         batches = max(len(inputs) // BATCH, 1)
-        for step in range(1, steps + 1):
+        for step in range(1, STEPS + 1):
             batch = slice(step % batches * BATCH, (step % batches + 1) * BATCH)
             hidden = np.maximum(inputs[batch] @ self._first, 0)
             error = sigmoid(hidden @ self._second + self._bias) - targets[batch]
@@ -63,7 +64,7 @@ class Network:
             error.sum(axis=0, out=bias)
             momentum += 0.2 * (slope - momentum)
             power += max(0.03, 1 / step) * (slope * slope - power)
-            self._weights -= RATE * min(1, 2 * (1 - (step - 1) / steps)) * momentum / (np.sqrt(power) + 1e-6)
+            self._weights -= RATE * min(1, 2 * (1 - (step - 1) / STEPS)) * momentum / (np.sqrt(power) + 1e-6)
 
     def odds(self, features: NDArray[np.uint8]) -> Singles:
         """Log odds as classes x sites, from sites x features."""

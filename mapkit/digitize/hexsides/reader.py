@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from mapkit.digitize.hexsides.corridors import ACROSS, ALONG, Course
-from mapkit.digitize.hexsides.doubts import doubts
+from mapkit.digitize.hexsides.doubts import assess
 from mapkit.digitize.hexsides.layer import LayerLearner, Learnt
 from mapkit.digitize.hexsides.sites import Sites
 from mapkit.digitize.hexsides.tracing import Lines, trace
@@ -47,10 +47,8 @@ class HexsideReader:
             return {}
         if self._traced is None or self._traced[0] is not routes:
             learnt = routes.learnt
-            self._traced = (
-                routes,
-                trace(self._sites, self._lattice, learnt.known.names, learnt.has, learnt.ink, learnt.paths),
-            )
+            paths = [verdict.paths for verdict in learnt.verdicts]
+            self._traced = routes, trace(self._sites, self._lattice, learnt.known.names, learnt.has, learnt.ink, paths)
         return self._traced[1]
 
     def colors(self, layer: str) -> dict[str, tuple[int, int, int]]:
@@ -58,8 +56,8 @@ class HexsideReader:
         if layer not in self._latest:
             return {}
         learnt = self._latest[layer][1].learnt
-        found = zip(learnt.known.names, learnt.paths, learnt.has, strict=True)
-        return {name: self._sites.ink_color(paths.sites[:, has].ravel()) for name, paths, has in found}
+        found = zip(learnt.known.names, learnt.verdicts, learnt.has, strict=True)
+        return {name: self._sites.ink_color(verdict.paths.sites[:, has].ravel()) for name, verdict, has in found}
 
     @cached_property
     def _sites(self) -> Sites:
@@ -78,7 +76,7 @@ class HexsideReader:
         kinds, kind_of = np.unique(learnt.has, axis=1, return_inverse=True)
         sets = [frozenset(name for name, has in zip(learnt.known.names, kind, strict=True) if has) for kind in kinds.T]
         reading = _Reading(
-            [sets[kind] for kind in kind_of.ravel()], *doubts(learnt.verdict, learnt.known, self._lattice), learnt
+            [sets[kind] for kind in kind_of.ravel()], *assess(learnt.verdicts, learnt.known, self._lattice), learnt
         )
         self._latest[layer] = dict(examples), reading
         return reading

@@ -8,29 +8,26 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mapkit.digitize.hexsides.cross_sections import CENTRE, CHANNEL_WEIGHTS, FLANKS, SWING, Singles, colors_of
 from mapkit.digitize.lattice import Floats, Lattice, Pixels
 
-Singles = NDArray[np.float32]
 SiteIds = NDArray[np.int32]
 
 SITES_PER_HEX = 32  # from one centre to the next
 STRIDE = 2  # pixels from one site to the next, in the picture that is measured
-MARGIN = 1.0  # hexes kept round the outermost centres
+MARGIN = 0.8  # hexes kept round the outermost centres
 HEADINGS = 16
-BLURS = (0.6, 1.4, 3.0)
-FLANKS = ((1.5, 0), (3.0, 0), (5.0, 1), (8.0, 1), (13.0, 2))  # pixels to either side, and the blur they are read from
+BLURS = (0.6, 1.4, 3.0)  # pixels
+FLANK_BLURS = (0, 0, 1, 1, 2)  # the blur that each flank is read from
 ALONG = (2.5, 5.0, 8.0)  # pixels ahead and behind, where dashes and ticks show
 BAND = 96  # rows of sites described at once
-BAND_OVERLAP = 16
+BAND_OVERLAP = 12
 GRID_REACH = 4  # sites: further from the grid than this is all the same
+SAMPLE = 6000
 
-# A description is a row of colours (luma and two chromas), then where the site lies against the grid.
-CENTRE, NEAR_MEAN, FAR_MEAN, BLURRED = range(4)
-FIRST_FLANK = 4  # each flank is the lesser and then the greater of its two sides
-SWING = FIRST_FLANK + 2 * len(FLANKS)
-COLORS = SWING + 1
-FEATURES = 3 * COLORS + 3
-CHANNEL_WEIGHTS = np.array([1, 2, 2], np.float32)  # chroma varies less than luma, and says as much
+# A description is a cross-section, then how the site lies against the grid, and how plainly a line runs through it.
+GRID_DISTANCE, ASKEW, COHERENCE, FEATURES = range(3 * (SWING + 1), 3 * (SWING + 1) + 4)
+FULL_SCALE = 64  # of those last three, to weigh like a difference of colour
 
 
 class Sites:
@@ -75,6 +72,14 @@ class Sites:
         moved = ids + np.round(distances * np.cos(angle)) * self.width - np.round(distances * np.sin(angle))
         return np.clip(moved, 0, self.heading.size - 1).astype(np.int32)
 
+    def principal_axes(self, ids: SiteIds) -> tuple[Singles, Singles]:
+        """The mean description of these sites, and axes along which they vary more evenly, though not equally."""
+        sample = self.describe(np.random.default_rng(0).choice(ids.ravel(), SAMPLE))
+        mean, scale = sample.mean(axis=0), np.append(np.tile(CHANNEL_WEIGHTS, SWING + 1), [0.5] * 3)
+        spreads, directions = np.linalg.eigh(np.cov((sample * scale).T))
+        axes = scale[:, None] * directions / (spreads + 0.02 * spreads.mean() + 1) ** 0.25
+        return mean, (axes / max(((sample - mean) @ axes).std(), 1e-3)).astype(np.float32)
+
     def ink_color(self, ids: SiteIds) -> tuple[int, int, int]:
         """The RGB of the line through these sites. Those that stand out least are gaps between dashes."""
         colors = colors_of(self.describe(ids))
@@ -116,39 +121,14 @@ class Sites:
         distance, grid_heading = grid[:, top:bottom]
         turn = (heading - grid_heading) % HEADINGS
         askew = np.maximum(np.minimum(turn, HEADINGS - turn), (distance > 2) * np.uint8(HEADINGS // 2))
-        setting = cv2.merge([distance * 16, askew * 8, coherence, coherence])
+        setting = cv2.merge(
+            [distance * (FULL_SCALE // GRID_REACH), askew * (2 * FULL_SCALE // HEADINGS), coherence, coherence]
+        )
         colors = [*_cross_sections(blurred, _snapped(blurred)[inner], heading), setting]
         packed = np.ascontiguousarray(np.stack([color.view(np.uint32).ravel() for color in colors]).T)
         rows = packed.view(np.uint8).reshape(bottom - top, -1, 4)
         cv2.cvtColor(rows, cv2.COLOR_RGBA2RGB, self.features[top:bottom].reshape(bottom - top, -1, 3))
         self.heading[top:bottom] = heading
-
-
-def colors_of(described: Singles) -> Singles:
-    """A view of the cross-sections in some descriptions: ... x colours x channels."""
-    return described[..., : 3 * SWING].reshape(*described.shape[:-1], SWING, 3)
-
-
-def opacity(colors: Singles) -> tuple[Singles, Singles]:
-    """For each colour of some cross-sections, how much of it is the line's own, and the ground that the rest shows."""
-    ground = np.tile(colors[:, -2:], (1, SWING // 2, 1))
-    ground[:, :FIRST_FLANK] = colors[:, -2:].mean(axis=1, keepdims=True)
-    apart = np.abs(colors - ground) @ CHANNEL_WEIGHTS
-    rings = np.maximum(apart[:, ::2], apart[:, 1::2])
-    inside = np.maximum.accumulate(rings[:, ::-1], axis=1)[:, ::-1]  # what a casing encloses is line too
-    return np.minimum(1.3 * inside / (inside[:, :1] + 1), 1).repeat(2, axis=1)[..., None], ground
-
-
-def widening(factor: float) -> Singles:
-    """The matrix that turns the colours of a cross-section into those of the same line, `factor` times as wide."""
-    distances = np.array([0, *(distance for distance, _ in FLANKS)])
-    shares = np.array([np.interp(distances[1:] / factor, distances, unit) for unit in np.eye(len(distances))]).T
-    matrix = np.eye(SWING, dtype=np.float32)
-    for side in (FIRST_FLANK, FIRST_FLANK + 1):
-        matrix[side::2, CENTRE], matrix[side::2, side::2] = shares[:, 0], shares[:, 1:]
-    nearest = np.s_[FIRST_FLANK : FIRST_FLANK + 4]
-    matrix[BLURRED] += (matrix[nearest] - np.eye(SWING, dtype=np.float32)[nearest]).sum(axis=0) / 6
-    return matrix
 
 
 def _resized(pixels: Pixels, width: int, height: int) -> Pixels:
@@ -162,20 +142,16 @@ def _resized(pixels: Pixels, width: int, height: int) -> Pixels:
 def _headings(band: Any) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """At each site, which way lines run and how plainly: fine and coarse gradients vote together."""
     fine = cv2.resize(band, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    tensor = _structure(fine) + COARSE * cv2.pyrUp(_structure(cv2.pyrDown(fine)), dstsize=fine.shape[1::-1])
+    tensor = _structure(fine) + cv2.pyrUp(_structure(cv2.pyrDown(fine)), dstsize=fine.shape[1::-1])
     xx, yy, xy = cv2.split(tensor)
     strength, angle = cv2.cartToPolar(yy - xx, -2 * xy)
     heading = (angle * np.float32(HEADINGS / (2 * np.pi)) + 0.5).astype(np.uint8) % HEADINGS
-    return heading, (64 * strength / (xx + yy + 50)).astype(np.uint8)
-
-
-COARSE = 1.0
-SNAP = 1
+    return heading, (FULL_SCALE * strength / (xx + yy + 50)).astype(np.uint8)
 
 
 def _structure(image: Any) -> Any:
     dx, dy = (cv2.Sobel(image, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
-    channels = np.array([[1, 3, 3, 0]], np.float32)  # chroma varies less than luma, and says as much
+    channels = np.array([[1, 3, 3, 0]], np.float32)
     products = [cv2.transform(a * b, channels) for a, b in ((dx, dx), (dy, dy), (dx, dy))]
     return cv2.GaussianBlur(cv2.merge(products), (9, 9), 1.8)
 
@@ -184,7 +160,7 @@ def _snapped(blurred: list[Any]) -> NDArray[np.intp]:
     """Of each site's four pixels, the one that stands out most: a thin line is then read at its middle."""
     height, width = blurred[0].shape[:2]
     contrast = cv2.transform(cv2.absdiff(blurred[0], blurred[2]), np.array([[0.6, 0.8, 0.8, 0]], np.float32))
-    keys = [contrast[k // 2 :: 2, k % 2 :: 2].astype(np.uint16) * (4 * SNAP) + k for k in range(4)]
+    keys = [contrast[k // 2 :: 2, k % 2 :: 2].astype(np.uint16) * 4 + k for k in range(4)]
     choice = np.maximum(np.maximum(keys[0], keys[1]), np.maximum(keys[2], keys[3])) & 3
     corner = np.arange(0, height, 2)[:, None] * width + np.arange(0, width, 2)
     snapped: NDArray[np.intp] = corner + np.array([0, 1, width, width + 1]).take(choice)
@@ -192,7 +168,7 @@ def _snapped(blurred: list[Any]) -> NDArray[np.intp]:
 
 
 def _cross_sections(blurred: list[Any], centres: NDArray[np.intp], heading: NDArray[np.uint8]) -> list[Any]:
-    """The colours of a description, in order. They read the same whichever way the line is followed."""
+    """The colours of a description, in order."""
     width = blurred[0].shape[1]
     packed = [image.view(np.uint32).ravel() for image in blurred]
     angles, headings = np.arange(HEADINGS) * np.pi / HEADINGS, heading.astype(np.intp)
@@ -211,7 +187,7 @@ def _cross_sections(blurred: list[Any], centres: NDArray[np.intp], heading: NDAr
     centre = read(centres, 0)
     along = [pair(distance, 0, 0) for distance in ALONG]
     colors = [centre, mean(*along[0]), mean(mean(*along[1]), mean(*along[2])), read(centres, 1)]
-    for distance, blur in FLANKS:
+    for distance, blur in zip(FLANKS, FLANK_BLURS, strict=True):
         sides = pair(distance, np.pi / 2, blur)
         colors += [cv2.min(*sides), cv2.max(*sides)]
     run = [centre, *along[0], *along[1]]

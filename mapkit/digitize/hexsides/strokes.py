@@ -6,20 +6,48 @@ match in each other example of the class, and has none in most hexsides.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from mapkit.digitize.hexsides.corridors import Corridors
-from mapkit.digitize.hexsides.sites import BLURRED, CENTRE, FIRST_FLANK, HEADINGS, SWING, Singles, SiteIds, Sites
-from mapkit.digitize.lattice import Indices
+from mapkit.digitize.hexsides.cross_sections import BLURRED, CENTRE, CHANNEL_WEIGHTS, FIRST_FLANK, Singles, colors_of
+from mapkit.digitize.hexsides.looks import distances
+from mapkit.digitize.hexsides.sites import ASKEW, FULL_SCALE, HEADINGS, SiteIds, Sites
+from mapkit.digitize.lattice import Indices, Mask
 
-REFERENCE_SIDES = 160
-KEPT = 12  # strokes of each hexside
-MOST_EXAMPLES = 12  # of one class; more would cost time and not change the guess
-W_RANK = 1.0
-W_MARGIN = 1.0
-W_SAL = 1.0
-W_PICK = 0.5
-SYM = 2
+REFERENCE_SIDES = 160  # stand for the map at large
+KEPT = 10  # strokes of each hexside
+MOST_GUESSES = 120
+MOST_LACKING = 48
+NOISE = 2.0  # levels of colour
+OFF_CENTRE = 0.65  # the share of its strength that a stroke loses at the very edge of the gate
+TWIN = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
+MATCH_RANK, MATCH_MARGIN = 0.12, 0.5  # an example matches another if few hexsides are nearer, or most are much further
+WEAK = 0.4  # of the usual strength of a class's examples
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """The first guess at one class's lines."""
+
+    lines: SiteIds  # examples x steps
+    sound: Mask  # for each example; not so when it shows no line, and nothing like the others
+    twins: SiteIds  # reference hexsides x steps: lines that are very like an example's
+    unlike: Mask  # for each reference hexside: it has no twin
+
+
+@dataclass(frozen=True)
+class _Found:
+    """Hexsides x their most line-like strokes."""
+
+    looks: Singles
+    strength: Singles
+    sites: SiteIds
+
+    def apart(self, guesses: Singles) -> Singles:
+        """Guesses x hexsides x strokes."""
+        return distances(guesses, self.looks.reshape(-1, guesses.shape[1])).reshape(len(guesses), -1, KEPT)
 
 
 class Strokes:
@@ -30,68 +58,95 @@ class Strokes:
         self._gates, self._slopes = np.meshgrid(np.arange(-course.gate, course.gate + 1), course.slopes)
         lanes = np.round(self._gates.reshape(-1, 1) + self._slopes.reshape(-1, 1) * steps).astype(int)
         self._lanes = np.clip(lanes, -course.breadth, course.breadth) + course.breadth
-        self._averages = np.zeros((len(lanes), len(steps), 2 * course.breadth + 1), np.float32)
-        self._averages[np.arange(len(lanes))[:, None], np.arange(len(steps)), self._lanes] = 1 / len(steps)
-        count = corridors.sites.shape[-1]
-        self._reference = self._of(np.random.default_rng(0).permutation(count)[:REFERENCE_SIDES])[0]
+        averages = np.zeros((len(lanes), len(steps), 2 * course.breadth + 1), np.float32)
+        averages[np.arange(len(lanes))[:, None], np.arange(len(steps)), self._lanes] = 1 / len(steps)
+        self._averages = averages.reshape(len(lanes), -1)
+        self.reference: Indices = np.random.default_rng(0).permutation(corridors.count)[:REFERENCE_SIDES]
+        looks = self._looks(self.reference)
+        self._ordinary = np.median(looks[: REFERENCE_SIDES // 4], axis=0)  # which is the grid, where there is one
+        self._reference = self._strongest(self.reference, looks)
 
-    def _of(self, sides: Indices) -> tuple[Singles, Singles, SiteIds]:
-        """Hexsides x their most line-like strokes: each one's look, how like a line it is, and its sites."""
-        ids = np.moveaxis(self._corridors.sites[..., sides], -1, 0)
-        averages = self._averages.reshape(len(self._averages), -1)
-        looks = averages @ self._sites.describe(ids.reshape(len(sides), -1))
-        turns = np.exp(2j * np.pi / HEADINGS * np.arange(HEADINGS))[self._sites.heading.take(ids)]
+    def seeds(self, having: Indices, lacking: Indices) -> Seeds:
+        """The stroke in each example that is most likely the line that they have in common."""
+        found = self._strongest(having, self._looks(having))
+        rows, picked = np.arange(len(having)), self._pick(found, lacking[:MOST_LACKING])
+        looks, strength = found.looks[rows, picked], found.strength[rows, picked]
+        to_reference = self._reference.apart(looks)
+        to_any, to_own = to_reference.min(axis=2), found.apart(looks).min(axis=2)
+        far = np.quantile(to_any, 0.8, axis=1)[:, None] + 1e-3
+        matches = (_rank(to_own, to_any) < MATCH_RANK) | (to_own < MATCH_MARGIN * far)
+        plain = strength >= WEAK * np.median(strength)
+        sound = plain | matches[plain].any(axis=0)
+        nearest = (to_reference / far[..., None])[sound].min(axis=0)
+        unlike = nearest.min(axis=1) > TWIN
+        twins = self._reference.sites[np.arange(len(nearest)), nearest.argmin(axis=1)][~unlike]
+        return Seeds(found.sites[rows, picked], sound, twins, unlike)
+
+    def _pick(self, found: _Found, lacking: Indices) -> Indices:
+        guesses = found.looks.reshape(-1, found.looks.shape[-1])[:MOST_GUESSES]
+        apart, strength = found.apart(guesses), np.log(found.strength)
+        to_own, to_any = apart.min(axis=2), self._reference.apart(guesses).min(axis=2)
+        usual = np.quantile(to_any, 0.6, axis=1) + 1e-3
+        unlikeness = np.log(apart / usual[:, None, None] + 0.3)
+        matched = strength[np.arange(len(strength)), apart.argmin(axis=2)]
+        merit = (matched - np.log(_rank(to_own, to_any) + 0.1) - unlikeness.min(axis=2)).mean(axis=1)
+        merit += 0.5 * np.log(usual) + 0.3 * strength.ravel()[:MOST_GUESSES]
+        if len(lacking):
+            to_others = self._strongest(lacking, self._looks(lacking)).apart(guesses).min(axis=2)
+            merit -= 2 * (to_others < np.median(to_own, axis=1)[:, None]).mean(axis=1)
+        picked: Indices = (unlikeness[merit.argmax()] - 0.5 * strength).argmin(axis=1)
+        return picked
+
+    def _cells(self, sides: Indices) -> SiteIds:
+        return self._corridors.sites.reshape(-1, self._corridors.count)[:, sides].T
+
+    def _looks(self, sides: Indices) -> Singles:
+        """Hexsides x strokes x the mean description along the stroke."""
+        return np.array([self._averages @ self._sites.describe(cells) for cells in self._cells(sides)])
+
+    def _strongest(self, sides: Indices, looks: Singles) -> _Found:
+        course, cells = self._corridors.course, self._cells(sides)
+        turns = np.exp(2j * np.pi / HEADINGS * np.arange(HEADINGS)).astype(np.complex64)[
+            self._sites.heading.take(cells)
+        ]
         runs = np.column_stack([np.ones(self._slopes.size), self._slopes.ravel()]) @ self._corridors.frames[sides]
-        wanted = np.exp(-2j * np.arctan2(runs[..., 1], runs[..., 0]))
-        aligned = (turns.reshape(len(sides), -1) @ averages.T * wanted).real
-        course = self._corridors.course
-        central = 1 - (0.4 if course.crosses else 0.7) * (self._gates.ravel() / course.gate) ** 2
-        flanks = looks[..., 3 * FIRST_FLANK : 3 * SWING].reshape(*looks.shape[:2], -1, 2, 3)[:, :, :3]
-        lop = ((flanks[..., 1, :] - flanks[..., 0, :]) @ np.array([1, 2, 2], np.float32)).mean(-1)
-        con = _contrast(looks) + 2
-        strength = con * (con / (con + lop)) ** SYM * np.maximum(0.5 + 0.5 * aligned, 0.1) ** 2 * central
+        aligned = (turns @ self._averages.T * np.exp(-2j * np.arctan2(runs[..., 1], runs[..., 0]))).real
+        strength = _ridge(looks) * np.sqrt(_relief(looks - self._ordinary)) * np.maximum(0.5 + 0.5 * aligned, 0.1)
+        strength *= 1 - OFF_CENTRE * (self._gates.ravel() / course.gate) ** 2
+        if course.crosses:
+            strength *= (looks[..., ASKEW] / FULL_SCALE + 0.05) ** 1.5  # a route does not follow the grid
         # Only the best slope through each point of the gate, so that one bold line does not take every place.
         by_gate = strength.reshape(len(sides), *self._gates.shape)
         best = by_gate.argmax(axis=1) * self._gates.shape[1] + np.arange(self._gates.shape[1])
         rows = np.arange(len(sides))[:, None]
         kept = best[rows, np.argsort(-by_gate.max(axis=1), axis=1, kind="stable")[:, :KEPT]]
-        sites = ids[rows[..., None], np.arange(ids.shape[1]), self._lanes[kept]]
-        return looks[rows, kept] @ self._basis, strength[rows, kept].astype(np.float32), sites
-
-    def shared_by(self, having: Indices, lacking: Indices) -> SiteIds:
-        """Examples x steps: the stroke in each that is most likely the line that they have in common."""
-        looks, strength, sites = self._of(having)
-        guesses = looks[:MOST_EXAMPLES].reshape(-1, looks.shape[-1])
-        apart = _distances(guesses, looks)
-        to_own, to_any = apart.min(axis=2), _distances(guesses, self._reference).min(axis=2)
-        usual = np.quantile(to_any, 0.6, axis=1)[:, None] + 1e-3
-        rank = (to_any[:, None] < to_own[..., None]).mean(axis=2)
-        support = -W_RANK * np.log(rank + 0.1) - W_MARGIN * np.log(to_own / usual + 0.3)
-        matched = np.take_along_axis(strength[None], apart.argmin(axis=2)[..., None], axis=2)[..., 0]
-        merit = (support + W_SAL * np.log(matched)).mean(axis=1) + 0.5 * np.log(usual[:, 0])
-        if len(lacking):
-            to_others = _distances(guesses, self._of(lacking[: 4 * MOST_EXAMPLES])[0]).min(axis=2)
-            merit -= 2 * (to_others < np.median(to_own, axis=1)[:, None]).mean(axis=1)
-        best = merit.argmax()
-        chosen = (np.log(apart[best] / usual[best] + 0.3) - W_PICK * np.log(strength)).argmin(axis=1)
-        found: SiteIds = sites[np.arange(len(having)), chosen]
-        return found
+        steps = np.arange(self._lanes.shape[1]) * (2 * course.breadth + 1)
+        return _Found(
+            looks[rows, kept] @ self._basis, strength[rows, kept], cells[rows[..., None], steps + self._lanes[kept]]
+        )
 
 
-def _contrast(looks: Singles) -> Singles:
-    """How far the middle of a stroke is from the colours on both sides of it, at the width where that is most."""
-    colors = looks[..., : 3 * SWING].reshape(*looks.shape[:-1], SWING, 3)
+def _rank(to_own: Singles, to_any: Singles) -> Singles:
+    """Guesses x examples: the share of reference hexsides that match the guess better than the example does."""
+    rank: Singles = (to_any[:, None] < to_own[..., None]).mean(axis=2)
+    return rank
+
+
+def _ridge(looks: Singles) -> Singles:
+    """How far the middle of a stroke is from the colours on both sides of it, less so when it is lopsided."""
+    colors = colors_of(looks)
     middle = (colors[..., CENTRE, None, :] + colors[..., BLURRED, None, :]) / 2
-    beyond = np.maximum(
-        np.maximum(colors[..., FIRST_FLANK::2, :] - middle, middle - colors[..., FIRST_FLANK + 1 :: 2, :]), 0
-    )
-    contrast: Singles = np.sqrt((beyond**2 @ np.array([1, 4, 4], np.float32)).max(axis=-1))
-    return contrast
+    lesser, greater = colors[..., FIRST_FLANK::2, :], colors[..., FIRST_FLANK + 1 :: 2, :]
+    beyond = np.maximum(np.maximum(lesser - middle, middle - greater), 0)
+    contrast = np.sqrt((beyond**2 @ CHANNEL_WEIGHTS**2).max(axis=-1)) + NOISE
+    lopsided = ((greater - lesser)[..., :3, :] @ CHANNEL_WEIGHTS).mean(axis=-1)
+    ridge: Singles = contrast * (contrast / (contrast + lopsided)) ** 2
+    return ridge
 
 
-def _distances(guesses: Singles, looks: Singles) -> Singles:
-    """Guesses x hexsides x strokes."""
-    flat = looks.reshape(-1, looks.shape[-1])
-    squares = (guesses**2).sum(axis=1)[:, None] + (flat**2).sum(axis=1) - 2 * guesses @ flat.T
-    distances: Singles = np.sqrt(np.maximum(squares, 0)).reshape(len(guesses), *looks.shape[:2])
-    return distances
+def _relief(looks: Singles) -> Singles:
+    """How far the inner colours of a cross-section are from the outermost."""
+    colors = colors_of(looks)
+    inner = colors[..., : FIRST_FLANK + 4, :] - colors[..., -2:, :].mean(axis=-2, keepdims=True)
+    relief: Singles = np.sqrt((inner**2 @ CHANNEL_WEIGHTS**2).mean(axis=-1)) + NOISE
+    return relief

@@ -12,12 +12,13 @@ import cv2
 import numpy as np
 
 from mapkit.digitize.hexsides.corridors import Paths
-from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Singles, Sites
-from mapkit.digitize.hexsides.untangling import keep_beside
+from mapkit.digitize.hexsides.cross_sections import Singles
+from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Sites
+from mapkit.digitize.hexsides.untangling import keep_beside, stop_at_junction
 from mapkit.digitize.hexsides.wayfinding import POINTS, Port, inner_cells, spread, step_costs
 from mapkit.digitize.lattice import Floats, Lattice, Mask
-from mapkit.geometry.lines import nearest_on_course
 from mapkit.geometry.hexes import RADIUS, Point, corners
+from mapkit.geometry.lines import nearest_on_course
 
 CORNER_CLEARANCE = 0.045  # these four are in hex units
 PORT_GAP = 0.04  # between two routes on one hexside
@@ -146,6 +147,9 @@ def _finished(lines: list[_Line], lattice: Lattice) -> list[_Line]:
         for line in lines:
             if trunk.through and line.route != trunk.route and not (line.through and lines.index(line) < index):
                 line.points = keep_beside(line.points, trunk.points, lattice.orientation)
+    for line in lines:
+        if not (line.through or line.branch):
+            line.points = stop_at_junction(line.points, [other.points for other in lines if other.route != line.route])
     for index, line in enumerate(lines):
         if line.branch:
             _join(line, [trunk for trunk in lines[:index] if trunk.route == line.route])

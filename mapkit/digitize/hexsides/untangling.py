@@ -1,4 +1,4 @@
-"""Two routes that run side by side must not cross in the trace, however close the ink."""
+"""Routes that only run side by side, or only meet, must not cross in the trace, however close the ink."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from mapkit.geometry.hexes import Orientation, Point, corners
 
 CLEARANCE = 0.025  # these are in hex units
 REAL_CROSSING = 0.07  # a line that goes this far beyond another and comes back has crossed it twice
+OVERSHOOT = 0.14  # a dead end that goes less far beyond another route only meets it
 STEP = 0.02
 
 
@@ -32,6 +33,21 @@ def keep_beside(line: list[Point], trunk: list[Point], orientation: Orientation)
     inner = [(x, y) for x, y in moved.tolist() if min(math.dist((x, y), end) for end in (line[0], line[-1])) > STEP]
     kept = shapely.LineString([line[0], *inner, line[-1]]).simplify(CLEARANCE / 3)
     return [(x, y) for x, y in kept.coords]
+
+
+def stop_at_junction(dead_end: list[Point], others: list[list[Point]]) -> list[Point]:
+    """A dead end, cut back to just short of another route that it runs into."""
+    if not others:
+        return dead_end
+    import shapely
+    from shapely.ops import substring
+
+    line = shapely.LineString(dead_end)
+    met = shapely.points(shapely.get_coordinates(line.intersection(shapely.MultiLineString(others))))
+    late = [along for along in shapely.line_locate_point(line, met) if along > line.length - OVERSHOOT]
+    if not late or min(late) < CLEARANCE + STEP:
+        return dead_end
+    return [(x, y) for x, y in substring(line, 0, min(late) - STEP / 2).coords]
 
 
 def _outside(port: Point) -> Point:

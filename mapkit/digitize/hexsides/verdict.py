@@ -3,43 +3,54 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
 from mapkit.digitize.hexsides.continuity import Continuity
 from mapkit.digitize.hexsides.corridors import Corridors, Paths
-from mapkit.digitize.hexsides.looks import describe_paths, distances, standardised, strangeness
-from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Singles, Sites
+from mapkit.digitize.hexsides.cross_sections import Singles
+from mapkit.digitize.hexsides.looks import Looks, describe_paths
+from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Sites
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.digitize.learning.linear import sigmoid
 from mapkit.digitize.reading import Examples
 from mapkit.geometry.hexes import RADIUS
 
-SLOPE = 12.0  # log odds for the whole range of scores
-EVEN = 0.45  # the score at which a line is as likely as not
-HOPEFUL = 0.2  # the same, when asking where a line might be
+# A score is the share of a path that lies on a class's ink.
+EVEN = 0.45  # a line is as likely as not
+HOPEFUL = 0.2  # a line cannot be ruled out, so the hexside must not be taught as bare
+CANDIDATE = 0.25  # worth a closer look
+REDEEMED = 0.6  # an example that seemed to show no line does after all
+SAME_LANES = 2  # two classes' paths this close are on one line
+
+# These are log odds.
+SLOPE = 16.0  # over the whole range of scores
 CERTAIN = 12.0
 SURE = 1.4
-CANDIDATE = 0.25
-ROUGH = 4.0
-ROUGH0 = 0.4
-CORNER = 1.2
-CORNER0 = 0.0
-STR0 = 1.6
-STRK = 8.0
-STRMIN = -1.0
-STRTEACH = 1.5
-NEGK = 6.0
-RIM = 1.5
+VOUCHED = 2.0  # support from both ends that makes a strange line fit to learn from
+RIM = 2.5  # against a line on the rim, where only the half of it on the map can be trusted
+OPEN_END = -1.0  # what a line pays to leave the map unseen
+ROUGH, SMOOTH_ENOUGH = 6.0, 0.4  # for each site by which a route's path wavers, beyond this many
+ASIDE, CENTRAL_ENOUGH = 0.5, 5.0  # likewise for keeping to one end of the hexside
+CLEAR_OF_CORNER, CORNER = 2.4, RADIUS / 2 * SITES_PER_HEX + 0.5  # the most for each site that it is clear of here
+STRANGE_SLOPE, STRANGE_FLOOR = 10.0, -0.6  # the most that ink can say falls with the log of strangeness, to this
+REFUTED = 6.0  # against a look that is nearer an example without the class than any with it
+
+# On the scale of `Looks`.
+FAMILIAR = 1.5
+STRANGE = 2.15
+
+FRAME_SHARE = 0.3  # ink along this much of the rim, and twice as often as elsewhere, is the map's frame
 
 
 @dataclass(frozen=True)
 class Known:
-    """The examples, as classes x hexsides."""
+    """The examples of one layer."""
 
     names: list[str]
-    given: Mask
-    has: Mask
+    given: Mask  # hexsides
+    has: Mask  # classes x hexsides
 
     @classmethod
     def of(cls, examples: Examples, sides: int) -> Known:
@@ -56,82 +67,93 @@ class Known:
     def having(self, index: int) -> Indices:
         return np.flatnonzero(self.has[index])
 
+    def pinned(self, index: int, odds: Floats) -> Floats:
+        return np.where(self.given, np.where(self.has[index], CERTAIN, -CERTAIN), odds)
+
 
 @dataclass(frozen=True)
 class Verdict:
-    """Classes x hexsides."""
+    """On one class, for every hexside."""
 
-    score: Floats  # from 0 to 1: how much of the best path is on the class's ink
+    paths: Paths
+    looks: Looks
+    sound: Mask  # the examples that are fit to learn from
+    score: Floats
+    seen: Floats  # log odds from the ink alone
+    support: Floats  # log odds from the hexsides round about
     odds: Floats
-    teaches: Mask
-    clear: Mask
-    strange: Floats
-    seen: Floats
-    support: Floats
-    looks: list
+    pull: float  # how much the class runs on from one hexside to the next
 
 
 class Judge:
     def __init__(self, sites: Sites, lattice: Lattice, corridors: Corridors) -> None:
-        self._sites, self._corridors = sites, corridors
-        self.continuity = Continuity(lattice, corridors.course.crosses)
+        self._sites, self._corridors, self._crosses = sites, corridors, corridors.course.crosses
+        self._continuity = Continuity(lattice, self._crosses)
         self._rim = lattice.sides[:, 2] < 0
 
-    def weigh(self, known: Known, ink: Singles, paths: list[Paths]) -> Verdict:
-        score = self._scores(known, paths)
-        rows = [self._weigh_class(known, index, ink[index], paths[index], score[index]) for index in range(len(paths))]
-        cols = list(zip(*rows, strict=True))
-        return Verdict(score, *(np.array(column) for column in cols[:-1]), cols[-1])
+    def weigh(self, known: Known, sound: list[Mask], ink: Singles) -> list[Verdict]:
+        """`ink` is classes x sites."""
+        corridors = self._corridors
+        paths = [corridors.best_paths(own, np.flatnonzero(corridors.inked(own) | known.given)) for own in ink]
+        return [
+            self._weigh_class(known, index, sound[index], ink[index], paths[index], score)
+            for index, score in enumerate(self._scores(known, paths))
+        ]
+
+    def teachable(self, known: Known, index: int, verdict: Verdict) -> tuple[Mask, Mask]:
+        """The hexsides that surely have the class, and those that surely show none of its ink."""
+        typical = (verdict.looks.strangeness < FAMILIAR) | (verdict.support > VOUCHED)
+        hope = known.pinned(index, SLOPE * (verdict.score - HOPEFUL) - 2 * verdict.looks.refuted * SLOPE)
+        hope += self._continuity.support(hope, verdict.pull)
+        bare = ~self._continuity.touching(verdict.odds > -SURE) & (hope < 0)
+        return (verdict.odds > SURE) & typical & ~known.given & ~self._rim, bare
 
     def _scores(self, known: Known, paths: list[Paths]) -> Floats:
-        course = self._corridors.course
-        own = np.empty(known.has.shape)
-        for index, path in enumerate(paths):
-            near, far = path.ink[: course.length].mean(axis=0), path.ink[course.length + 1 :].mean(axis=0)
-            own[index] = (path.ink.mean(axis=0) + np.minimum(near, far)) / 2
-            if course.crosses:
-                own[index, self._rim] = (near + path.ink[course.length - 3 : course.length].mean(axis=0))[self._rim] / 2
+        """Classes x hexsides. Where two classes claim one line, the weaker claim gives way."""
+        own = np.array([self._score(path) for path in paths], float)
         score = own.copy()
-        for index, rival in np.argwhere(~np.eye(len(paths), dtype=bool)):
-            if course.crosses or not (known.has[index] & known.has[rival]).any():
-                same_line = (np.abs(paths[index].lanes - paths[rival].lanes) <= 2).mean(axis=0)
+        for index, rival in permutations(range(len(paths)), 2):
+            if self._crosses or not (known.has[index] & known.has[rival]).any():
+                same_line = (np.abs(paths[index].lanes - paths[rival].lanes) <= SAME_LANES).mean(axis=0)
                 score[index] *= 1 - same_line * own[rival] * sigmoid(10 * (own[rival] - own[index]) - 1)
         return score
 
-    def _weigh_class(self, known: Known, index: int, ink: Singles, paths: Paths, score: Floats):
-        has, lacks = known.has[index], known.lacks[index]
-        crosses = self._corridors.course.crosses
-        seen = SLOPE * (score - min(EVEN, 0.6 * np.median(score[has]))) - RIM * self._rim
-        if crosses:
-            seen -= ROUGH * np.maximum(paths.roughness - ROUGH0, 0)
-            seen = np.minimum(seen, CORNER * (RADIUS / 2 * SITES_PER_HEX - CORNER0 - np.abs(paths.gate)))
+    def _score(self, paths: Paths) -> Floats:
+        """Ink in one half alone is a line that stops short. Steps beyond the image do not count."""
+        middle = self._corridors.course.length
 
-        def pinned(e):
-            return np.where(known.given, np.where(has, CERTAIN, -CERTAIN), e)
+        def share(steps: slice) -> Floats:
+            visible = (paths.sites[steps] > 0).sum(axis=0)
+            found: Floats = paths.ink[steps].sum(axis=0) / np.maximum(visible, len(paths.ink[steps]) / 2)
+            return found
 
-        sides = np.flatnonzero((score > CANDIDATE) | has)
-        links = self.continuity.links(pinned(seen) > 0)
-        links = np.searchsorted(sides, links[np.isin(links, sides).all(axis=1)])
-        looks = standardised(describe_paths(self._sites, self._corridors, paths, ink, sides), links, has[sides])
-        strange = np.zeros(len(score))
-        strange[sides] = strangeness(looks, links, has[sides])
-        cap = np.maximum(STRK * np.log(STR0 / (strange + 1e-3)) + 2, STRMIN)
-        refuted = lacks[sides] & (strange[sides] > STRTEACH)
-        if refuted.any():
-            d = distances(looks, looks[refuted]).min(axis=1)
-            cap[sides] -= NEGK * np.clip(np.log((strange[sides] + 1e-3) / (d + 1e-3)), 0, 1) * (strange[sides] > 1)
-        evidence = pinned(np.minimum(seen, cap))
-        support = self.continuity.support(evidence)
-        odds = evidence + support
-        hope = pinned(np.minimum(SLOPE * (score - HOPEFUL), np.where(cap < STRMIN, cap, 99)))
-        hope += self.continuity.support(hope)
-        clear = ~self.continuity.touching(odds > -SURE) & (hope < 0)
-        return (
-            odds,
-            (odds > SURE) & ~self._rim & ((strange < STRTEACH) | (support > 2)),
-            clear,
-            strange,
-            seen,
-            support,
-            (sides, looks),
-        )
+        near, far = share(np.s_[:middle]), share(np.s_[middle + 1 :])
+        score = 0.7 * share(np.s_[:]) + 0.3 * np.minimum(near, far)
+        leaving = (near + share(np.s_[middle - 3 : middle])) / 2
+        return np.where(self._rim & self._crosses, leaving, score)
+
+    def _seen(self, paths: Paths, score: Floats, examples: Mask) -> Floats:
+        # A class that fills little of a path, such as a bridge, is judged by how much its examples fill.
+        seen: Floats = SLOPE * (score - np.clip(0.6 * np.median(score[examples]), CANDIDATE, EVEN)) - RIM * self._rim
+        if self._crosses:
+            seen -= ROUGH * np.maximum(paths.roughness - SMOOTH_ENOUGH, 0)
+            seen -= ASIDE * np.maximum(np.abs(paths.lanes).mean(axis=0) - CENTRAL_ENOUGH, 0)
+            return np.minimum(seen, CLEAR_OF_CORNER * (CORNER - np.abs(paths.gate)))
+        inland = ((seen > 0) & ~self._rim).sum() / len(seen)
+        if (seen[self._rim] > 0).mean() > max(FRAME_SHARE, 2 * inland) and not examples[self._rim].any():
+            seen[self._rim] = -CERTAIN
+        return seen
+
+    def _weigh_class(self, known: Known, index: int, sound: Mask, ink: Singles, paths: Paths, score: Floats) -> Verdict:
+        sound = sound | known.has[index] & (score > REDEEMED)
+        seen = self._seen(paths, score, sound)
+        sides = np.flatnonzero((score > CANDIDATE) | known.has[index])
+        inked = known.pinned(index, seen) > 0
+        described = describe_paths(self._sites, self._corridors, paths, ink, sides)
+        looks = Looks.of(sides, described, self._continuity.links(inked), sound, known.lacks[index])
+        most = np.maximum(STRANGE_SLOPE * np.log(STRANGE / (looks.strangeness + 1e-3)), STRANGE_FLOOR)
+        evidence = known.pinned(index, np.minimum(seen, most - REFUTED * looks.refuted))
+        pull = self._continuity.pull(inked, sound)
+        open_ended = np.where(self._rim & self._crosses, np.maximum(evidence, OPEN_END), evidence)
+        support = self._continuity.support(open_ended, pull)
+        return Verdict(paths, looks, sound, score, seen, support, evidence + support, pull)
