@@ -12,7 +12,7 @@ from mapkit.model.vocabulary import NONE
 
 # A spreadsheet that expects another separator starts a new cell after any of these, whatever the quotes.
 _CELL_START = r"(?:^|(?<=[;\t\n]))"
-_FORMULA = r"""(?='*[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])"""
+_FORMULA = r"""(?=(?:['"]|[^\S\t\n])*+[=+\-@\uff1d\uff0b\uff0d\uff20])"""
 _UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(_CELL_START + "'" + _FORMULA)
 _SEPARATOR = re.compile(r"[|;,\n]")
 _LOST_IN_READING = re.compile(r"^$|^[\s\ufeff\u200b]|[\s\ufeff\u200b]$|[\x00-\x08\x0b-\x1f]")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from decimal import Decimal
 
 EXACT_MARK = "#"  # keeps the exact_id column from being taken for a number too
@@ -14,6 +14,7 @@ _WHOLE = re.compile(r"([0-9]+)(?:[.,]0+)?")
 _DECIMAL = re.compile(r"([0-9]+)(?:([.,])([0-9]+))?")
 _SCIENTIFIC = re.compile(r"[0-9][.,]?[0-9]*[Ee]\+[0-9]+")
 _NEXT_TO_E = re.compile(r"([0-9]+)[DFdf]([0-9]+)")
+_KEPT_AS_TEXT = re.compile(r"'[0-9]")
 _USUAL_WIDTH = 4  # two digits of column and two of row
 
 
@@ -25,7 +26,12 @@ def is_same_number(typed: str, exact: str) -> bool:
     """Whether a spreadsheet could have made this of the exact id."""
     value = as_number(exact)
     ungrouped = re.sub("[^0-9]", "", typed) if _GROUPED.fullmatch(typed) else typed
-    return value is not None and value in (as_number(typed), as_number(ungrouped))
+    return typed == exact or (value is not None and value in (as_number(typed), as_number(ungrouped)))
+
+
+def is_at_risk(hex_id: str) -> bool:
+    """Whether a spreadsheet may change an id."""
+    return as_number(hex_id) is not None or hex_id.startswith("'")
 
 
 def is_beyond_repair(typed: str) -> bool:
@@ -34,6 +40,10 @@ def is_beyond_repair(typed: str) -> bool:
 
 def recovered_ids(typed: Collection[str]) -> dict[str, str]:
     """For each id that the others show to be damaged, what it was."""
+    bare = {text: text[1:] for text in typed if _KEPT_AS_TEXT.match(text)}
+    if bare:
+        found = recovered_ids({bare.get(text, text) for text in typed})
+        return found | {text: found.get(hex_id, hex_id) for text, hex_id in bare.items()}
     numbers = [text for text in typed if as_number(text) is not None]
     if 2 * len(numbers) <= len(typed):
         found = _exponents(numbers, typed)
@@ -44,7 +54,7 @@ def recovered_ids(typed: Collection[str]) -> dict[str, str]:
     return {text: hex_id for text, hex_id in found.items() if hex_id != text}
 
 
-def _leading_zeros(numbers: list[str]) -> Mapping[str, str]:
+def _leading_zeros(numbers: list[str]) -> dict[str, str]:
     digits = {text: whole[1] for text in numbers if (whole := _WHOLE.fullmatch(text))}
     padded = {len(text) for text in digits.values() if text.startswith("0") and text != "0"}
     longest = max(map(len, digits.values()))
@@ -54,7 +64,7 @@ def _leading_zeros(numbers: list[str]) -> Mapping[str, str]:
     return {text: whole.zfill(width) for text, whole in digits.items()}
 
 
-def _trailing_zeros(numbers: list[str]) -> Mapping[str, str]:
+def _trailing_zeros(numbers: list[str]) -> dict[str, str]:
     parts = {text: found.groups("") for text in numbers if (found := _DECIMAL.fullmatch(text))}
     fractions = {fraction for *_, fraction in parts.values() if fraction}
     width = max(map(len, fractions), default=0)
@@ -65,7 +75,7 @@ def _trailing_zeros(numbers: list[str]) -> Mapping[str, str]:
     return {text: f"{whole}{mark}{fraction.ljust(width, '0')}" for text, (whole, _, fraction) in parts.items()}
 
 
-def _exponents(numbers: list[str], typed: Collection[str]) -> Mapping[str, str]:
+def _exponents(numbers: list[str], typed: Collection[str]) -> dict[str, str]:
     """1000 was 1E3 if the map has 1D3 or 1F3, and no other such id has that value."""
     beside = filter(None, map(_NEXT_TO_E.fullmatch, typed))
     missing = {f"{found[1]}{'E' if found[0].isupper() else 'e'}{found[2]}" for found in beside}.difference(typed)

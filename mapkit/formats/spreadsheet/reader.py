@@ -26,6 +26,7 @@ _HEX_COLUMNS = frozenset(FIELDS["hex"]) - frozenset(FIELDS["hexside"])
 _JSON_COLUMNS = ("faces", "lines", "properties")
 _JOINT = re.compile(r"\s*[/\u2010-\u2015\u2212-]\s*")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
+_HEX_ID = re.compile(r"(?!.*\.\.)[!-.0-~]+")
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 
 
@@ -106,6 +107,9 @@ class _Tables:
                 self._findings.append(row.finding("ambiguous", message))
             elif "terrain" not in row.cells:
                 message = f"{shown(text)} has no terrain; give it one, or take the row out if it is no hex"
+                self._findings.append(row.finding("bad-row", message))
+            elif not _HEX_ID.fullmatch(hex_id):
+                message = f"{shown(text)} cannot be a hex id, which is plain ASCII with no space, slash or two dots"
                 self._findings.append(row.finding("bad-row", message))
             elif (first := self._hex_rows.setdefault(hex_id, row)) is not row:
                 message = f"{hex_id} is given twice, first on line {first.line}; rename one, or join the two"

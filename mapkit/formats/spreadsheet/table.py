@@ -75,20 +75,25 @@ def read_rows(text: str, file: str, findings: list[Finding]) -> list[Row]:
     if text.count("\n") > MOST_CSV_ROWS or max(map(text.count, _SEPARATORS)) > MOST_CSV_CELLS:
         message = f"the table is over the limit of {MOST_CSV_ROWS:,} rows or {MOST_CSV_CELLS:,} cells"
         raise data_error("over-limit", message, file)
-    if _separator(text) is None and (plain := _with_plain_quotes(text)) != text:
-        text = plain
-        findings.append(repair_note(file, "read curly quotes as plain ones"))
-    separator = _separator(text)
+    as_typed = _separator(text)
+    separator = as_typed or _separator(_with_plain_quotes(text))
     if separator is None:
         raise _no_header(text, file)
+    # Unless the header has them too, curly quotes are part of the text where the row can be read with them.
+    if (plain := _with_plain_quotes(text, separator if as_typed else "")) != text:
+        text = plain
+        findings.append(repair_note(file, "read curly quotes as plain ones"))
     if separator != ",":
         findings.append(repair_note(file, f"read {_SEPARATORS[separator]} as the separator"))
     with _long_cells():
         return _Reader(file, findings).rows(_records(text, separator, file))
 
 
-def _with_plain_quotes(text: str) -> str:
-    return _CURLY_CELL.sub(lambda found: found[0] if found[1] is None else f'"{found[1]}"', text)
+def _with_plain_quotes(text: str, holding: str = "") -> str:
+    def plain(found: re.Match[str]) -> str:
+        return f'"{found[1]}"' if found[1] is not None and holding in found[1] else found[0]
+
+    return _CURLY_CELL.sub(plain, text) if "\u201c" in text else text
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from mapkit.files.document import as_list
 from mapkit.files.findings import Finding, listing
 from mapkit.formats.assembly import compact_json
 from mapkit.formats.spreadsheet.cells import guarded, names_to_cell, text_to_cell
-from mapkit.formats.spreadsheet.ids import EXACT_MARK, as_number
+from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_at_risk
 from mapkit.formats.spreadsheet.table import COLUMNS
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import DERIVED_FIELDS, NAME_FIELDS, SET_FIELDS, definitions
@@ -38,7 +38,7 @@ def csv_files(map: Map, path: Path, *, is_folder: bool, findings: list[Finding])
 
 def _hex_extras(map: Map, hex_id: str) -> _Row:
     """On every row, so that sorting the table or deleting a row loses nothing else."""
-    exact = {"exact_id": EXACT_MARK + hex_id} if as_number(hex_id) is not None else {}
+    exact = {"exact_id": EXACT_MARK + hex_id} if is_at_risk(hex_id) else {}
     return {"orientation": map.orientation, "map": map.id, **exact}
 
 
