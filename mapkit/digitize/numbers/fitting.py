@@ -30,6 +30,7 @@ _SEEDS_A_ROUND = 4
 _DECISIVE = 9.0  # evidence: more than one label can give
 _LEANING = 3.0
 _MOST_TO_SETTLE = 24
+_CLEAR = 0.55
 _LEAST_STRAYS = 3
 _STRAY_SHARE = 0.2
 
@@ -46,6 +47,11 @@ class Print:
     readings: Readings
 
     @property
+    def clarity(self) -> float:
+        """The share of the labels read that gave an id."""
+        return len(self.confirmed.keys() | self.strays.keys()) / len(self.readings)
+
+    @property
     def is_irregular(self) -> bool:
         """Whether so many labels stray that part of the map must be numbered otherwise."""
         return len(self.strays) >= max(_LEAST_STRAYS, _STRAY_SHARE * len(self.confirmed))
@@ -53,12 +59,18 @@ class Print:
 
 def read_print(cells: Cells, extent: list[Axial]) -> Print | None:
     """The scheme of the printed numbers, or None when there are none that can be read."""
+    best: Print | None = None
     for place in islice(find_places(cells), _MOST_PLACES):
+        if best and not place.is_near(best.labels.place):
+            continue
         labels = Labels(cells, place)
-        for readings in _promising(labels):
-            if found := _Fit(labels, readings, extent).run():
-                return found
-    return None
+        fits = (_Fit(labels, readings, extent).run() for readings in _promising(labels))
+        found = next(filter(None, fits), None)
+        if found and (not best or found.clarity > best.clarity):
+            best = found
+        if best and best.clarity >= _CLEAR:  # else the box may cut the labels, and another may hold them better
+            break
+    return best
 
 
 def _promising(labels: Labels) -> Iterator[Readings]:

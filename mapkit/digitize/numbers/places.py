@@ -6,6 +6,7 @@ ink, or as a block with edges in every direction. The grid is what the six sixth
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,7 +32,7 @@ _NEAR_GRID = 0.7  # of the way to the outline
 _INSIDE = 0.97
 _GRID_SLACK = 0.4  # how much of the grid's strength may be left after it is taken away
 _CORNER_RADIUS = 0.09
-_PAPER_SPAN = 0.2  # hex units over which ink is compared with its ground
+_PAPER_SPAN = 0.25  # hex units over which ink is compared with its ground
 _GRAIN = 3.0  # grey levels a pixel that even blank paper has
 _PLAINEST_SHARE = 0.25
 _PLACES_A_VIEW = 2
@@ -53,6 +54,9 @@ class Place:
     width: float
     height: float
     merit: float  # how far it stands out from the unevenness of the rest of the hex
+
+    def is_near(self, other: Place) -> bool:
+        return self.angle == other.angle and math.dist(self.center, other.center) < 1.5 * max(self.height, other.height)
 
 
 def find_places(cells: Cells) -> Iterator[Place]:
@@ -76,7 +80,7 @@ class _Stack:
         self._cells = cells
         self._pitch = 1 / min(cells.spacing, _MOST_PIXELS)
         self._least_height = _LEAST_HEIGHT_PIXELS / cells.spacing
-        size = round(_SPAN / self._pitch)
+        size = 2 * round(_SPAN / self._pitch / 2)
         self._points = raster(size, size, self._pitch)
         self._reach = cells.reach(self._points)
         to_corners = np.linalg.norm(self._points[:, :, None] - corners(cells.lattice.orientation), axis=-1)
@@ -119,10 +123,8 @@ class _Stack:
         shares = (chosen / chosen.sum(axis=1, keepdims=True) - weights / weights.sum()).astype(np.float32)
         views = (shares @ self._ink).reshape(-1, *self._reach.shape) * self._inside
         spread = np.linalg.norm(shares, axis=1) + 1e-6
-        span = round(_PAPER_SPAN / self._pitch)
-        peaks = (
-            np.abs(cv2.blur(tall(views.astype(np.float32)), (span // 2, span // 2))).reshape(len(views), -1).max(axis=1)
-        )
+        span = round(_HEIGHTS.mean() / self._pitch)
+        peaks = np.abs(cv2.blur(tall(views.astype(np.float32)), (span, span))).reshape(len(views), -1).max(axis=1)
         best: Patches = views[(peaks / spread).argmax()]
         return best
 
@@ -133,8 +135,11 @@ class _Stack:
     @cached_property
     def _ink(self) -> Patches:
         """How much darker than its ground each point is, damped so that faint print counts nearly as much as bold."""
-        span = round(_PAPER_SPAN / self._pitch) | 1
-        darker = cv2.blur(tall(self._tiles), (span, span)).reshape(self._tiles.shape) - self._tiles
+        # The ground is a median, as a mean would leave a halo beside the text that looks like text of the other colour.
+        grey = tall(self._tiles).astype(np.uint8)
+        coarse = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        ground = cv2.resize(cv2.medianBlur(coarse, round(_PAPER_SPAN / self._pitch / 2) | 1), grey.shape[::-1])
+        darker = ground.astype(np.float32).reshape(self._tiles.shape) - self._tiles
         damped: Patches = darker / (np.abs(darker) + 4 * self._clutter[:, None, None])
         return damped.reshape(len(damped), -1)
 

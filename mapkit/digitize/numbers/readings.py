@@ -13,7 +13,7 @@ _RULED_OUT = 0.005
 _LOOK_ALIKES = str.maketrans("OoIil", "00111", SEPARATORS)
 _NO_SEPARATORS = str.maketrans("", "", SEPARATORS)
 _LOOK_ALIKE_WEIGHT = 0.2
-_LOST_SEPARATOR_WEIGHT = 0.6  # a small dot is more often lost than imagined
+_LOST_SEPARATOR_WEIGHT = 0.6  # a small dot, or a comma's tail, is more often lost than imagined
 _IDS_BY_CHANCE = 1000  # how many ids a misreading is spread over; caps what one label can prove
 
 
@@ -45,13 +45,16 @@ class Reading:
     def contradicts(self, hex_id: str) -> bool:
         """Whether the label plainly is another id. A lost character, or a letter for a digit, is a misreading."""
         same_form = [c.isdigit() for c in folded(self.text)] == [c.isdigit() for c in folded(hex_id)]
-        return same_form and self.confidence > SURE and self.chance(hex_id) < _RULED_OUT
+        return (
+            same_form and len(self.text) == len(hex_id) and self.confidence > SURE and self.chance(hex_id) < _RULED_OUT
+        )
 
     def evidence(self, hex_id: str) -> float:
         """The log of how much likelier this reading is if the hex has this id: 0 to about 7."""
         chance = max(
             self._guesses.get(hex_id, 0.0),
             _LOST_SEPARATOR_WEIGHT * self._guesses.get(hex_id.translate(_NO_SEPARATORS), 0.0),
+            _LOST_SEPARATOR_WEIGHT * self._guesses.get(hex_id.replace(",", "."), 0.0),
             _LOOK_ALIKE_WEIGHT * self.chance(hex_id),
         )
         return math.log1p(_IDS_BY_CHANCE * chance)
