@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,6 +48,9 @@ def diff(
     from mapkit.diff.text import to_text
     from mapkit.files.atomic import write_file
 
+    if _is_from_git(files) and os.environ.get("GIT_EXTERNAL_DIFF") == "git-difftool--helper":
+        # A driver outranks git difftool, which would otherwise never start its tool for a map.
+        sys.exit(subprocess.run(["git", "difftool--helper", *files], check=False).returncode)
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
     found = _compare_for_git(files, printed) if _is_from_git(files) else _compare_for_people(files, printed)
     if found is None:

@@ -21,4 +21,4 @@ def render(map_file: Path, output: Path, image: Path | None, sheet: str | None, 
 
     refuse_to_overwrite(output, map_file, *([image] if image else []))
     render_map(open_map(map_file), output, image=image, sheet=sheet, highlight=highlight)
-    say(f"Wrote {output}")
+    say(f"wrote {output}")

@@ -126,7 +126,8 @@ class Causes:
                 if was != now:
                     yield Remark("reworded", f"has its {noun} reworded from {was} to {now}", *key)
             is_idle = key[1] and key not in self.new.working and f"{key[0]}/{key[1]}" not in self.new.withdrawn
-            if is_idle and (earlier is None or key in self.old.working):
+            is_told = key in shown and not self.new.stands(key)
+            if is_idle and not is_told and (earlier is None or key in self.old.working):
                 yield Remark("idle", f"{'now ' if earlier else ''}does nothing: {_why_idle(record)}", *key)
 
 

@@ -57,11 +57,15 @@ class Diff:
     grid: str | None = None
 
     def by_cause(self) -> dict[Cause, list[Change]]:
-        """What no item explains comes first, and then the items in the order that they were applied."""
+        """What no item explains comes first, then the items that change places, then the rest, each as applied."""
         groups: dict[Cause, list[Change]] = {}
         for change in self.changes:
             groups.setdefault(change.cause, []).append(change)
-        return groups
+
+        def rank(cause: Cause) -> tuple[bool, bool]:
+            return cause.status != "unexplained", all(change.at is None for change in groups[cause])
+
+        return {cause: groups[cause] for cause in sorted(groups, key=rank)}
 
     def to_json(self) -> dict[str, Any]:
         changes = [

@@ -63,7 +63,7 @@ def _sections(diff: Diff, pictures: Pictures | None) -> Iterator[Json]:
                     "anchor": f"place-{shown}",
                     "texts": [describe(diff, change) for change in own],
                     "spot": pictures.spot(at),
-                    "crops": pictures.crops(at) if has_room else [],
+                    "crops": pictures.crops(at) if has_room else {},
                 }
             )
             shown += 1

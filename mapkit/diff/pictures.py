@@ -16,7 +16,7 @@ from mapkit.render.png import to_picture
 from mapkit.render.scene import Box, Scene, bounds
 from mapkit.render.style import layer_styles
 from mapkit.render.svg import data_address
-from mapkit.render.views import Scan, View, load_scan
+from mapkit.render.views import Scan, View, load_scan, scan_crop
 
 CROP_SIZE = 280
 _CROP_REACH = 1.35  # in hexes, from the middle of a crop to its edge
@@ -60,17 +60,20 @@ class Pictures:
         x, y = found[0].placing.middle(found[1])
         return x - self.box[0], y - self.box[1]
 
-    def crops(self, place: str) -> list[str]:
+    def crops(self, place: str) -> dict[str, str]:
+        """By caption: the bare scan if there is one, and the map before and after."""
         views = self.views if _locate(self.views, place) else self.plain
         if (found := _locate(views, place)) is None:
-            return []
+            return {}
         view, place = found
         layout = view.map.layout
         cell = layout.axial[layout.hexes_of(place)[0] if is_hexside(place) else place]
         box = bounds([view.placing.middle(place)], view.placing.pitch * _CROP_REACH)
         zoom = CROP_SIZE / (box[2] - box[0])
         scenes = (v.scene(box, zoom, Marks([place] * _has(v.map, place)), v.around(cell, 3)) for v in views)
-        return [data_address(to_picture(scene)) for scene in scenes]
+        crops = {"scan": scan_crop(view.scan, box, (CROP_SIZE, CROP_SIZE))} if view.scan else {}
+        crops |= zip(("before", "after"), map(to_picture, scenes), strict=True)
+        return {caption: data_address(picture) for caption, picture in crops.items()}
 
 
 def _has(map: Map, place: str) -> bool:

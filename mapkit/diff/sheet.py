@@ -116,11 +116,6 @@ def _merging(before: Any, after: Any) -> Any:
 def _hexes(old: Map, new: Map) -> Iterator[Json]:
     """A hex that moved is deleted and created again."""
     before, after = old.layout.axial, new.layout.axial
-    for link, record in old.data.get("links", {}).items():
-        ends = link.split("/")
-        survives = all(end in before or old.data["spaces"][end] == new.data.get("spaces", {}).get(end) for end in ends)
-        if survives and new.data.get("links", {}).get(link) != record:
-            yield {"link": ends, "delete": True}
     if gone := [name for name, cell in before.items() if after.get(name) != cell]:
         yield {"at": gone, "delete": True, "in_step": False}
     for name, cell in after.items():
@@ -131,11 +126,11 @@ def _hexes(old: Map, new: Map) -> Iterator[Json]:
 def _places(effects: list[Effect], has_lines: bool) -> list[Json]:
     """One change for each place, and one for all the places that change alike."""
     operations: dict[str, Json] = {}
-    links = []
+    links: list[Json] = []
     for effect in effects:
         at, field, before, after = str(effect["at"]), effect["field"], effect["before"], effect["after"]
         if field == "link":
-            links.append(_link(at, before, after))
+            links += _link(at, before, after)
         elif field != "faces":
             change = operations.setdefault(at, {})
             for operation, value in _operations(field, before, after):
@@ -162,10 +157,11 @@ def _operations(field: str, before: Any, after: Any) -> Iterator[tuple[str, Any]
         yield "set", after or [] if field == "lines" else after
 
 
-def _link(at: str, before: Json | None, after: Json | None) -> Json:
-    if after is None:
-        return {"link": at.split("/"), "delete": True}
-    return {"link": at.split("/"), "set": {"routes": []} | _merging(before or {}, after) | after, "in_step": False}
+def _link(at: str, before: Json | None, after: Json | None) -> Iterator[Json]:
+    if before is not None:
+        yield {"link": at.split("/"), "delete": True}
+    if after is not None:
+        yield {"link": at.split("/"), "set": after or {"routes": []}}
 
 
 def _faces(effects: list[Effect]) -> Iterator[Json]:

@@ -27,7 +27,8 @@ def to_text(diff: Diff, *, color: bool = False) -> str:
         lines += _wrapped(reason(cause), 2)
         for places, text in rows(diff, changes):
             label = places[0] if len(places) == 1 else counted(len(places), "place") if places else "map"
-            lines.append(printable(f"    {label:<10} {text}"))
+            first, *rest = _wrapped(text, 15)
+            lines += [f"    {label:<10} {first.lstrip()}", *rest]
             lines += _wrapped(" ".join(places), 15) if len(places) > 1 else []
         lines.append("")
     if diff.remarks:

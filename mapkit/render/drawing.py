@@ -51,10 +51,11 @@ class Drawing:
         return [
             *self._terrain(),
             *self._region_borders(),
+            *(self._small_print() if self.over_scan else ()),  # its tags would break the lines
             *self._barriers(),
             *self._routes(),
             *self._links(),
-            *self._small_print(),
+            *(() if self.over_scan else self._small_print()),
             *self._features(),
             *self._outlined(marks),
             *self._names(),
@@ -90,19 +91,22 @@ class Drawing:
             yield Strokes(grid, INK, max(0.5, self.pitch / 64), opacity=0.7 if self.over_scan else 0.35)
 
     def _small_print(self) -> Iterator[Shape]:
+        """Over a scan the id joins the terrain's tag, since most maps print their own at the top of the hex."""
         size = self.pitch * 0.16
         if size < SMALLEST_TEXT:
             return
-        down = 0.33 if self.layout.orientation == "flat" else 0.3
+        down = 0.35 if self.layout.orientation == "flat" else 0.3
         for style, hexes in self._by_terrain():
-            ink = ink_on(style.color)
             codes = [(self._below(hex_id, down), style.code + self._height(hex_id)) for hex_id in hexes]
-            ids = [(self._below(hex_id, -down), hex_id[:_LONGEST_NAME]) for hex_id in hexes]
             if self.over_scan:
-                yield Areas([_tag(point, text, size) for point, text in codes + ids], style.color)
-            fit = min(1, self.pitch * 0.62 / max(text_width(text, size) for _, text in ids))
-            yield Texts(ids, size * fit, ink)
-            yield Texts(codes, size * 0.9, ink)
+                ids = [(at, f"{name[:_LONGEST_NAME]} {code}") for name, (at, code) in zip(hexes, codes, strict=True)]
+            else:
+                ids = [(self._below(hex_id, -down), hex_id[:_LONGEST_NAME]) for hex_id in hexes]
+                yield Texts(codes, size * 0.9, ink_on(style.color))
+            fitted = size * min(1, self.pitch * 0.64 / max(text_width(text, size) for _, text in ids))
+            if self.over_scan:
+                yield Areas([_tag(point, text, fitted) for point, text in ids], style.color)
+            yield Texts(ids, fitted, ink_on(style.color))
 
     def _height(self, hex_id: str) -> str:
         return f" {self.hexes[hex_id]['elevation']:g}" if "elevation" in self.hexes[hex_id] else ""
@@ -197,12 +201,12 @@ class Drawing:
 
     def _names(self) -> Iterator[Shape]:
         named = [
-            (self._below(hex_id, 0.19), record["name"]) for hex_id, record in self.hexes.items() if "name" in record
+            (self._below(hex_id, 0.2), record["name"]) for hex_id, record in self.hexes.items() if "name" in record
         ]
         for record, borders in self.hexsides:
             if "name" in record:
                 named.append((between(*self.placing.side(*borders[0])), record["name"]))
-        if (size := self.pitch * 0.18) >= SMALLEST_TEXT:
+        if (size := self.pitch * 0.17) >= SMALLEST_TEXT:
             yield Texts([(point, name[:_LONGEST_NAME]) for point, name in named], size, halo=PAPER, bold=True)
 
     def _is_shown(self, place: str) -> bool:

@@ -37,7 +37,7 @@ _FAMILIAR_LINES = {
     "#7d5a2b": "track trail ridge slope",
     "#d81b60": "prohibited impassable border",
 }
-_SOLID = re.compile(r"(?i)\b(road|river)\b")  # first in line for an unbroken stroke, as on most maps
+_SOLID = re.compile(r"(?i)(major.)?(road|river)")  # first in line for an unbroken stroke, as on most maps
 # Lengths of dash and gap, in widths of the line.
 _DASHES: tuple[tuple[float, ...], ...] = ((), (3, 1.2), (1, 1), (3, 1, 1, 1), (6, 1.2), (1, 2.5), (1, 0.7, 1, 2.5))
 _BARRIER_DASHES: tuple[tuple[float, ...], ...] = ((), (0.5, 0.45), (1.7, 0.6), (1.7, 0.4, 0.4, 0.4), (0.5, 1.2))
@@ -68,7 +68,7 @@ def layer_styles(layer: str, classes: Mapping[str, Mapping[str, Any]]) -> dict[s
     colors, taken = _colors(layer, classes), set[str]()
     patterns = _BARRIER_DASHES if layer == "barriers" else _DASHES
     styles = {}
-    for number, name in enumerate(sorted(classes, key=lambda name: (not _SOLID.search(name), name))):
+    for number, name in enumerate(sorted(classes, key=lambda name: (not _SOLID.fullmatch(name), name))):
         code = next(code for code in _codes(name, short=layer == "features") if code not in taken)
         taken.add(code)
         laps, pattern = divmod(number, len(patterns))

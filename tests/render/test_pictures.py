@@ -1,0 +1,196 @@
+import math
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from mapkit.files.findings import MapkitError
+from mapkit.model.map_files import map_from_json, save_map
+from mapkit.render.drawing import Marks
+from mapkit.render.pictures import render_map
+from mapkit.render.placing import hex_outlines, scan_placing
+from mapkit.render.png import dashed, to_picture
+from mapkit.render.scene import between
+from mapkit.render.style import class_colors, class_styles, rgb
+from mapkit.render.views import View, load_scan
+from support.maps import map_data, run, small_map
+
+MARKUP = '</text><script>alert("x")</script>&'
+SCAN_SIZE, SCAN_COLOR = (460, 660), (250, 120, 120)
+
+
+def full_data(orientation="flat"):
+    hexes = {
+        "0202": {"terrain": "sea"},
+        "0303": {"features": ["city"], "name": "Tula", "regions": ["east"], "elevation": 2},
+        "0505": {"lines": [{"route": "rail", "points": [[0, -0.3], [0.2, 0], [0, 0.3]]}]},
+    }
+    hexsides = {"0303/0304": {"routes": ["road"]}, "0402/0403": {"barriers": ["river"], "faces": {"river": "0403"}}}
+    parts = {"regions": {"east": {}}, "spaces": {"box": {}}, "links": {"0101/0606": {}, "0601/box": {}}}
+    return map_data(orientation=orientation, hexes=hexes, hexsides=hexsides, title="Trial", **parts)
+
+
+def picture_of(view, marks=Marks()):  # noqa: B008
+    """The picture, and a way to read the colour at a point of the view."""
+    picture, (left, top, *_) = to_picture(view.scene(view.box(), 1, marks)), view.box()
+    return picture, lambda point: picture.getpixel((int(point[0] - left), int(point[1] - top)))
+
+
+def texts_in(path):
+    return [element.text for element in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
+
+
+@pytest.fixture
+def scanned(here):
+    Image.new("RGB", SCAN_SIZE, SCAN_COLOR).save("scan.png")
+    return map_from_json(full_data() | {"images": [{"name": "scan.png", "width": 460, "height": 660}]})
+
+
+@pytest.mark.parametrize("orientation", ["flat", "pointy"])
+def test_each_layer_has_its_colour_in_its_place(orientation):
+    map = map_from_json(full_data(orientation))
+    view, colors = View(map), class_colors(map)
+    placing, (_, color_at) = view.placing, picture_of(view)
+    assert color_at(placing.center("0202")) == rgb(colors["terrain"]["sea"])
+    assert color_at(placing.center("0105")) == rgb(colors["terrain"]["clear"])
+    assert color_at(placing.inside("0303", (-0.1, -0.03))) == rgb(colors["features"]["city"])
+    assert color_at(placing.middle("0402/0403")) == rgb(colors["barriers"]["river"])
+    assert color_at(placing.middle("0303/0304")) == rgb(colors["routes"]["road"])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(("hexes", "0303", field) for field in ("features", "name", "regions", "elevation")),
+        ("hexes", "0505", "lines"),
+        ("hexsides", "0402/0403", "faces"),
+        ("links", "0101/0606"),
+        ("links", "0601/box"),
+    ],
+)
+def test_everything_on_a_map_shows(path):
+    data = parent = full_data()
+    whole, _ = picture_of(View(map_from_json(data)))
+    for key in path[:-1]:
+        parent = parent[key]
+    del parent[path[-1]]
+    assert picture_of(View(map_from_json(data)))[0] != whole
+
+
+@pytest.mark.parametrize(
+    "marks", [Marks(["0202"]), Marks(["0101/N"]), Marks(trail=["0202"]), Marks(labels={"0202": "3"})]
+)
+def test_a_callers_marks_show(marks):
+    view = View(small_map())
+    assert picture_of(view, marks)[0] != picture_of(view)[0]
+
+
+def test_svg_has_ids_names_and_a_key_and_keeps_markup_as_text(here):
+    data = full_data() | {"description": MARKUP}
+    data["hexes"]["0101"]["name"] = MARKUP + "\x01"
+    data["legend"]["terrain"]["rough"] = {"name": MARKUP}
+    render_map(map_from_json(data), "map.svg", labels={"0102": MARKUP})
+    texts = texts_in("map.svg")
+    assert {"0606", "Tula", "Trial", "swamp", "river", "to box"} <= set(texts)
+    assert sum(text.startswith(MARKUP) for text in texts) == 4
+
+
+def test_classes_differ_in_more_than_colour():
+    legend = {layer: {f"kind {n}": {} for n in range(10)} for layer in ("features", "barriers", "routes")}
+    legend["terrain"] = {name: {} for name in ("clear", "cliff", "c", "woods", "forest", "jungle", "森", "?")}
+    for layer, styles in class_styles(small_map(legend=legend)).items():
+        looks = [s.code if layer in ("terrain", "features") else (s.dashes, s.cored) for s in styles.values()]
+        assert len(set(looks)) == len(looks)
+        colors = [rgb(style.color) for style in styles.values()]
+        assert min(math.dist(a, b) for index, a in enumerate(colors) for b in colors[:index]) >= 30
+
+
+def test_a_colour_comes_from_the_legend_or_else_from_the_name_alone():
+    terrain = {"clear": {"color": "#ABC"}, "karst": {}}
+    few = class_colors(small_map(legend={"terrain": terrain}))["terrain"]
+    more = class_colors(small_map(legend={"terrain": terrain | {"ash": {"color": "#000"}}}))["terrain"]
+    assert few["clear"] == "#aabbcc"
+    assert few["karst"] == more["karst"]
+
+
+def test_dashes_run_on_round_a_corner():
+    assert list(dashed([(0, 0), (4, 0), (4, 4)], [2, 1])) == [
+        [(0, 0), (2, 0)],
+        [(3, 0), (4, 0), (4, 1)],
+        [(4, 2), (4, 4)],
+    ]
+
+
+def test_over_a_scan_the_print_stays_in_view_inside_a_ring_of_terrain(scanned):
+    view = View(scanned, load_scan(scanned, "scan.png"))
+    _, color_at = picture_of(view)
+    center = scanned.hexes["0202"]["center"]
+    assert math.dist(color_at(center), SCAN_COLOR) < 45
+    assert color_at(between(center, view.placing.middle("0201/0202"), 0.88)) == rgb(
+        class_colors(scanned)["terrain"]["sea"]
+    )
+
+
+def test_a_smaller_copy_of_the_scan_will_do_but_not_another_image(scanned):
+    Image.new("RGB", (230, 330)).save("half.png")
+    assert View(scanned, load_scan(scanned, "half.png")).placing.pitch == pytest.approx(30, abs=0.1)
+    Image.new("RGB", (460, 460)).save("other.png")
+    with pytest.raises(MapkitError, match=r"give scan\.png \[wrong-image\]"):
+        render_map(scanned, "map.png", image="other.png")
+
+
+def test_outlines_follow_warp_and_neighbours_share_their_corners():
+    data = map_data()
+    for record in data["hexes"].values():
+        x, y = record["center"]
+        record["center"] = [x + y * y / 3000, y + x / 20]
+    expected = data["hexes"]["0303"].pop("center")
+    map = map_from_json(data)
+    outlines = hex_outlines(map)
+    assert outlines["0303"][3] == pytest.approx(outlines["0304"][1])
+    assert math.dist(scan_placing(map).center("0303"), expected) < 2
+    assert math.dist(between(outlines["0606"][0], outlines["0606"][3]), map.hexes["0606"]["center"]) < 2
+
+
+def test_a_map_without_centres_is_drawn_on_its_own_only(scanned):
+    data = scanned.to_json()
+    for record in data["hexes"].values():
+        del record["center"]
+    render_map(map_from_json(data), "map.svg")
+    assert "0606" in texts_in("map.svg")
+    with pytest.raises(MapkitError, match="no-centers"):
+        render_map(map_from_json(data), "map.svg", image="scan.png")
+
+
+def test_one_sheet_of_several(scanned):
+    data = scanned.to_json()
+    data["images"] = [data["images"][0] | {"sheet": sheet, "name": f"{sheet}.png"} for sheet in ("east", "west")]
+    for name, record in data["hexes"].items():
+        record["sheet"] = "west" if name < "04" else "east"
+    save_map(map_from_json(data), "map.json")
+    assert "--sheet: east, west" in run("render", "map.json", "--image", "scan.png", "-o", "a.svg").stderr
+    assert (
+        "did you mean east"
+        in run("render", "map.json", "--image", "scan.png", "--sheet", "easte", "-o", "a.svg").stderr
+    )
+    assert run("render", "map.json", "--image", "scan.png", "--sheet", "west", "-o", "a.svg").exit_code == 0
+    assert "0101 Cl" in texts_in("a.svg")
+    assert "0606 Cl" not in texts_in("a.svg")
+
+
+@pytest.mark.parametrize("far", [[0, 1], [300, 200], [10**9, -(10**9)]])
+def test_any_map_gives_a_picture_of_a_size_that_viewers_open(far):
+    hexes = {"a": {"axial": [0, 0], "terrain": "clear"}, "b": {"axial": far, "terrain": "sea"}}
+    scene = View(map_from_json(map_data(grid={"orientation": "flat"}) | {"hexes": hexes})).whole(Marks())
+    assert 0 < scene.width * scene.height < 31_000_000
+
+
+def test_the_command_writes_a_png_and_refuses_bad_calls(scanned, here):
+    save_map(scanned, "map.json")
+    assert run("render", "map.json", "--image", "scan.png", "--highlight", "0202/N", "-o", "out.PNG").exit_code == 0
+    assert Image.open("out.PNG").height > SCAN_SIZE[1]
+    assert run("render", "map.json", "-o", "out.gif").exit_code == 2
+    assert run("render", "map.json", "--image", "scan.png", "-o", "scan.png").exit_code == 2
+    assert run("render", "map.json", "--image", "none.png", "-o", "new.png").exit_code == 2
+    assert "9999" in run("render", "map.json", "--highlight", "9999", "-o", "new.png").stderr
+    assert not (here / "new.png").exists()
