@@ -15,12 +15,13 @@ from mapkit.digitize.grid.outline import find_outline
 from mapkit.digitize.grid.pyramid import Pyramid
 from mapkit.digitize.grid.seeds import Seed
 from mapkit.digitize.grid.tracking import Tracker
-from mapkit.digitize.grid.warp import ring_sum
+from mapkit.digitize.grid.warp import ring_sum, unit_axes
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
-from mapkit.geometry.hexes import RADIUS, Orientation, axial_to_point
+from mapkit.geometry.hexes import RADIUS, Orientation
 
 LONGEST_SIDE = 32_000  # OpenCV 4 cannot warp more
 _FEWEST_HEXES = 12
+_CORNER, _FEWEST_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this needs more hexes
 _LEAST_LIKENESS = 0.4
 _LEAST_PROMISE = 0.3  # the likeness that the first few hexes must reach
 _LEAST_SEEN = 0.4
@@ -61,6 +62,8 @@ def attempt(seed: Seed, pyramid: Pyramid, tone: Tone) -> Attempt | None:
     on_map, share_of_image = _playable(tracker, pixels)
     if on_map.sum() < _FEWEST_HEXES or (share_seen := tracker.seen[on_map].mean()) < _LEAST_SEEN:
         return None
+    if on_map.sum() < _FEWEST_IN_A_CORNER and share_of_image < _CORNER:
+        return None  # an example of play or a logo
     centers, _ = tracker.layout(on_map)
     covering = on_map | tracker.within(centers, RADIUS)
     lattice = Lattice(
@@ -95,10 +98,7 @@ def _upright(axes: Floats) -> tuple[Orientation, Floats]:
     ring = [u, v, v - u, -u, -v, u - v]
     orientations: tuple[Orientation, ...] = ("flat", "pointy")
     choices = [
-        (
-            orientation,
-            np.linalg.solve([axial_to_point(s, orientation) for s in ((1, 0), (0, 1))], [ring[i - 1], ring[i]]),
-        )
+        (orientation, np.linalg.inv(unit_axes(orientation)) @ np.array([ring[i - 1], ring[i]]))
         for orientation in orientations
         for i in range(6)
     ]

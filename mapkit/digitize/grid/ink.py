@@ -36,13 +36,13 @@ def ridges(tone: Signal) -> Signal:
     """Fine detail in units of the contrast around it: negative on dark lines, positive on light ones."""
     detail = cv2.GaussianBlur(tone, (5, 5), 0.7) - cv2.GaussianBlur(tone, (11, 11), 1.8)
     contrast = cv2.blur(cv2.blur(np.abs(detail), (7, 7)), (7, 7))
-    return (detail / (contrast + _FAINTEST)).astype(np.float32, copy=False)
+    return np.asarray(detail / (contrast + _FAINTEST), np.float32)
 
 
 def ink_picture(pixels: Pixels, tone: Tone) -> Plane:
     """`ridges` in bytes, worked out a band at a time to spare memory."""
     ink = np.empty(pixels.shape[:2], np.uint8)
-    for top, bottom in bands(*ink.shape):
+    for top, bottom in bands(pixels.shape[0], pixels.shape[1]):
         first = max(0, top - _BAND_OVERLAP)
         band = ridges(tone(pixels[first : bottom + _BAND_OVERLAP]))[top - first : bottom - first]
         ink[top:bottom] = cv2.addWeighted(band, _GAIN, band, 0, NO_INK, dtype=cv2.CV_8U)

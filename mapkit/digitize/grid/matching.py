@@ -16,6 +16,7 @@ from mapkit.digitize.lattice import Floats
 PER_HEX = 44  # pixels from one centre to the next, in a straightened patch
 RADIUS = 28  # of the stencil: a hex with its corners and a little more
 REACH = 7  # how far from the expected place a hex is sought
+_INVERTED = 0.75  # what a match in the opposite tone counts for
 _BATCH = 256
 _MOST_EXAMPLES = 400
 
@@ -37,7 +38,7 @@ def as_folded(cell: Signal, axes: Floats) -> Signal:
     """A straightened patch as a folded cell. `axes` are in hex units."""
     x, y = np.moveaxis(cell_offsets(axes) * PER_HEX + RADIUS, -1, 0).astype(np.float32, order="C")
     folded = cv2.remap(cell, x, y, cv2.INTER_LINEAR).astype(np.float32)
-    return folded - folded.mean()
+    return np.asarray(folded - folded.mean(), np.float32)
 
 
 def symmetric(cell: Signal) -> Signal:
@@ -77,6 +78,9 @@ class Stencil:
         flat = patches.reshape(count, -1)
         energy = np.einsum("ij,ij->i", flat, flat) * _DISC.sum() / flat.shape[1]
         scores = (flat @ self._shifted.T / np.sqrt(energy + 20)[:, None]).reshape(count, width, width)
+        # A line that is dark on clear ground can be light on woods.
+        inverted = -_INVERTED * scores.min(axis=(1, 2)) > scores.max(axis=(1, 2))
+        scores[inverted] *= -1
         shifts = np.arange(1, width - 1) - self.reach
         nearness = 1 - 0.3 * (shifts[:, None] ** 2 + shifts**2) / REACH**2
         y, x = np.divmod((scores[:, 1:-1, 1:-1] * nearness).reshape(count, -1).argmax(axis=1), width - 2)

@@ -10,8 +10,9 @@ import cv2
 import numpy as np
 
 from mapkit.digitize.grid.evidence import COLOR_LEVELS, COLORS, Evidence
+from mapkit.digitize.grid.warp import unit_axes
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
-from mapkit.geometry.hexes import axial_to_point, side_middle
+from mapkit.geometry.hexes import side_middle
 
 _DRAWN = 2.5  # for a side that plainly shows
 _RIM_COST = 0.9  # for each side of the outline, which keeps it short
@@ -19,11 +20,11 @@ _DENT_COST = 0.8  # for each cell left out of the convex hull; most maps are rec
 _MOST_BY_COLOR = 2.0
 _MOST_BY_PRINT = 3.0
 _UNSEEN_COST = 0.1  # for each half of a side that is outside the image
-_RARE_COLOR = 0.005
+_RARE_COLOR = 0.002
 _ON_HULL = 0.1
 _ROUNDS = 25
 _SMALLEST_ISLAND = 4
-_LARGEST_HOLE = 7
+_HOLE_CELLS, _HOLE_SHARE = 12, 0.02  # a hole no larger than either is a city or a lake, not a chart
 _BACK = (np.arange(6) + 3) % 6
 
 
@@ -41,6 +42,7 @@ def find_outline(cells: Lattice, evidence: Evidence, certain: Mask) -> Mask:
         by_color = np.clip(by_color, -_MOST_BY_COLOR, np.where(spanned, _MOST_BY_COLOR, _MOST_BY_COLOR / 2))
         on_map = _tidy(cells, _decide(cells, sides, own + by_color + _DENT_COST * spanned))
     halves = _shown(evidence, certain, evidence.likeness, evidence.straightness)
+    halves *= np.repeat(_ends_at_corners(cells, evidence), 2, axis=1)
     whole = on_map
     for _ in range(3):
         on_map = on_map | _cut_hexes(cells, evidence, halves, whole, on_map)
@@ -53,7 +55,7 @@ def _shared(cells: Lattice, on_map: Mask) -> Mask:
 
 
 def _points(cells: Lattice) -> Floats:
-    return cells.axial @ np.array([axial_to_point(step, cells.orientation) for step in ((1, 0), (0, 1))])
+    return cells.axial @ unit_axes(cells.orientation)
 
 
 def _depth(cells: Lattice, on_map: Mask) -> Floats:
@@ -69,8 +71,19 @@ def _depth(cells: Lattice, on_map: Mask) -> Floats:
 def _shown(evidence: Evidence, certain: Mask, likeness: Floats, straightness: Floats) -> Floats:
     """From 0 to 1: how plainly the grid's line, or any other line or edge, runs there."""
     usual = max(0.35, float(np.median(evidence.likeness[certain])))
+    likeness = np.maximum(likeness, -0.8 * likeness)  # a line that is dark on clear ground can be light on woods
     shown: Floats = np.clip(np.maximum((likeness - 0.1) / (0.8 * usual - 0.1), (straightness - 0.3) / 0.4), 0, 1)
     return shown
+
+
+def _ends_at_corners(cells: Lattice, evidence: Evidence) -> Floats:
+    """Cells x 6, from 0 to 1. A hexside stops at its corners; the ruling of a table runs on through the next cell."""
+    side = np.arange(6)
+    runs_on = np.zeros((len(cells), 6))
+    for turn, corner in ((1, 5), (-1, 2)):
+        beyond = cells.neighbours[:, (side + turn) % 6]
+        runs_on = np.maximum(runs_on, evidence.ruled[beyond, (side + corner) % 6] * (beyond >= 0))
+    return 1 - 0.7 * np.clip((runs_on - 0.4) / 0.25, 0, 1)
 
 
 def _side_odds(cells: Lattice, evidence: Evidence, certain: Mask, inner: Mask) -> Floats:
@@ -78,7 +91,7 @@ def _side_odds(cells: Lattice, evidence: Evidence, certain: Mask, inner: Mask) -
     likeness, straightness, visible = (
         halves.reshape(-1, 6, 2).mean(axis=2) for halves in (evidence.likeness, evidence.straightness, evidence.visible)
     )
-    shown = _shown(evidence, certain, likeness, straightness)
+    shown = _shown(evidence, certain, likeness, straightness) * _ends_at_corners(cells, evidence)
     beyond = np.where(cells.neighbours >= 0, evidence.clutter[cells.neighbours, _BACK], evidence.clutter)
     busy = np.clip(evidence.clutter + beyond - 0.8, 0, 1)
     # A side that does not show counts against the hex only as far as this map's sides do show on such ground.
@@ -126,10 +139,10 @@ def _decide(cells: Lattice, sides: Floats, own: Floats) -> Mask:
     sides = np.where(paired, (sides + sides[other, _BACK]) / 2, sides)
     rim = sides - _RIM_COST
     own = own + (rim * ~paired).sum(axis=1)
-    heard = np.zeros_like(sides)
+    heard, inner_odds, rim_odds = np.zeros_like(sides), np.exp(sides), np.exp(rim)
     for _ in range(_ROUNDS):
-        belief = (own + heard.sum(axis=1))[:, None] - heard
-        told = np.logaddexp(belief + sides, rim) - np.logaddexp(belief + rim, 0)
+        belief = np.exp((own + heard @ np.ones(6))[:, None] - heard)
+        told = np.log((belief * inner_odds + rim_odds) / (belief * rim_odds + 1))
         heard = (heard + told[other, _BACK] * paired) / 2
     on_map: Mask = own + heard.sum(axis=1) > 0
     return on_map
@@ -155,7 +168,9 @@ def _tidy(cells: Lattice, on_map: Mask) -> Mask:
     on_map = on_map & (size >= _SMALLEST_ISLAND) & (joins > 2.4 * size)  # a single file has at most 2 joins a hex
     region = _regions(cells, ~on_map)
     open_to_edge = np.bincount(region, (cells.neighbours < 0).any(axis=1))[region] > 0
-    filled: Mask = on_map | (~open_to_edge & (np.bincount(region)[region] <= _LARGEST_HOLE))
+    filled: Mask = on_map | (
+        ~open_to_edge & (np.bincount(region)[region] <= max(_HOLE_CELLS, _HOLE_SHARE * on_map.sum()))
+    )
     return filled
 
 
@@ -177,7 +192,7 @@ def _cut_hexes(cells: Lattice, evidence: Evidence, halves: Floats, whole: Mask, 
     # Less is asked of a gap in a straight edge, and of the corner where two rows of cut hexes meet.
     gap = np.abs(_depth(cells, on_map)) < _ON_HULL
     expected = gap | _shared(cells, on_map & ~whole).any(axis=1)
-    by_place = expected & (unlike_rim > -1.5) & ((lines > 0.4) | (unlike_margin > 0.7) | (gap & (count >= 4)))
+    by_place = expected & (unlike_rim > -1.5) & ((lines > 0.4) | (unlike_margin > 0.3) | (gap & (count >= 4)))
     cut: Mask = (by_lines | by_color | by_place) & (count >= 2) & _shared(cells, whole).any(axis=1)
     return cut
 

@@ -109,7 +109,7 @@ def _measure(lattice: Lattice, image_size: tuple[int, int]) -> tuple[GridReport,
     misfit = float(np.linalg.norm(regular - lattice.centers, axis=1).max())
     lanes = Lanes(
         lattice.orientation,
-        (image_size[turn][0], image_size[turn][1]),
+        image_size if lattice.orientation == "flat" else (image_size[1], image_size[0]),
         _pair(upright_pitch[turn], 6),
         _pair(upright_origin[turn], 6),
         (int(lane.max()) + 1, int(along.max() + shifted / 2) + 1),

@@ -22,9 +22,10 @@ _TILE = 288
 _LONGEST_STEP = 96  # with the tile, a size that the Fourier transform is quick at
 _SHORTEST_STEP = 6
 _PEAKS = 30
-_WEAKEST_PEAK = 0.02
+_WEAKEST_PEAK = 0.015
 _LATTICES_PER_TILE = 3
 _MOST_STRETCH = 1.5  # a square lattice is a hex lattice stretched by 1.73
+_LINES = (np.ones((1, 15), np.uint8), np.ones((15, 1), np.uint8))
 _SAME_SIZE = 1.2
 _LEAST_LIKENESS: dict[Marks, float] = {"lines": 0.42, "corners": 0.5, "dots": 0.55}
 
@@ -55,17 +56,17 @@ class Search:
 def search(pyramid: Pyramid, tone: Tone, tiles_per_level: int) -> Search:
     found = Search()
     for level, pixels in pyramid.levels.items():
-        squares = []
-        for left, top, right, bottom in _tiles((pixels.shape[1], pixels.shape[0]), tiles_per_level):
+        boxes, squares = list(_tiles((pixels.shape[1], pixels.shape[0]), tiles_per_level)), 0
+        for left, top, right, bottom in boxes:
             tile = ridges(tone(pixels[top:bottom, left:right]))
-            steps, strengths = _repeats(tile)
-            squares.append(_is_square(steps, strengths))
+            steps, strengths = _repeats(_autocorrelation(tile))
+            squares += _is_square(steps, strengths)
             for axes in _hex_axes(steps, strengths):
                 shape = find_shape(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
                 if shape.likeness >= _LEAST_LIKENESS[shape.marks]:
-                    center = (np.array([left + right, top + bottom]) / 2 + shape.phase @ axes) * level
-                    found.seeds.append(Seed(center, axes * level, shape.marks, shape.likeness, level))
-        found.square_share = max(found.square_share, sum(squares) / len(squares))
+                    center = np.array([left + right, top + bottom]) / 2 + shape.phase @ axes
+                    found.seeds.append(Seed(center * level, axes * level, shape.marks, shape.likeness, level))
+        found.square_share = max(found.square_share, squares / len(boxes))
     found.seeds = _best_of_each_size(found.seeds)
     return found
 
@@ -82,14 +83,20 @@ def _tiles(size: tuple[int, int], most: int) -> Iterator[tuple[int, int, int, in
             yield left, top, left + width, top + height
 
 
-def _repeats(tile: Signal) -> tuple[Floats, Floats]:
-    """The shifts that lay the tile best over itself, and the correlation at each. Opposite shifts both stand."""
+def _autocorrelation(tile: Signal) -> Signal:
+    """How well the tile lies over itself at each shift; no shift is in the middle."""
     reach, size = _LONGEST_STEP, _TILE + _LONGEST_STEP
     padded = np.zeros((size, size), np.float32)
     padded[: tile.shape[0], : tile.shape[1]] = tile
     spectrum = cv2.dft(padded)
     whole = cv2.idft(cv2.mulSpectrums(spectrum, spectrum, 0, conjB=True), flags=cv2.DFT_REAL_OUTPUT)
     near = np.roll(whole, (reach, reach), axis=(0, 1))[: 2 * reach + 1, : 2 * reach + 1] / (whole[0, 0] + 1e-6)
+    return np.asarray(near, np.float32)
+
+
+def _repeats(near: Signal) -> tuple[Floats, Floats]:
+    """The shifts at which an autocorrelation peaks, and the height of each. Opposite shifts both stand."""
+    reach = _LONGEST_STEP
     # A ruled line correlates all along itself. Taking away each point's best line leaves true peaks.
     near = near - np.maximum(0, np.max([cv2.morphologyEx(near, cv2.MORPH_OPEN, line) for line in _LINES], axis=0))
     peaks = (near >= cv2.dilate(near, np.ones((5, 5), np.uint8))) & (near > _WEAKEST_PEAK)
@@ -102,9 +109,6 @@ def _repeats(tile: Signal) -> tuple[Floats, Floats]:
     dx, dy = summit(near[y, x - 1], top, near[y, x + 1]), summit(near[y - 1, x], top, near[y + 1, x])
     steps = np.column_stack([x + dx, y + dy]) - reach
     return np.concatenate([steps, -steps]), np.concatenate([top, top]).astype(np.float64)
-
-
-_LINES = (np.ones((1, 15), np.uint8), np.ones((15, 1), np.uint8))
 
 
 def summit(before: Signal, top: Signal, after: Signal) -> Floats:

@@ -10,9 +10,9 @@ import numpy as np
 from mapkit.digitize.grid.folding import Shape, find_shape
 from mapkit.digitize.grid.ink import Plane
 from mapkit.digitize.grid.matching import PER_HEX, Stencil, as_folded, mean_cell, symmetric
-from mapkit.digitize.grid.warp import RING, View, beside, ring_sum, smooth, spread, widen
+from mapkit.digitize.grid.warp import RING, View, beside, extend, ring_sum, smooth, squared, unit_axes, widen
 from mapkit.digitize.lattice import Floats, Mask
-from mapkit.geometry.hexes import Orientation, axial_to_point
+from mapkit.geometry.hexes import Orientation
 
 _PERSPECTIVE_ROOM = 1.7  # times as many hexes as the seed's size predicts may lie toward an edge
 _WEAKEST_MATCH = 0.14
@@ -31,13 +31,22 @@ class Piece:
     weights: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class _Sightings:
+    """For each cell, the pixel where it was last sought, the one where it matched best, and how well."""
+
+    sought: Floats
+    found: Floats
+    scores: Floats
+
+
 class Tracker:
     """The cells that may cover an ink picture, in tables by axial coordinates, and where the grid was seen."""
 
     def __init__(self, ink: Plane, orientation: Orientation, origin: Floats, frame: Floats) -> None:
         self.ink, self.orientation = ink, orientation
         self.size = np.array(ink.shape[::-1])
-        axes = np.array([axial_to_point(step, orientation) for step in ((1, 0), (0, 1))])
+        axes = unit_axes(orientation)
         corners = (self.size * np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) - origin) @ np.linalg.inv(axes @ frame)
         low = np.floor(_PERSPECTIVE_ROOM * corners.min(axis=0)).astype(np.intp) - 5
         high = np.ceil(_PERSPECTIVE_ROOM * corners.max(axis=0)).astype(np.intp) + 5
@@ -48,16 +57,18 @@ class Tracker:
         self.pieces: list[Piece] = []
         self._start = View.flat_on(origin, frame)
         self._seed: Mask = (self.axial == 0).all(axis=-1)
+        self._usable = np.pad(np.ones(np.subtract(self._seed.shape, 4), np.bool_), 2)
         near = widen(self._seed, 2) & self.within(self._start.pixels(self.points), 0)
         cell = mean_cell(ink, self._start.pixels(self.points[near]), self._start.frames(self.points[near]))
         self.stencil = Stencil(symmetric(cell))
 
     def within(self, centers: Floats, beyond: float) -> Mask:
         """The cells whose centres lie in the picture, or at most `beyond` hex units outside it."""
-        beyond *= self._spacing
-        inside: Mask = ((centers >= -0.5 - beyond) & (centers <= self.size - 0.5 + beyond)).all(axis=-1)
-        inside[:2] = inside[-2:] = inside[:, :2] = inside[:, -2:] = False
-        return inside
+        return self._in_picture(centers, beyond) & self._usable
+
+    def _in_picture(self, centers: Floats, beyond: float) -> Mask:
+        inside = np.abs(centers - (self.size - 1) / 2) <= self.size / 2 + beyond * self._spacing
+        return np.asarray(inside[..., 0] & inside[..., 1])
 
     @property
     def weights(self) -> Floats:
@@ -106,9 +117,16 @@ class Tracker:
         for piece, cells in zip(self.pieces, self._territories(), strict=True):
             weights = piece.weights if trusted is None else piece.weights * trusted
             drift = smooth(piece.drift, weights, _AGREEMENT * 0.7)
-            points = (self.points + np.where(weights[..., None] > 0, drift, spread(drift, weights)))[cells]
-            centers[cells], frames[cells] = piece.view.pixels(points), piece.view.frames(points)
+            guess, slopes = extend(drift, weights)
+            points = (self.points + np.where(weights[..., None] > 0, drift, guess))[cells]
+            centers[cells] = piece.view.pixels(points)
+            frames[cells] = self._bent(slopes[cells]) @ piece.view.frames(points)
         return centers, frames
+
+    def _bent(self, slopes: Floats) -> Floats:
+        """How a sloping drift distorts a hex."""
+        bent: Floats = np.eye(2) + np.linalg.inv(self.axes) @ slopes
+        return bent
 
     def _polish(self) -> None:
         """Look again for every hex that was missed, now that its surroundings are known on all sides."""
@@ -136,32 +154,43 @@ class Tracker:
         return [owner == index for index in range(len(self.pieces))]
 
     def _grow(self, view: View, seed: Mask, taken: Mask, most_rounds: int = 1000) -> Piece:
-        found, drift = np.zeros_like(self.points), np.zeros_like(self.points)
-        sought = np.full_like(self.points, np.inf)
-        scores, weights = np.zeros(seed.shape), np.zeros(seed.shape)
-        tried, frontier = np.zeros_like(seed), widen(seed, 2)
+        """Match hexes ring by ring, each where those already confirmed say that it should be."""
+        piece = Piece(view, np.zeros_like(self.points), np.zeros(seed.shape))
+        search = _Sightings(np.full_like(self.points, np.inf), np.zeros_like(self.points), np.zeros(seed.shape))
+        frontier = reached = widen(seed, 2)
         for rounds in range(most_rounds):
-            expected = self.points + spread(drift, weights)
-            centers = view.pixels(expected)
-            # A miss is tried again once its neighbours say that it was sought in the wrong place.
-            moved = ((centers - sought) ** 2).sum(axis=-1) > (_AGREEMENT * self._spacing) ** 2
-            frontier &= moved & (weights == 0) & ~taken & self.within(centers, 0)
-            if not frontier.any():
+            left, top, width, height = cv2.boundingRect(reached.astype(np.uint8))
+            window = np.s_[max(0, top - 1) : top + height + 1, max(0, left - 1) : left + width + 1]
+            known = piece.weights > 0
+            if not self._advance(piece, search, frontier & ~known & ~taken & self._usable, window):
                 break
-            sought[frontier] = centers[frontier]
-            found[frontier], scores[frontier] = self.stencil.find(
-                self.ink, centers[frontier], view.frames(expected[frontier])
-            )
-            tried |= frontier
-            drift[tried] = view.points(found[tried]) - self.points[tried]
-            known = weights > 0
-            weights = np.maximum(weights, _confirmed(drift, scores, self._chance))
-            seen = weights > 0
-            if seen.sum() >= _FEWEST_FOR_A_VIEW:
-                view = view.refit(self.points[seen], found[seen], weights[seen])
-                drift[tried] = view.points(found[tried]) - self.points[tried]
-            frontier = widen(seen & ~known, 2 + rounds // 12)
-        return Piece(view, drift, weights)
+            frontier = widen((piece.weights > 0) & ~known, 2 + rounds // 8)
+            reached = reached | frontier
+        return piece
+
+    def _advance(self, piece: Piece, search: _Sightings, frontier: Mask, window: tuple[slice, slice]) -> bool:
+        """Seek the frontier's hexes and update the piece, all within a window. False if there was none to seek."""
+        points, drift, weights = self.points[window], piece.drift[window], piece.weights[window]
+        sought, found, scores = search.sought[window], search.found[window], search.scores[window]
+        cells = np.nonzero(frontier[window])
+        guess, slopes = (table[cells] for table in extend(drift, weights))
+        expected = points[cells] + guess
+        centers = piece.view.pixels(expected)
+        # A miss is tried again only if its neighbours now say that it was sought in the wrong place.
+        due = self._in_picture(centers, 0) & (squared(centers - sought[cells]) > (_AGREEMENT * self._spacing) ** 2)
+        if not due.any():
+            return False
+        cells = tuple(index[due] for index in cells)
+        frames = self._bent(slopes[due]) @ piece.view.frames(expected[due])
+        sought[cells] = centers[due]
+        found[cells], scores[cells] = self.stencil.find(self.ink, centers[due], frames)
+        drift[cells] = piece.view.points(found[cells]) - points[cells]
+        np.maximum(weights, _confirmed(drift, scores, self._chance), out=weights)
+        seen, tried = weights > 0, scores > 0
+        if seen.sum() >= _FEWEST_FOR_A_VIEW:
+            piece.view = piece.view.refit(points[seen], found[seen], weights[seen])
+            drift[tried] = piece.view.points(found[tried]) - points[tried]
+        return True
 
     def _grow_elsewhere(self) -> None:
         """Start new pieces where the grid is out of step with those known: another board, or a bad seam."""
@@ -186,6 +215,11 @@ class Tracker:
             piece = self._grow(View.flat_on(origin, frames[cell]), seed, ~widen(doubtful, 2))
             doubtful &= ~widen(seed) & (ring_sum(piece.weights) < 7 * 0.4 * usual)
             self._admit(piece)
+        # Chance matches of one piece, deep inside another, would bend the grid there.
+        owner = np.argmax([ring_sum(ring_sum(piece.weights)) for piece in self.pieces], axis=0)
+        for index, piece in enumerate(self.pieces):
+            piece.weights *= owner == index
+        self.pieces = [piece for piece in self.pieces if piece.weights.any()] or self.pieces[:1]
 
     def _admit(self, piece: Piece) -> None:
         """Give a new piece the cells that it matches better than the others do, if they are enough."""
@@ -202,6 +236,6 @@ def _confirmed(drift: Floats, scores: Floats, chance: float) -> Floats:
     """The weight of each match: 0 unless two neighbours drift the same way, which chance matches seldom do."""
     fair = (scores > _WEAKEST_MATCH * chance).astype(np.float64)
     tolerance = _AGREEMENT * np.clip(scores / (0.25 * chance), 1, 2.5)  # a strong match needs less support
-    votes = sum(beside(fair, s) * (((beside(drift, s) - drift) ** 2).sum(axis=-1) < tolerance**2) for s in RING)
+    votes = sum(beside(fair, shift) * (squared(beside(drift, shift) - drift) < tolerance**2) for shift in RING)
     weights: Floats = scores**2 * fair * (votes >= 2)
     return weights

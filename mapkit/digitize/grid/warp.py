@@ -11,9 +11,12 @@ import cv2
 import numpy as np
 
 from mapkit.digitize.lattice import Floats, Mask
+from mapkit.geometry.hexes import Orientation, axial_to_point
 
 RING = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 FLOWER = np.array([[0, 1, 1], [1, 1, 1], [1, 1, 0]], np.uint8)  # a cell and its neighbours
+_GENTLEST, _STEEPEST = 0.012, 0.12  # drift per cell: less is noise, and more is a seam
+_MOST_POINTS = 600
 _HORIZON = 0.2  # a view is not trusted where it enlarges hexes more than five times
 
 
@@ -29,6 +32,8 @@ class View:
 
     def refit(self, points: Floats, pixels: Floats, weights: Floats) -> View:
         """The closest view, with no more perspective than the points call for. Points in a line change nothing."""
+        some = slice(None, None, len(points) // _MOST_POINTS + 1)
+        points, pixels, weights = points[some], pixels[some], weights[some]
         if np.linalg.eigvalsh(np.cov(points.T, aweights=weights))[0] < 0.3:
             return self
         weights = weights / weights.mean()
@@ -62,6 +67,15 @@ class View:
         return frames
 
 
+def unit_axes(orientation: Orientation) -> Floats:
+    """`axial @ unit_axes` is a centre in hex units."""
+    return np.array([axial_to_point(step, orientation) for step in ((1, 0), (0, 1))])
+
+
+def squared(vectors: Floats) -> Floats:
+    return np.asarray(vectors[..., 0] ** 2 + vectors[..., 1] ** 2)
+
+
 def beside(table: Floats, shift: tuple[int, int]) -> Floats:
     """Each cell's neighbour at an axial step. Tables have an empty rim, so wrapping round does no harm."""
     return np.roll(table, (-shift[0], -shift[1]), axis=(0, 1))
@@ -86,13 +100,31 @@ def spread(values: Floats, weights: Floats) -> Floats:
     return total[..., :-1] / (total[..., -1:] + 1e-7)
 
 
+def extend(drift: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The drift that the weighted cells suggest for every cell, and its slope along each axis.
+
+    Where the sheet bends, the drift is carried on along its slope for a cell or two.
+    """
+    places = np.moveaxis(np.indices(weights.shape), 0, -1)
+    mean = spread(np.dstack([drift, places, np.ones(weights.shape)]), weights)
+    distance = np.clip(places * mean[..., 4:] - mean[..., 2:4], -1.5, 1.5)
+    slopes = np.empty((*weights.shape, 2, 2))
+    for axis, shift in enumerate(RING[:2]):
+        both = np.minimum(weights, beside(weights, shift))
+        rise = np.clip(beside(drift, shift) - drift, -_STEEPEST, _STEEPEST) * both[..., None]
+        sums = cv2.blur(np.dstack([rise, both]), (5, 5))
+        slope = sums[..., :2] / (sums[..., 2:] + 0.005)
+        slopes[..., axis, :] = slope * np.clip(np.abs(slope) / _GENTLEST - 1, 0, 1)
+    return mean[..., :2] + distance[..., :1] * slopes[..., 0, :] + distance[..., 1:] * slopes[..., 1, :], slopes
+
+
 def smooth(values: Floats, weights: Floats, tolerance: float) -> Floats:
     """Each value averaged with those nearby that roughly agree with it, so that the jump at a seam stays sharp."""
     around = [*RING, *((a + c, b + d) for (a, b), (c, d) in zip(RING, RING[1:] + RING[:1], strict=True))]
     total, weight = values * weights[..., None], weights + 1e-12
     for shift in around:
         other = beside(values, shift)
-        agreement = np.exp(-0.5 * ((other - values) ** 2).sum(axis=-1) / tolerance**2)
+        agreement = np.exp(-0.5 * squared(other - values) / tolerance**2)
         share = beside(weights, shift) * agreement * (0.6 if shift in RING else 0.3)
         total += other * share[..., None]
         weight += share
