@@ -7,6 +7,7 @@ import numpy as np
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 
 SWEEPS = 8
+SCRAP = 4  # hexsides
 STEP = 0.7
 BARE = -5
 # Log weights by the number of hexsides that have the line: none, a dead end, a line going through, junctions.
@@ -53,6 +54,23 @@ class Continuity:
         found = np.append(present, False)[members]
         through = found.sum(axis=1) == 2
         return members[through][found[through]].reshape(-1, 2)
+
+    def scraps(self, present: Mask, anchored: Mask) -> Mask:
+        """The hexsides of pieces that are too short to be a line, unless they hold an `anchored` one."""
+        members = self._groups[-1].members
+        present = np.append(present, False)
+        members = members[present[members].any(axis=1)]
+        joined = present[members]
+        piece = np.where(np.append(anchored, False), -1, np.arange(len(present)))
+        for _ in range(SCRAP):
+            lowest = np.where(joined, piece[members], len(piece)).min(axis=1, keepdims=True)
+            np.minimum.at(piece, members[joined], np.broadcast_to(lowest, members.shape)[joined])
+        # A long piece is not yet of one number, and has a group whose members differ.
+        numbers = np.where(joined, piece[members], -2)
+        unsettled = numbers[(joined & (numbers != numbers.max(axis=1, keepdims=True))).any(axis=1)]
+        size = np.bincount(piece[present] + 1, minlength=len(piece) + 1)[piece + 1]
+        found: Mask = present & (piece >= 0) & (size <= SCRAP) & ~np.isin(piece, unsettled)
+        return found[:-1]
 
     def touching(self, present: Mask) -> Mask:
         """These hexsides, and those that share a corner with one."""

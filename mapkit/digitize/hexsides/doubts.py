@@ -11,10 +11,9 @@ from mapkit.digitize.learning.linear import sigmoid
 from mapkit.digitize.learning.questions import choose_questions
 from mapkit.digitize.reading import Question
 
-SHARPNESS = 1.0
-LOOSE_END = 0.08  # the chance that a line goes on unseen where it seems to stop
-NOVEL = (1.3, 2.3)  # over this range of distances, a look stops being one that the author has seen
-NOVEL_ACCEPTED, NOVEL_REFUSED = 0.06, 0.25  # the chance of being wrong about such a look
+LOOSE_END = 0.04  # the chance that a line goes on unseen where it seems to stop
+NOVEL = (1.1, 2.0)  # over this range of distances, a look stops being one that the author has seen
+NOVEL_REFUSED, NOVEL_ROUTE, NOVEL_BARRIER = 0.2, 0.2, 0.04  # the chance of being wrong to refuse or accept such a look
 LOOK_REACH, PLACE_REACH = 2.0, 0.9  # an answer bears on looks this near, or else on hexsides this many hexes away
 LEAST_WORTH = 0.1
 
@@ -22,9 +21,9 @@ LEAST_WORTH = 0.1
 NO_LINE, UNLISTED, ALONE = 0.4, 0.3, 0.7
 
 
-def assess(verdicts: list[Verdict], known: Known, lattice: Lattice) -> tuple[Floats, list[Question]]:
+def assess(verdicts: list[Verdict], known: Known, lattice: Lattice, crosses: bool) -> tuple[Floats, list[Question]]:
     """The chance that each hexside is read right, and the questions by falling worth."""
-    novel = np.array([_novelty(verdict, known) for verdict in verdicts])
+    novel = np.array([_novelty(verdict, known, NOVEL_ROUTE if crosses else NOVEL_BARRIER) for verdict in verdicts])
     doubt = np.maximum([_doubt(verdict) for verdict in verdicts], novel) * ~known.given
     confidence: Floats = (1 - doubt).prod(axis=0)
     questions = choose_questions(confidence, _kinship(verdicts, novel, lattice))
@@ -38,18 +37,18 @@ def assess(verdicts: list[Verdict], known: Known, lattice: Lattice) -> tuple[Flo
 
 
 def _doubt(verdict: Verdict) -> Floats:
-    doubt = sigmoid(-SHARPNESS * np.abs(verdict.odds)) * (verdict.score > 0.05)
+    doubt = sigmoid(-np.abs(verdict.odds)) * (verdict.score > 0.05)
     return np.maximum(doubt, LOOSE_END * np.clip(verdict.support / 2 - 0.5, 0, 2) * (verdict.odds < 0))
 
 
-def _novelty(verdict: Verdict, known: Known) -> Floats:
+def _novelty(verdict: Verdict, known: Known, accepted: float) -> Floats:
     """Doubt about well-inked lines that look like no example. However long they are, they may be something else."""
     sides, points = verdict.looks.sides, verdict.looks.points
     nearest = distances(points, points[known.given[sides]]).min(axis=1)
     inked = np.clip(verdict.seen[sides] / 2, 0, 1)
     doubt = np.zeros(len(verdict.odds))
     doubt[sides] = (
-        np.interp(nearest, NOVEL, (0, 1)) * inked * np.where(verdict.odds[sides] > 0, NOVEL_ACCEPTED, NOVEL_REFUSED)
+        np.interp(nearest, NOVEL, (0, 1)) * inked * np.where(verdict.odds[sides] > 0, accepted, NOVEL_REFUSED)
     )
     return doubt
 

@@ -19,14 +19,17 @@ EXAMPLE_SHARE = 0.3  # of the sites on lines, once there are believed lines to l
 ANSWER_WEIGHT = 5.0  # of a decoy that an example rules out, against one that is only believed to be
 COMMON = 0.15  # a class with twins in this share of hexsides cannot be taken to be absent unseen
 NO_INK = 0.15
+PLAIN_PATH, ASKEW_SITE = 3, 0.4  # the power of a path's alignment in its share, and what any site of it gets
 LINE_REACH, FLANK_REACH = 2.0, 4.5  # sites from a path: on the same line, and clear of it
 
 # How far the network may overrule each kind of label.
 BELIEVED_LINE, BELIEVED_BARE, BESIDE, IMAGINED = 0.3, 0.85, 0.5, 1.0
+SHOWN_LINE = 0.7  # an example is a fact about its hexside, where a bridge or a town may hide the line
 
 # A few examples do not show every width, ground and light, so sites on lines are also imagined in others.
 WIDTHS = (0.7, 1.3, 1.7)
 TRANSPLANTED = 0.5
+VERGE = 0.3  # of those, the share that are put on another line's verge
 SHOW_THROUGH = 0.3
 LEAST_CONTRAST = 0.4  # a transplanted line keeps this much of its contrast, or stays where it was
 GROUND_BINS = (32, 12, 12)  # levels of luma and chroma
@@ -44,8 +47,7 @@ class Tutor:
         """Hexsides at large stand in for those with nothing, and `guess` is how far that may be overruled."""
         known, rng = self._known, self._rng
         for index, seed in enumerate(seeds):
-            picks = rng.choice(np.flatnonzero(seed.sound), ON_LINE)
-            sites = seed.lines[picks, rng.integers(seed.lines.shape[1], size=ON_LINE)]
+            picks, sites = self._along(seed.lines, seed.sound * 1.0)
             self._add_line(index, sites, ~known.has[:, known.having(index)[picks]], 0)
             if len(seed.twins):
                 twins = rng.choice(seed.twins.ravel(), min(ON_TWINS, 3 * seed.twins.size))
@@ -65,8 +67,8 @@ class Tutor:
         absent = np.array([verdict.odds < 0 for verdict in verdicts])
         for index, verdict in enumerate(verdicts):
             believed, shown = (which / max(which.sum(), 1) for which in (sure[index], verdict.sound))
-            sides = self._draw((1 - EXAMPLE_SHARE) * believed + EXAMPLE_SHARE * shown, ON_LINE)
-            self._add_line(index, self._on(verdict.paths, sides), absent[:, sides], BELIEVED_LINE * ~known.given[sides])
+            sides, sites = self._along(verdict.paths.sites.T, (1 - EXAMPLE_SHARE) * believed + EXAMPLE_SHARE * shown)
+            self._add_line(index, sites, absent[:, sides], np.where(known.given[sides], SHOWN_LINE, BELIEVED_LINE))
             tempting = bare[index] * (verdict.score + 0.02) + ANSWER_WEIGHT * verdict.score * lacks[index]
             sides = self._draw(tempting + 1e-9, DECOYS)
             self._add(self._on(verdict.paths, sides), (bare | lacks)[:, sides], BELIEVED_BARE * ~known.given[sides])
@@ -77,6 +79,14 @@ class Tutor:
 
     def _draw(self, shares: Floats, count: int) -> Indices:
         return self._rng.choice(len(shares), count, p=shares / shares.sum())
+
+    def _along(self, lines: SiteIds, shares: Floats) -> tuple[Indices, SiteIds]:
+        """Sites on some paths, and whose they are. Where the ink runs another way, a town or a name hides the line."""
+        rows = np.flatnonzero(shares)
+        aligned = self._sites.alignment(lines[rows])
+        plain = aligned.mean(axis=1, keepdims=True) ** PLAIN_PATH * (aligned**2 + ASKEW_SITE)
+        picks, steps = np.divmod(self._draw((shares[rows, None] * plain).ravel() + 1e-12, ON_LINE), lines.shape[1])
+        return rows[picks], lines[rows[picks], steps]
 
     def _on(self, paths: Paths, sides: Indices) -> SiteIds:
         return paths.sites[self._rng.integers(len(paths.sites), size=len(sides)), sides]
@@ -110,7 +120,13 @@ class Tutor:
         for index, factor in enumerate(WIDTHS):
             colors[on_lines[width == index]] = widening(factor) @ colors[on_lines[width == index]]
         moved = on_lines[rng.random(len(on_lines)) < TRANSPLANTED]
-        colors[moved] = _transplanted(colors[moved], self._grounds(colors[-ANYWHERE:], len(moved)), rng)
+        grounds = self._grounds(colors[-ANYWHERE:], len(moved))
+        verges = np.flatnonzero(rng.random(len(moved)) < VERGE)
+        # Each class is also shown on the others' verges, so that a tint round one example does not pass for its class.
+        beside = colors[rng.choice(on_lines, len(verges))]
+        grounds[verges] = beside
+        grounds[verges, :-6] = (beside[:, -6:-5] + beside[:, -5:-4]) / 2
+        colors[moved] = _transplanted(colors[moved], grounds, rng)
         guess[moved] = IMAGINED
         light, grey = np.exp(LIGHT_SPREAD * rng.standard_normal((len(sites), 1), np.float32)), np.tile(GREY, SWING)
         described[:, : 3 * SWING] = (described[:, : 3 * SWING] - grey) * light + grey

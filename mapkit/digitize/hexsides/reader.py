@@ -76,7 +76,9 @@ class HexsideReader:
         kinds, kind_of = np.unique(learnt.has, axis=1, return_inverse=True)
         sets = [frozenset(name for name, has in zip(learnt.known.names, kind, strict=True) if has) for kind in kinds.T]
         reading = _Reading(
-            [sets[kind] for kind in kind_of.ravel()], *assess(learnt.verdicts, learnt.known, self._lattice), learnt
+            [sets[kind] for kind in kind_of.ravel()],
+            *assess(learnt.verdicts, learnt.known, self._lattice, COURSES[layer].crosses),
+            learnt,
         )
         self._latest[layer] = dict(examples), reading
         return reading

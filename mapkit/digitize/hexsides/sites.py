@@ -72,6 +72,15 @@ class Sites:
         moved = ids + np.round(distances * np.cos(angle)) * self.width - np.round(distances * np.sin(angle))
         return np.clip(moved, 0, self.heading.size - 1).astype(np.int32)
 
+    def alignment(self, lines: SiteIds) -> Floats:
+        """From 0 to 1 for each step of some paths (paths x steps): whether the ink there runs the path's way."""
+        y, x = np.divmod(lines, self.width)
+        steps = np.arange(lines.shape[1])
+        ahead, behind = np.minimum(steps + 3, steps[-1]), np.maximum(steps - 3, 0)
+        bearing = np.arctan2(y[:, ahead] - y[:, behind], x[:, ahead] - x[:, behind])
+        aligned: Floats = np.cos(self.heading.take(lines) * np.pi / HEADINGS - bearing) ** 2
+        return aligned
+
     def principal_axes(self, ids: SiteIds) -> tuple[Singles, Singles]:
         """The mean description of these sites, and axes along which they vary more evenly, though not equally."""
         sample = self.describe(np.random.default_rng(0).choice(ids.ravel(), SAMPLE))

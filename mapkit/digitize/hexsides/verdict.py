@@ -35,11 +35,13 @@ ROUGH, SMOOTH_ENOUGH = 6.0, 0.4  # for each site by which a route's path wavers,
 ASIDE, CENTRAL_ENOUGH = 0.5, 5.0  # likewise for keeping to one end of the hexside
 CLEAR_OF_CORNER, CORNER = 2.4, RADIUS / 2 * SITES_PER_HEX + 0.5  # the most for each site that it is clear of here
 STRANGE_SLOPE, STRANGE_FLOOR = 10.0, -0.6  # the most that ink can say falls with the log of strangeness, to this
+SCRAPPY = 4.0  # against a short piece of route that joins nothing
 REFUTED = 6.0  # against a look that is nearer an example without the class than any with it
 
 # On the scale of `Looks`.
 FAMILIAR = 1.5
-STRANGE = 2.15
+STRANGE_BARRIER, STRANGE_ROUTE = 2.5, 2.0  # more things resemble a route, which may lie anywhere
+AT_EDGE = 0.7  # how much of that is left where the map's frame may run
 
 FRAME_SHARE = 0.3  # ink along this much of the rim, and twice as often as elsewhere, is the map's frame
 
@@ -90,6 +92,9 @@ class Judge:
         self._sites, self._corridors, self._crosses = sites, corridors, corridors.course.crosses
         self._continuity = Continuity(lattice, self._crosses)
         self._rim = lattice.sides[:, 2] < 0
+        outermost = (lattice.neighbours < 0).any(axis=1)
+        at_edge = ~self._rim & outermost[lattice.sides[:, [0, 2]]].all(axis=1) if self._crosses else self._rim
+        self._strange = (STRANGE_ROUTE if self._crosses else STRANGE_BARRIER) * np.where(at_edge, AT_EDGE, 1)
 
     def weigh(self, known: Known, sound: list[Mask], ink: Singles) -> list[Verdict]:
         """`ink` is classes x sites."""
@@ -106,6 +111,8 @@ class Judge:
         hope = known.pinned(index, SLOPE * (verdict.score - HOPEFUL) - 2 * verdict.looks.refuted * SLOPE)
         hope += self._continuity.support(hope, verdict.pull)
         bare = ~self._continuity.touching(verdict.odds > -SURE) & (hope < 0)
+        if self._crosses and verdict.pull == 1:
+            bare |= self._continuity.scraps(verdict.odds > -SCRAPPY, known.has[index] | self._rim) & (verdict.odds < 0)
         return (verdict.odds > SURE) & typical & ~known.given & ~self._rim, bare
 
     def _scores(self, known: Known, paths: list[Paths]) -> Floats:
@@ -151,9 +158,11 @@ class Judge:
         inked = known.pinned(index, seen) > 0
         described = describe_paths(self._sites, self._corridors, paths, ink, sides)
         looks = Looks.of(sides, described, self._continuity.links(inked), sound, known.lacks[index])
-        most = np.maximum(STRANGE_SLOPE * np.log(STRANGE / (looks.strangeness + 1e-3)), STRANGE_FLOOR)
+        most = np.maximum(STRANGE_SLOPE * np.log(self._strange / (looks.strangeness + 1e-3)), STRANGE_FLOOR)
         evidence = known.pinned(index, np.minimum(seen, most - REFUTED * looks.refuted))
         pull = self._continuity.pull(inked, sound)
         open_ended = np.where(self._rim & self._crosses, np.maximum(evidence, OPEN_END), evidence)
         support = self._continuity.support(open_ended, pull)
+        if self._crosses:
+            support -= SCRAPPY * pull * self._continuity.scraps(evidence + support > 0, known.has[index] | self._rim)
         return Verdict(paths, looks, sound, score, seen, support, evidence + support, pull)
