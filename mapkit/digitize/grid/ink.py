@@ -49,9 +49,9 @@ def ink_picture(pixels: Pixels, tone: Tone) -> Plane:
     return ink
 
 
-def bands(height: int, width: int, multiple: int = 1) -> Iterator[tuple[int, int]]:
+def bands(height: int, width: int) -> Iterator[tuple[int, int]]:
     """The top and bottom rows of bands that are small enough to copy."""
-    rows = max(4 * _BAND_OVERLAP, _BAND_PIXELS // width) * multiple
+    rows = max(4 * _BAND_OVERLAP, _BAND_PIXELS // width)
     return ((top, min(height, top + rows)) for top in range(0, height, rows))
 
 

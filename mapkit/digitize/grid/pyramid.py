@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import cv2
 import numpy as np
 from PIL import Image
@@ -15,13 +13,12 @@ _SMALLEST_LEVEL = 160  # pixels along the longer side
 _THINNEST_LEVEL = 12
 
 
-def as_array(image: Image.Image, reduction: int = 1) -> Pixels:
-    """The image, reduced if asked, and copied in bands: copied at once, it would be held twice more."""
+def as_array(image: Image.Image) -> Pixels:
+    """The image, copied in bands: copied at once, it would be held twice more."""
     width, height = image.size
-    pixels = np.empty((math.ceil(height / reduction), math.ceil(width / reduction), 3), np.uint8)
-    for top, bottom in bands(height, width, reduction):
-        band = image.reduce(reduction, (0, top, width, bottom))
-        pixels[top // reduction : top // reduction + band.height] = np.asarray(band)
+    pixels = np.empty((height, width, 3), np.uint8)
+    for top, bottom in bands(height, width):
+        pixels[top:bottom] = np.asarray(image.crop((0, top, width, bottom)))
     return pixels
 
 

@@ -21,7 +21,7 @@ _SEARCHES = ((brightness, 6), (color_change, 6), (brightness, 30), (color_change
 _SEEDS_PER_SEARCH = 3
 _CONVINCING = 0.45  # a grid worth this much ends the search
 _AMPLE_SPACING = 110  # a scan is reduced as long as its hexes stay this large,
-_LEAN_SPACING = 64  # or this large,
+_LEAN_SPACING = 70  # or this large,
 _AMPLE_PIXELS = 40_000_000  # if that brings it nearer to this size
 
 
@@ -45,7 +45,9 @@ def survey(image: Image.Image) -> Survey:
     grid = _best_grid(Pyramid(pixels))
     scale = _reduction(image.size, grid.spacing)
     lattice = replace(grid.lattice, centers=(grid.lattice.centers + 0.5) / scale - 0.5)
-    return Survey(pixels if scale == 1 else as_array(image, scale), scale, lattice, grid.on_map)
+    if scale > 1:
+        pixels = np.asarray(cv2.resize(pixels, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
+    return Survey(pixels, scale, lattice, grid.on_map)
 
 
 def _best_grid(pyramid: Pyramid) -> Attempt:
@@ -100,6 +102,7 @@ def _shows_hexes_enlarged(pixels: Pixels, seed: Seed) -> bool:
     return bool(grid and grid.shape.likeness > 0.6 and grid.shape.marks != "dots")
 
 
-def _reduction(size: tuple[int, int], spacing: float) -> int:
-    to_fit = min(math.ceil(math.sqrt(size[0] * size[1] / _AMPLE_PIXELS)), int(spacing / _LEAN_SPACING))
-    return max(int(spacing / _AMPLE_SPACING), to_fit, math.ceil(max(size) / LONGEST_SIDE))
+def _reduction(size: tuple[int, int], spacing: float) -> float:
+    to_fit = min(math.sqrt(size[0] * size[1] / _AMPLE_PIXELS), spacing / _LEAN_SPACING)
+    worth_resampling = round(to_fit, 2) if to_fit > 1.2 else 1
+    return max(int(spacing / _AMPLE_SPACING), worth_resampling, math.ceil(max(size) / LONGEST_SIDE))

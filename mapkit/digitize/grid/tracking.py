@@ -100,10 +100,7 @@ class Tracker:
         Taken where they matched, even patches of noise would average to the stencil.
         """
         piece = self._largest
-        others = ring_sum(piece.weights) - piece.weights
-        cells = (piece.weights > 0) & (others > 1e-6)
-        pull = piece.drift * piece.weights[..., None]
-        points = self.points[cells] + (ring_sum(pull) - pull)[cells] / others[cells, None]
+        points = (self.points + _neighbours_mean(piece)[0])[piece.weights > 0]
         cell = mean_cell(self.ink, piece.view.pixels(points), piece.view.frames(points))
         return find_shape(as_folded(cell, self.axes), self._spacing)
 
@@ -137,6 +134,9 @@ class Tracker:
             found, scores[cells] = self.stencil.find(self.ink, centers[cells], frames[cells])
             piece.drift[cells] = piece.view.points(found) - self.points[cells]
             piece.weights[cells] = _confirmed(piece.drift, scores, self._chance)[cells]
+            # A weak match out of line with strong neighbours is the work of a road or a name.
+            drift, weight = _neighbours_mean(piece)
+            piece.weights *= (piece.weights > 0.4 * weight) | (squared(piece.drift - drift) < (1.5 * _AGREEMENT) ** 2)
 
     def _learn(
         self,
@@ -216,9 +216,9 @@ class Tracker:
             doubtful &= ~widen(seed) & (ring_sum(piece.weights) < 7 * 0.4 * usual)
             self._admit(piece)
         # Chance matches of one piece, deep inside another, would bend the grid there.
-        owner = np.argmax([ring_sum(ring_sum(piece.weights)) for piece in self.pieces], axis=0)
-        for index, piece in enumerate(self.pieces):
-            piece.weights *= owner == index
+        around = ring_sum(ring_sum(self.weights))
+        for piece in self.pieces:
+            piece.weights *= ring_sum(ring_sum(piece.weights)) > 0.2 * around
         self.pieces = [piece for piece in self.pieces if piece.weights.any()] or self.pieces[:1]
 
     def _admit(self, piece: Piece) -> None:
@@ -230,6 +230,13 @@ class Tracker:
             for other in self.pieces:
                 other.weights *= ~better
             self.pieces = [other for other in (*self.pieces, piece) if other.weights.any()]
+
+
+def _neighbours_mean(piece: Piece) -> tuple[Floats, Floats]:
+    """The drift and the weight of the cells seen around each cell, itself left out."""
+    sums = np.dstack([piece.drift * piece.weights[..., None], piece.weights, piece.weights > 0])
+    sums = ring_sum(sums) - sums
+    return sums[..., :2] / (sums[..., 2:3] + 1e-6), sums[..., 2] / (sums[..., 3] + 1e-6)
 
 
 def _confirmed(drift: Floats, scores: Floats, chance: float) -> Floats:
