@@ -40,7 +40,11 @@ _QUALIFIES = re.compile(
     r"\b(?:only|except|unless|optional|variant|scenario|withdrawn|rescinded|wrong|incorrect|apply when|applies when)\b"
     r"|\b(?:ignore|disregard)\b.*\b(?:this|these|above|previous|following|below)\b"
 )
-_NO_PLACE = "this names no hex. If it changes the map, say where; if it is a rule, write it under rules or notes"
+_REFERS_BACK = re.compile(
+    r"(?i)\W*(?:it|they|(?:this|these|that)(?: hex\w*)? (?:is|are|was|were|should|must)"
+    r"|\w+ (?:it|them|this))\b(?![^:]*:)"
+)
+_NO_PLACE = "no hex was found here. If it changes the map, say where; if it is a rule, write it under rules or notes"
 _NOT_PLAIN = "the map's words make no one change plain here"
 
 
@@ -60,6 +64,7 @@ class _Read:
     tokens: Tokens
     proposal: Proposal = field(default_factory=Proposal)
     places: list[Token] = field(default_factory=list)
+    subjects: list[str] = field(default_factory=list)  # the classes and names that it gives or takes
 
     @property
     def is_prose(self) -> bool:
@@ -131,6 +136,7 @@ class _Drafter:
         proposer = Proposer(self._map, self._words, self._document.text, proposal)
         for clause in parsed.clauses:
             proposal.doubts += [token.doubt for token in clause.match[0] if token.doubt]
+            read.subjects += [token.text for group in ("new", "old") for token in clause.match[group]]
             proposer.add(clause)
         if parsed.clauses:
             proposal.doubts += self._conditions(sentences, index, is_whole=parsed.is_whole)
@@ -163,7 +169,8 @@ class _Drafter:
         near += [other for other in sentences[index + 1 : index + 2] if other.follows]
         for other in near:
             is_conditional_lead = other in lead and _CONDITIONAL_HEADING.search(other.text)
-            if is_conditional_lead or _QUALIFIES.search(other.quote[:300]):
+            goes_on = other.start > sentence.start and _REFERS_BACK.match(other.quote)
+            if is_conditional_lead or goes_on or _QUALIFIES.search(other.quote[:300]):
                 yield f'does "{other.quote}" limit it?'
 
     def _report(self, token: Token, code: str, message: str, severity: Severity) -> None:
@@ -174,8 +181,7 @@ class _Drafter:
     def _items_of(self, read: _Read) -> Iterator[Json]:
         proposal, sentence = read.proposal, read.sentence
         places = list(dict.fromkeys(token.place for token in read.places if token.place))
-        classes = [token.text for token in read.tokens if token.symbol == CLASS]
-        name = " ".join([*classes[:1], *places[:1]]) or sentence.cite or "item"
+        name = " ".join([*read.subjects[:1], *places[:1]]) or sentence.cite or "item"
         doubts = list(dict.fromkeys(proposal.doubts))
         if proposal.changes and not doubts:
             doubts = self._try(proposal.changes)

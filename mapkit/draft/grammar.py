@@ -65,14 +65,16 @@ _PARTS = {
     "OTHERS": f"(?P<others> {_LIST} )",
     "NEW": f"(?P<new> {_KINDS} )",
     "OLD": f"(?P<old> {_KINDS} )",
-    "BE": """(?: (?: is | should be | is to be ) (?: (?: considered | treated | regarded | counted | shown | marked )
-        (?: as | to be )? )? | counts as | should counts as | should read )""",
+    "BE": """(?: (?: is | should be | is to be ) (?: (?: considered | treated | regarded | counted )
+        (?: as | to be )? )? | should be (?: shown | marked ) as? | counts as | should counts as | should read )""",
     "HAVE": "(?: has | should has | should shows | is missing | needs | need )",
     "INSTEAD": "(?: ,? (?: not | and not | rather than | instead of ) )",
     "THERE": "(?: there (?: is | should be ) )",
-    "PUT": "(?: is | should be | belongs | goes | should goes | lies | exists | should appear )",
+    "PUT": "(?: is | should be | belongs | goes | should goes | lies | exists | should (?: appear | exists ) )",
     "MISSING": "(?: is missing | was omitted | was left (?: off | out ) | should be added )",
     "WORDS": r"(?P<name> (?: \w+ | 's | \. ){1,6} )",
+    "PRINTED": """(?: shows | looks like | (?: shows | has ) traces of
+        | is (?: incorrectly | wrongly | mistakenly )? (?: printed | shown | marked ) as? )""",
     "NEGATIVE": "(?: does not | should not )",
     "LEVEL": r"level (?P<level> -? \d+ )",
 }
@@ -81,7 +83,7 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ("stays", "PLACES (?: stays | is still | is correctly ) NEW"),
     ("is", "PLACES BE (?: at | part of )? NEW (?: INSTEAD (?: at | part of )? OLD )?"),
     ("is", "PLACES (?: is not | should not be ) OLD ,? (?: but | ; it is | it is ) NEW"),
-    ("is", "PLACES (?: shows | looks like | is printed as | is shown as ) (?: traces of )? OLD ,? but BE NEW"),
+    ("is", "PLACES PRINTED OLD (?: ,? but | ; | , ) (?: it | they )? BE NEW"),
     ("is", "(?: treat | consider | count | counts | make ) PLACES (?: as | to be )? NEW (?: INSTEAD OLD )?"),
     ("is", "PLACES (?: belongs (?: to | at ) | lies at ) NEW (?: INSTEAD (?: to | at )? OLD )?"),
     ("changes", "(?: change | convert | correct ) (?: at | of )? PLACES (?: from OLD )? (?: to | at ) NEW"),
@@ -93,6 +95,7 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ("lacks", "(?: THERE no | there should not be | there is not | no ) OLD (?: at | from )? PLACES"),
     ("lacks", "no OLD PUT at PLACES"),
     ("lacks", "OLD NEGATIVE (?: extends | reach | exists | belongs | has | runs | cross ) (?: at | to )? PLACES"),
+    ("lacks", "OLD NEGATIVE (?: connects | joins ) PLACES"),
     ("lacks", "remove OLD (?: printed | shown )? (?: at | from )? PLACES"),
     ("lacks", "OLD at PLACES (?: (?: is | should be ) removed | NEGATIVE (?: exists | be there ) )"),
     ("has", "PLACES HAVE NEW (?: INSTEAD OLD )?"),
@@ -104,6 +107,7 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ),
     ("runs", "(?: THERE | add ) NEW (?: running | for | connecting | joining ) through? PLACES"),
     ("runs", "NEW should? (?: runs | goes | passes | connects | joins | continues ) through? PLACES"),
+    ("has", "(?: THERE | add ) NEW (?: at | over ) CLASS at (?P<places> SIDE )"),
     ("has", "(?: THERE | add | place | put | draw ) NEW (?: at | to )? PLACES"),
     ("has", "NEW (?: PUT at | extends (?: at | to ) | has | crosses ) PLACES"),
     (
@@ -131,6 +135,7 @@ _PATTERNS = [
 
 _LABEL = r"""(?: ,? (?: map | game map | correction | corrections | clarification | addition | note | errata | erratum
     | omission | change ) )+ (?: : | , | - | that )"""
+_IDLE_PHRASES = ",? (?: for all purposes | as (?: printed | shown ) (?: on the map )? )"
 _REASON = "(?: across | through | at | over ) which | because"
 
 
@@ -163,6 +168,7 @@ def _simplified(tokens: Tokens) -> list[Token]:
     tokens = rewritten(tokens, rf"{NAME} \( hex? {HEX} \) | {HEX} \( {NAME} \)", _id_of_named)
     tokens = rewritten(tokens, r"(?: is | are | be ) (?: a | an )? \w+ (?: hexside | hexsides )", _new_barrier)
     tokens = rewritten(tokens, r"(?: on | of | in ) the? (?: game? map | sheet ) section? \w+?", _without_sheet)
+    tokens = rewritten(tokens, _IDLE_PHRASES, lambda match: [])
     plain: list[Token] = []
     starts_line = False
     for token in tokens:
@@ -258,7 +264,7 @@ def _covering(tokens: Tokens) -> list[Clause]:
 
 
 def _readings(tokens: Tokens) -> Iterator[Clause]:
-    orders = [tokens]
+    orders = [tokens, tokens[1:]] if tokens and tokens[0].symbol in ("at", "of") else [tokens]  # "terrain in 0101 is"
     colon = next((index for index, token in enumerate(tokens) if token.symbol in (":", "-", ",")), 0)
     if colon and tokens[colon - 1].is_place and not any(token.is_place for token in tokens[colon:]):
         # "0101: rough", "In 0101, add a port"

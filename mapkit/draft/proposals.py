@@ -110,7 +110,9 @@ class Proposer:
         senses = self._senses([*clause.match["new"], *clause.match["old"]], on_hexsides=True)
         is_route = all(field == "routes" for field, _ in senses)
         is_pair = len(only(HEX, listed)) == 2 and bool(only("for", clause.match[0]))
-        if not (is_pair or (is_route and (clause.verb == "runs" or only("to through via", listed)))):
+        if not (
+            is_pair or (is_route and (clause.verb == "runs" or only("to through via connects joins", clause.match[0])))
+        ):
             raise NotPlainError(f"{senses[0][1]} is on hexsides; which ones?")
         hexsides = path_of(listed, self._map)
         self._proposal.changes += self._changes(clause, hexsides, on_hexsides=True)

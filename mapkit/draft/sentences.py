@@ -117,7 +117,12 @@ class _Splitter:
         if marker and not _is_id_marker(marker, self._is_id):
             return before.endswith(":") or not _UNFINISHED.search(before)
         first = _MARKER.match(whole)
-        if _is_heading(whole[first.end() :] if first else whole, self._is_id) and not after[:1].islower():
+        starts_line = not self._text[max(0, start - _LOOK) : start].rpartition("\n")[2].strip()
+        if (
+            starts_line
+            and _is_heading(whole[first.end() :] if first else whole, self._is_id)
+            and not after[:1].islower()
+        ):
             return whole.endswith(":") or not _UNFINISHED.search(before)
         return bool(_STARTS_SENTENCE.match(after)) and not _UNFINISHED.search(before)
 

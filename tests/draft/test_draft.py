@@ -101,6 +101,12 @@ def remove(at, **classes):
         ("Hex 0303 (not rough) is a swamp, we think.", []),
         ("0303 and 0304 show traces of rough but count as clear.", [terrain(["0303", "0304"], "clear")]),
         ("Change hex 0303 from rough to swamp.", [terrain("0303", "swamp", was={"terrain": "rough"})]),
+        ("Hex 0303 is wrongly shown as rough; it should be clear.", [terrain("0303", "clear")]),
+        ("The terrain in hex 0303 is clear, not rough as printed.", [terrain("0303", "clear")]),
+        ("The hexside between 0202 and 0203 is not a river hexside.", [remove("0202/0203", barriers="river")]),
+        ("The road does not connect 0808 and 0809.", [remove("0808/0809", routes="road")]),
+        ("There is a bridge across the river between 0202 and 0203.", [add("0202/0203", routes="bridge")]),
+        ("Play well. Gull\nIsland does not reach 0707.", [remove("0707", regions="gull-island")]),
         ("Treat 0102 as swamp.", [terrain("0102", "swamp")]),
         ("0102: swamp", [terrain("0102", "swamp")]),
         ("In hex 0102, add a port.", [add("0102", features="port")]),
@@ -201,6 +207,9 @@ def test_spellings_of_ids(draft, map, text, at):
     ("text", "asks", "found"),
     [
         ("Hex 0303 is not rough.", "if it is not rough", ["0303"]),
+        ("Hex 0102 is shown as rough.", "no one change plain", ["0102"]),
+        ("Hex 0102 is rough on the map. It should be sea.", "limit it", ["0102"]),
+        ("There is a port in 0707. Ignore it.", "limit it", ["0707"]),
         ("Hex 0102 is never swamp.", "no one change plain", ["0102"]),
         ("It is not true that 0102 is swamp.", "no one change plain", ["0102"]),
         ("Do not add a port to hex 0102.", "no one change plain", ["0102"]),
@@ -234,7 +243,7 @@ def test_spellings_of_ids(draft, map, text, at):
         ("The airbase at 0102 rates 10.", "no one change plain", ["0102"]),
         ("North runs from 0102 to 0302.", "no one change plain", ["0102", "0302"]),
         ("The 5th sets up at 0605/1.", "no one change plain", ["0605"]),
-        ("There is no rough west of the great river.", "names no hex", []),
+        ("There is no rough west of the great river.", "No hex was found", []),
     ],
 )
 def test_what_is_not_plain_changes_nothing(draft, text, asks, found):
@@ -281,6 +290,16 @@ def test_a_barrier_that_the_legend_lacks_is_suggested_with_its_definition(draft)
     assert items[0]["changes"] == [definition, add("0101/0102", barriers="closed")]
     assert items[1]["changes"] == [definition, {"where": {"barriers": "lake"}, "add": {"barriers": "closed"}}]
     assert "write it under rules" in items[2]["unresolved"]
+
+
+def test_suggestions_apply_once_their_questions_are_taken_out(tmp_path):
+    (sheet := tmp_path / "sheet.txt").write_text(
+        "0101/0102 is a closed hexside. Hex O303 is sea. Gull port is in 0708."
+    )
+    settled = re.sub(r" +unresolved: .*\n", "", draft_errata(sheet, MAP).text)
+    patched = apply_errata(MAP, errata_from_document(parse_yaml(settled, "draft.yaml", "errata"))).map
+    assert (patched.hexsides["0101/0102"], patched.hexes["0303"]["terrain"]) == ({"barriers": ["closed"]}, "sea")
+    assert [patched.hexes[hex_id].get("features") for hex_id in ("0707", "0708")] == [None, ["port"]]
 
 
 def test_a_port_next_door_is_asked_about(draft):

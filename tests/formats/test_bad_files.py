@@ -52,7 +52,7 @@ def with_words_changed(text, chance):
 
 def with_values_changed(value, chance):
     """One value at any depth, in JSON that stands inside a string too."""
-    if isinstance(value, str) and value.startswith("{"):
+    if isinstance(value, str) and value.startswith('{"'):
         return json.dumps(with_values_changed(json.loads(value), chance))
     if not isinstance(value, dict | list) or not value or chance.random() < 0.1:
         return chance.choice(VALUES)

@@ -97,6 +97,12 @@ def test_an_export_that_went_through_a_spreadsheet_keeps_its_exact_ids(tmp_path,
     assert map.hexes == data["hexes"]
 
 
+def test_a_likely_slip_in_a_class_is_pointed_out(tmp_path):
+    map, said = imported(tmp_path / "m.csv", CLEAN.replace("0102,forest", "0102,forrest"))
+    assert map.hexes["0102"]["terrain"] == "forrest"
+    assert "m.csv:3:1: warning: kept forrest, which is used once, apart from forest" in said
+
+
 def test_parity_is_asked_for_and_never_guessed(tmp_path):
     (table := tmp_path / "m.csv").write_text("id,terrain\nA1,clear\nA2,clear\nB1,sea\nB2,sea\n")
     refused = run("import", table, "-o", output := tmp_path / "m.json")
@@ -138,12 +144,13 @@ def test_rows_and_columns_added_to_an_export(tmp_path):
         (CLEAN + "0301,sea,,a,1,,b", "beyond the last column"),
         (CLEAN + '0301,sea,,"Open\n0302,sea', ":7:1: .*never closed"),
         (CLEAN.replace("1.5", '"1,500"'), "could be 1500 or 1.5"),
+        (CLEAN.replace("1.5", "1.500"), "could be 1500 or 1.5"),
         (CLEAN + "1.00E+33,sea", "format the column as text"),
         ("id,terrain,q,r\na,sea,0,0\nb,sea,0,0", ":3:1: .*same axial"),
         ("id,terrain\nnorth pole,sea", "cannot be a hex id"),
         ("id,terrain\n0101,sea\n0102,sea\nbox,sea", 'cannot find a column and a row in the id "box"'),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_refusals_name_the_line_and_the_cause(tmp_path, text, message):
     with pytest.raises(DataError, match=message):

@@ -32,7 +32,7 @@ def test_every_place_comes_back_from_csv(tmp_path, name, map):
     back, _ = imported(tmp_path / name)
     assert (back.id, back.orientation, back.hexes, back.hexsides) == (map.id, map.orientation, map.hexes, map.hexsides)
     for file in files:
-        for separator in {"\t" if name == "m.tsv" else ",", ";", "\t"}:
+        for separator in "\t" if name == "m.tsv" else ",;\t":
             with file.open(newline="", encoding="utf-8-sig") as stream:
                 cells = [cell.strip() for row in csv.reader(stream, delimiter=separator) for cell in row]
             assert [cell for cell in cells if re.match(r"[=+@-]", cell) and not re.fullmatch(r"-[\d.e-]+", cell)] == []

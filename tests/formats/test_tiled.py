@@ -70,7 +70,12 @@ def test_every_tmx_encoding_and_flip_bits(tmp_path, data):
 
 
 @pytest.mark.parametrize(
-    "data", [{"data": GIDS}, *({"encoding": "base64", "compression": c, "data": packed(c)} for c in PACKERS)]
+    "data",
+    [
+        {"data": GIDS},
+        {"data": [float(gid) for gid in GIDS]},
+        *({"encoding": "base64", "compression": c, "data": packed(c)} for c in PACKERS),
+    ],
 )
 def test_every_json_encoding(tmp_path, data):
     tiled = {"orientation": "hexagonal", "width": 3, "height": 2, "tilewidth": 14, "tileheight": 12}
@@ -195,7 +200,7 @@ def test_edits_made_in_tiled_are_honoured(tmp_path):
     editor.layers["barrier: lake"]["objects"].clear()
     editor.layers["barrier: river"]["objects"][1]["y"] += editor.data["tileheight"]
     editor.layers["names"]["objects"][0]["text"]["text"] = "Zug"
-    editor.marker("0401")["properties"].append({"name": "elevation", "type": "int", "value": 7})
+    editor.marker("0401")["properties"].append({"name": "Elevation", "type": "int", "value": 7})
     map, said = editor.save()
     assert map.hexes["0401"] == rich_map().hexes["0401"] | {
         "terrain": "swamp",

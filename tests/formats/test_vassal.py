@@ -145,6 +145,25 @@ def test_zones_with_prefixes_each_get_their_part_of_the_board(tmp_path):
     assert recipe(source)[0].id == "demo-main-a"
 
 
+def test_one_zone_of_a_board_digitizes_without_the_other(tmp_path):
+    drawn = draw_map(8, 7, margin=150)
+    (x0, y0), (width, height) = drawn.centers["0101"], drawn.image.size
+    numbered = grid(attributes={"x0": round(x0), "y0": round(y0), "dy": 60}, stagger="false")
+    left = drawn.middle("0401/0501")[0]
+    zone = element(
+        "Zone",
+        numbered,
+        name="E",
+        path=f"{left},0;{width},0;{width},{height};{left},{height}",
+        locationFormat="E$gridLocation$",
+    )
+    source = module(
+        tmp_path, board(element("ZonedGrid", zone + numbered), image="a.png"), **{"images/a.png": png(drawn.image)}
+    )
+    assert run("digitize", recipe(source, board="Main/E")[0].document.file, "-o", tmp_path / "map.json").exit_code == 0
+    assert load_map(tmp_path / "map.json").hexes.keys() == {f"E{hex_id}" for hex_id in drawn.centers if hex_id > "05"}
+
+
 def test_images_stay_in_the_output_folder_and_replace_nothing(tmp_path):
     source = module(tmp_path, board(grid(), image="../../up.png"), **{"images/../../up.png": png()})
     (tmp_path / "out").mkdir()

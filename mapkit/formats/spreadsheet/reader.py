@@ -3,31 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from typing import Any
 
-from mapkit.files.document import Json, as_list
+from mapkit.files.document import Json
 from mapkit.files.findings import DataError, counted, did_you_mean, listing, raise_on_errors
 from mapkit.formats.assembly import Assembly, add_name, check_hex_count, embedded_json, numbering_of
-from mapkit.formats.nodes import shown, to_number
+from mapkit.formats.nodes import shown
 from mapkit.formats.spreadsheet.cells import cell_to_names, cell_to_text, cell_to_value, means_nothing
 from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_beyond_repair, is_same_number, recovered_ids
+from mapkit.formats.spreadsheet.numbers import Numbers
 from mapkit.formats.spreadsheet.placing import Counts, counts_in_ids, place
+from mapkit.formats.spreadsheet.spellings import unify_spellings
 from mapkit.formats.spreadsheet.table import COLUMNS, Row
 from mapkit.geometry.hexes import Axial, Orientation
 from mapkit.geometry.numbering import Numbering, Stagger
 from mapkit.model.layout import Layout, is_hexside, loosely
 from mapkit.model.places import PlaceError, PlaceParser
 from mapkit.model.recipe import slug
-from mapkit.model.vocabulary import FIELDS, NAME_FIELDS, SET_FIELDS, PlaceKind
+from mapkit.model.vocabulary import FIELDS, SET_FIELDS, PlaceKind
 
 _HEXSIDE_COLUMNS = frozenset(FIELDS["hexside"]) - frozenset(FIELDS["hex"])
 _HEX_COLUMNS = frozenset(FIELDS["hex"]) - frozenset(FIELDS["hexside"])
 _JSON_COLUMNS = ("faces", "lines", "properties")
 _JOINT = re.compile(r"\s*[/\u2010-\u2015\u2212-]\s*")
-_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
 _HEX_ID = re.compile(r"(?!.*\.\.)[!-.0-~]+")
-_INTEGER = re.compile(r"[+-]?[0-9]+")
 
 
 def read_tables(rows: list[Row], assembly: Assembly, orientation: Orientation | None, stagger: Stagger | None) -> None:
@@ -43,7 +42,7 @@ def _is_hexside_row(row: Row) -> bool:
 class _Tables:
     def __init__(self, rows: list[Row], assembly: Assembly) -> None:
         self._assembly, self._findings = assembly, assembly.findings
-        self._rows = rows
+        self._rows, self._numbers = rows, Numbers(rows, assembly.findings)
         self._side_rows = [row for row in rows if _is_hexside_row(row)]
         self._hex_rows: dict[str, Row] = {}
         self._recovered: dict[str, str] = {}
@@ -66,8 +65,7 @@ class _Tables:
         self._read_map_id()
         for row in self._side_rows:
             self._read_hexside(row, PlaceParser(layout))
-        for field in NAME_FIELDS:
-            self._unify_case(field)
+        unify_spellings(assembly)
         self._note_repairs()
 
     def _repaired(self, kind: str, row: Row, what: str) -> None:
@@ -116,38 +114,13 @@ class _Tables:
                 self._findings.append(row.finding("duplicate-key", message))
 
     def _id_from_counts(self, row: Row) -> str:
-        if counts := self._whole_pair(row, "column", "row"):
+        if counts := self._numbers.whole_pair(row, "column", "row"):
             return Numbering("flat").axial_to_id(Numbering("flat").counts_to_axial(*counts))
-        axial = self._whole_pair(row, "q", "r")
+        axial = self._numbers.whole_pair(row, "q", "r")
         return f"{axial[0]},{axial[1]}" if axial else ""
 
-    def _number(self, row: Row, column: str) -> float | None:
-        cell = row.cells[column].replace("\u2212", "-").removeprefix("'")
-        number = to_number(cell.replace(",", "."))
-        if number is None:
-            self._findings.append(row.finding("bad-value", f"{column} must be a number, not {shown(cell)}"))
-        elif _THOUSANDS.fullmatch(cell):
-            message = f"{column} {cell} could be {cell.replace(',', '')} or {number}; write it without the comma"
-            self._findings.append(row.finding("ambiguous", message))
-        elif "," in cell:
-            self._repaired("read a decimal comma", row, cell)
-        return int(number) if number is not None and _INTEGER.fullmatch(cell) else number
-
-    def _pair(self, row: Row, first: str, second: str) -> list[float] | None:
-        given = [column for column in (first, second) if column in row.cells]
-        if len(given) == 1:
-            self._findings.append(row.finding("bad-row", f"{first} and {second} go together; give both or neither"))
-        numbers = [number for column in given if (number := self._number(row, column)) is not None]
-        return numbers if len(numbers) == 2 else None
-
-    def _whole_pair(self, row: Row, first: str, second: str) -> tuple[int, int] | None:
-        pair = self._pair(row, first, second)
-        if pair and any(number % 1 for number in pair):
-            self._findings.append(row.finding("bad-value", f"{first} and {second} must be whole numbers"))
-        return (int(pair[0]), int(pair[1])) if pair else None
-
     def _record(self, row: Row, kind: PlaceKind) -> Json:
-        record: Json = {"center": center} if kind == "hex" and (center := self._pair(row, "x", "y")) else {}
+        record: Json = {"center": center} if kind == "hex" and (center := self._numbers.pair(row, "x", "y")) else {}
         own: Json = {}
         for column, cell in row.cells.items():
             if column in (_HEXSIDE_COLUMNS if kind == "hex" else _HEX_COLUMNS):
@@ -158,7 +131,7 @@ class _Tables:
             elif column in ("terrain", "name", "sheet"):
                 record[column] = cell_to_text(cell)
             elif column == "elevation":
-                record[column] = self._number(row, column)
+                record[column] = self._numbers.number(row, column)
             elif column in _JSON_COLUMNS or column.startswith("x-"):
                 record[column] = self._json(row, column)
             elif column not in COLUMNS:
@@ -197,7 +170,9 @@ class _Tables:
             self._assembly.head["id"] = name if re.fullmatch(r"[^\W_][\w.-]{0,99}", name) else slug(name)
 
     def _layout(self, orientation: Orientation | None, stagger: Stagger | None) -> Layout:
-        given = {name: axial for name, row in self._hex_rows.items() if (axial := self._whole_pair(row, "q", "r"))}
+        given = {
+            name: axial for name, row in self._hex_rows.items() if (axial := self._numbers.whole_pair(row, "q", "r"))
+        }
         if given:
             if not orientation:
                 message = "took the hexes to have flat tops; if not, give --orientation pointy"
@@ -213,7 +188,9 @@ class _Tables:
 
     def _counts(self) -> Counts:
         counts = {
-            name: both for name, row in self._hex_rows.items() if (both := self._whole_pair(row, "column", "row"))
+            name: both
+            for name, row in self._hex_rows.items()
+            if (both := self._numbers.whole_pair(row, "column", "row"))
         }
         raise_on_errors(self._findings)
         return counts if len(counts) == len(self._hex_rows) else counts_in_ids([*self._hex_rows], self._assembly.file)
@@ -261,23 +238,3 @@ class _Tables:
     def _as_on_hex_row(self, typed: str) -> str:
         """An id in a column of its own is damaged as it was on the hex's own row."""
         return typed if typed in self._hex_rows else self._recovered.get(typed, typed)
-
-    def _unify_case(self, field: str) -> None:
-        """Of spellings that differ only in case or spacing, the one in small letters wins, else the commonest."""
-        places = (*self._assembly.hexes.items(), *self._assembly.hexsides.items())
-        uses = Counter(name for _, record in places for name in as_list(record.get(field)))
-        chosen: dict[str, str] = {}
-        for name in sorted(uses, key=lambda name: (name != _folded(name), -uses[name], name)):
-            chosen.setdefault(_folded(name), name)
-        for place_id, record in places if len(chosen) < len(uses) else ():
-            names = [chosen[_folded(name)] for name in as_list(record.get(field))]
-            for typed, name in zip(as_list(record.get(field)), names, strict=True):
-                if typed != name:
-                    row = self._hex_rows.get(place_id) or self._side_rows[0]
-                    self._repaired("read names in another letter case", row, f"{typed} as {name}")
-            if names:
-                record[field] = names[0] if field == "terrain" else list(dict.fromkeys(names))
-
-
-def _folded(name: str) -> str:
-    return name.casefold().replace("\xa0", " ")

@@ -122,6 +122,8 @@ def _records(text: str, separator: str, file: str) -> Iterator[tuple[int, list[s
 
 def _column(heading: str) -> str:
     heading = heading.strip(_BLANKS)
+    if heading.startswith("X-") and heading.isupper():
+        return heading.lower()
     return _HEADINGS.get(re.sub(r"[\s_.#-]", "", heading).casefold(), heading)
 
 
@@ -167,7 +169,7 @@ class _Reader:
                 self._start_table(cells, line)
             elif not self._columns:
                 self._repair("skipped {} above the header", "row", line)
-            elif len(filled) == 1 and filled[0].startswith("#"):
+            elif len(filled) == 1 and filled[0].startswith(("#", "```")):
                 self._repair("skipped {}", "comment", line)
             else:
                 if cells != typed:

@@ -13,6 +13,7 @@ from mapkit.files.findings import Finding, listing
 from mapkit.formats.assembly import compact_json
 from mapkit.formats.spreadsheet.cells import guarded, names_to_cell, text_to_cell
 from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_at_risk
+from mapkit.formats.spreadsheet.spellings import folded
 from mapkit.formats.spreadsheet.table import COLUMNS
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import DERIVED_FIELDS, NAME_FIELDS, SET_FIELDS, definitions
@@ -73,14 +74,14 @@ def _losses(map: Map) -> list[Finding]:
     lost = [key for key in map.data if key not in _CARRIED_KEYS]
     lost += [key for key in map.data["grid"] if key not in ("orientation", "numbering")]
     records = (*map.hexes.values(), *map.hexsides.values())
+    if described := [field for field in NAME_FIELDS if any(definitions(map.data, field).values())]:
+        lost.append(f"the descriptions of {', '.join(described)}")
     for field in NAME_FIELDS:
         defined = definitions(map.data, field)
         used = {name for record in records for name in as_list(record.get(field))}
-        if any(defined.values()):
-            lost.append(f"the descriptions of {field}")
         if unused := defined.keys() - used:
             lost.append(f"unused {field} ({listing(sorted(unused), most=3)})")
-        if len({name.casefold() for name in used}) < len(used):
+        if len({folded(name) for name in used}) < len(used):
             lost.append(f"the difference between {field} that are spelled alike but for letter case")
     if any("banks" in record for record in map.hexes.values()):
         lost.append("banks")

@@ -89,7 +89,7 @@ def _gids(node: Node, layer: Node, expected: int) -> array[int]:
         gids = array("I")
         for word in data if isinstance(data, list) else (found[0] for found in _WORD.finditer(node.text("data", ""))):
             try:
-                gids.append(int(word) if isinstance(word, str) else word)
+                gids.append(int(word) if isinstance(word, str) or word == int(word) else word)
             except (TypeError, ValueError, OverflowError):
                 raise node.error("bad-layer", f"{shown(word)} is not a tile's number", "data") from None
             if len(gids) > expected:

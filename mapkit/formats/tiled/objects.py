@@ -21,6 +21,7 @@ from mapkit.formats.tiled.properties import (
     HOLDS,
     LINE_FIELDS,
     NAMES,
+    read_marks,
     read_properties,
     read_record,
 )
@@ -60,7 +61,7 @@ class Drawn:
 
 def drawn_objects(layers: list[Layer], grid: TiledGrid) -> Iterator[Drawn]:
     for layer in layers:
-        holds = read_properties(layer.node)
+        holds = read_marks(layer.node)
         for node in layer.node.children("objects"):
             x, y = node.number("x", 0) + layer.offset[0], node.number("y", 0) + layer.offset[1]
             angle = math.radians(node.number("rotation", 0))
@@ -129,7 +130,7 @@ class ObjectReader:
         if self._traced > MOST_TRACED_HEXSIDES:
             raise drawn.node.error("over-limit", f"the lines are over the limit of {MOST_TRACED_HEXSIDES:,} hexes long")
         along = hugs_corners(drawn.points, self._layout.orientation)
-        stated = read_properties(drawn.node)
+        stated = read_marks(drawn.node)
         word, name = next(((w, p[w]) for p in (stated, drawn.holds) for w in LINE_FIELDS if p.get(w)), ("", ""))
         if not word:
             word, name = "barrier" if along else "route", drawn.kind or drawn.layer.node.text("name", "line")

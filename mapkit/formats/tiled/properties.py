@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -44,7 +45,9 @@ def to_properties(values: Mapping[str, Any]) -> list[Json]:
 def record_to_properties(record: Mapping[str, Any]) -> list[Json]:
     """Elevation and free properties become Tiled's own where they can; the rest is JSON in one property."""
     free = record.get("properties", {})
-    own = {k: v for k, v in free.items() if tiled_type(v) and is_plain_text(k) and k not in (CARRIED, ELEVATION)}
+    own = {
+        k: v for k, v in free.items() if tiled_type(v) and is_plain_text(k) and _own_name(k) not in (CARRIED, ELEVATION)
+    }
     rest = {field: value for field, value in record.items() if field != "properties"}
     if unfit := {key: value for key, value in free.items() if key not in own}:
         rest["properties"] = unfit
@@ -62,7 +65,7 @@ def read_properties(node: Node) -> Json:
 
 def read_record(node: Node, *, is_hex: bool) -> Json:
     """The reverse of `record_to_properties`."""
-    free = read_properties(node)
+    free = {_own_name(name): value for name, value in read_properties(node).items()}
     record = (
         embedded_json(str(free.pop(CARRIED)), node.finding, f"the property {CARRIED}").data if CARRIED in free else {}
     )
@@ -71,6 +74,19 @@ def read_record(node: Node, *, is_hex: bool) -> Json:
     if is_hex and tiled_type(free.get(ELEVATION)) in ("int", "float"):
         record[ELEVATION] = free.pop(ELEVATION)
     return record | {"properties": record.get("properties", {}) | free} if free else record
+
+
+def read_marks(node: Node) -> Json:
+    """The properties by which a layer or a line says what it is, however they are capitalised."""
+    return {_folded(name): value for name, value in read_properties(node).items()}
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().lower()
+
+
+def _own_name(name: str) -> str:
+    return _folded(name) if _folded(name) in (CARRIED, ELEVATION) else name
 
 
 def _value(entry: Node) -> Any:

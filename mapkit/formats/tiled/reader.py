@@ -14,7 +14,7 @@ from mapkit.formats.tiled.edits import mend_after_edits
 from mapkit.formats.tiled.grid import TiledGrid
 from mapkit.formats.tiled.layers import TILE_BITS, Block, blocks_of, layers_of
 from mapkit.formats.tiled.objects import Drawn, ObjectReader, drawn_objects
-from mapkit.formats.tiled.properties import HEXES, HOLDS, read_properties, read_record
+from mapkit.formats.tiled.properties import HEXES, HOLDS, read_marks, read_record
 from mapkit.formats.tiled.tilesets import Tilesets
 from mapkit.geometry.hexes import Axial, axial_to_point, point_to_axial
 from mapkit.geometry.numbering import Counter as Count
@@ -44,7 +44,7 @@ class _Reader:
         self._blocks = blocks_of([layer for layer in self._layers if layer.kind == "tilelayer"], root)
         self._grid = replace(TiledGrid.of(root), corner=self._blocks[0].layer.offset if self._blocks else (0, 0))
         self._records: dict[Axial, Json] = {}
-        self._is_ours = CARRIED in read_properties(root)
+        self._is_ours = CARRIED in read_marks(root)
 
     def read(self) -> None:
         assembly, orientation = self._assembly, self._grid.orientation

@@ -106,7 +106,7 @@ def _image(area: Area, module: Archive | Folder, request: Request, findings: lis
         return BoardImage(request.image.name, image_size(request.image), request.image)
     image = module.image(area.board.text("image", "board.png"), findings)
     if not image.path and not image.content:
-        message = f"{area.name}: the board's image is not here; put it beside the recipe as {shown(image.name)}"
+        message = f"{area.name}: the image {shown(image.name)} is not here; give --image, or put it beside the recipe"
         findings.append(area.board.finding("image-missing", message, "warning"))
     elif area.grid_node.flag("visible", False):
         message = f"{area.name}: VASSAL draws this grid itself; mapkit needs one printed on the image"
