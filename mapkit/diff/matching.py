@@ -53,7 +53,10 @@ def match_hexes(old: Map, new: Map) -> tuple[Pairs, Motion] | None:
         return None
     same = {name: name for name in before if name in after}
     best, least = same, _mismatches(old, new, same) / 2
-    for pairs in _candidates(old, new, bool(gone or moved), bool(gone or recentred), may_have_slid):
+    # When the hexes that kept their ids kept all else too, the map was only cut or extended at its edges.
+    stayed = same and not moved and not recentred and differing - gone < _FEWEST_RENAMED
+    others = _candidates(old, new, bool(gone or moved), bool(gone or recentred), may_have_slid)
+    for pairs in [_shifted(old, new, (0, 0))] if stayed else others:
         renamed = sum(name != other for name, other in pairs.items())
         if renamed >= min(_FEWEST_RENAMED, len(before)) and (cost := _mismatches(old, new, pairs)) < least:
             best, least = pairs, cost

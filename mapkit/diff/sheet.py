@@ -52,7 +52,7 @@ def _items(diff: Diff, old: Map, new: Map) -> list[Json]:
     groundwork = [*_definitions(old, new), *_hexes(old, new)]
     middle = _after(old, groundwork)
     causes = {(change.at, change.field): change.cause for change in diff.changes}
-    by_cause: dict[Cause, list[Effect]] = {}
+    by_cause: dict[Cause, list[Effect]] = {cause: [] for cause in diff.by_cause()}
     for effect in effects_between(middle.data, new.data):
         if effect["at"] is not None and has_meaning(effect):
             by_cause.setdefault(causes.get((effect["at"], effect["field"]), Cause()), []).append(effect)

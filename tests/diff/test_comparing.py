@@ -199,3 +199,9 @@ def test_many_real_changes_are_not_taken_for_a_new_grid():
     diff = diff_maps(varied(), new)
     assert diff.grid is None
     assert len(diff.changes) == sum(record["terrain"] != "clear" for record in new.hexes.values())
+
+
+def test_a_row_cut_at_one_edge_and_added_at_the_other_is_no_new_grid():
+    new = map_data(6, 7)
+    new["hexes"] = {name: record for name, record in new["hexes"].items() if not name.endswith("01")}
+    assert [change.field for change in diff_maps(small_map(), map_from_json(new)).changes] == ["hex"] * 12
