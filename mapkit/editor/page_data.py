@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
@@ -17,9 +18,11 @@ from mapkit.geometry.hexes import DIRECTIONS, STEPS, axial_to_point, corners
 from mapkit.model.effects import Effect, applied_items
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions
-from mapkit.render.style import ink_on, layer_styles
+from mapkit.render.style import ink_on, layer_styles, rgb
 
-_SURE = 0.995  # a place at least this sure is not sent, which on a large map is nearly all of them
+_SURE = 0.995  # a place this sure to be empty is not sent, which on a large map is most of them
+_PLAINLY_APART = 60  # in RGB; marks on a busy scan need more contrast than a render does
+_SPARE_COLORS = ("#d81b60", "#8e24aa", "#00897b", "#f57c00", "#3949ab", "#c0ca33")
 _DRAWN_SPACING = 80  # pixels between the centres of a map that has no scan
 
 
@@ -60,7 +63,11 @@ def _map_data(outcome: Outcome, shown: Shown) -> Json:
             names += [] if example.name in (NONE, *names) else [example.name]
         data["doubts"] = [{"layer": doubt.layer, "at": doubt.at} for doubt in digitized.doubts]
         data["confidence"] = {
-            layer: {place: round(chance, 3) for place, chance in chances.items() if chance < _SURE}
+            layer: {
+                place: round(chance, 5)
+                for place, chance in chances.items()
+                if chance < _SURE or layer in printed.hexes.get(place, printed.hexsides.get(place, ()))
+            }
             for layer, chances in digitized.confidence.items()
         }
         data |= {"expectedErrors": digitized.expected_errors, "offMap": digitized.off_map}
@@ -101,10 +108,18 @@ def _classes(layer: Layer, shown: Shown, corrected: Map, snapshot: Snapshot) -> 
     # Colours learnt from the scan would not show against it, so only the author's own are used.
     stated = definitions(recipe.data, layer) if shown.digitized else corrected.legend.get(layer, {})
     styles = layer_styles(layer, {name: stated.get(name, {}) for name in origins})
-    return [
-        {"name": name, "origin": origin, "ink": ink_on(styles[name].color), **asdict(styles[name])}
-        for name, origin in origins.items()
-    ]
+    classes: list[Json] = []
+    for name, origin in origins.items():
+        color, taken = styles[name].color, [other["color"] for other in classes]
+        if "color" not in stated.get(name, {}) and _gap(color, taken) < _PLAINLY_APART:
+            color = max((color, *_SPARE_COLORS), key=lambda spare: _gap(spare, taken))
+        look = {"color": color, "ink": ink_on(color), "code": styles[name].code, "dashes": styles[name].dashes}
+        classes.append({"name": name, "origin": origin, **look})
+    return classes
+
+
+def _gap(color: str, others: list[str]) -> float:
+    return min((math.dist(rgb(color), rgb(other)) for other in others), default=math.inf)
 
 
 def _errata(outcome: Outcome) -> Iterator[Json]:

@@ -53,11 +53,12 @@ def pin(draft: Draft) -> None:
     """Fix a made-up numbering with anchors, so that no id can slide to another hex."""
     from mapkit.digitize.starter import pinning_anchors
 
-    if "image" not in draft.recipe:
-        raise refusal("several sheets are pinned by their own anchors")
-    image = draft.printed.data["images"][0]
-    draft.recipe.setdefault("size", [image["width"], image["height"]])
-    draft.recipe["anchors"] = pinning_anchors(draft.printed)
+    image, *others = draft.printed.data["images"]
+    if others:
+        raise refusal("several sheets are joined by their own anchors")
+    sheet = _sheet(draft.recipe, draft.shown.recipe.sheets[0].name)
+    sheet.setdefault("size", [image["width"], image["height"]])
+    sheet["anchors"] = pinning_anchors(draft.printed)
 
 
 def _sheet(recipe: Json, name: str | None) -> Json:

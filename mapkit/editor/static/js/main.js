@@ -31,6 +31,7 @@ function describePage() {
 /** After a reload the tab knows where it was; after a restart the server does. */
 function resume() {
   const page = JSON.parse(sessionStorage.getItem(location.search)) ?? state.status.page;
+  if (page === state.status.page) delete page.state?.erratum; // a new sitting should not add to an old item unawares
   const known = REMEMBERED.filter((key) => key in (page.state ?? {}));
   update(Object.fromEntries(known.map((key) => [key, page.state[key]])));
   if (state.sheet >= state.map.sheets.length) update({ sheet: 0 });

@@ -60,3 +60,21 @@ export const openDoubts = () => state.map.doubts.filter(({ layer, at }) => !taug
 
 export const errataItems = () =>
   state.view.errata.flatMap((sheet) => sheet.items.map((item) => ({ ...item, file: sheet.file, name: sheet.name })));
+
+const tallies = new WeakMap();
+
+/** How many places have each class, and how many examples each has. */
+export function tally(layer) {
+  const { records } = state.board;
+  if (!tallies.has(records)) tallies.set(records, {});
+  const count = (lists) =>
+    lists.flat().reduce((counts, name) => counts.set(name, (counts.get(name) ?? 0) + 1), new Map());
+  return (tallies.get(records)[layer] ??= {
+    places: count(
+      Object.values(onHexsides(layer) ? records.hexsides : records.hexes).map((record) => record[layer] ?? []),
+    ),
+    examples: count(Object.values(state.map.examples[layer]).map((names) => (names.length ? names : [NONE]))),
+  });
+}
+
+export const commonestTerrain = () => [...tally("terrain").places].sort((a, b) => b[1] - a[1])[0][0];

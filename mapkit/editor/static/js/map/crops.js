@@ -75,7 +75,7 @@ function spotlight(context, { middle, outline, ends }, box, px) {
   context.beginPath();
   context.rect(...box);
   trace(context, edge, true);
-  context.fillStyle = "#1d212740";
+  context.fillStyle = "#1d212722";
   context.fill("evenodd");
   context.beginPath();
   trace(context, edge, true);

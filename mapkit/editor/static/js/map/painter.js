@@ -1,11 +1,21 @@
 // The reading, drawn over the scan. Each class has letters or a dash pattern as well as its colour.
 
-import { classesAt, errataItems, openDoubts, recordAt, styleOf, taughtAt } from "../reading.js";
+import {
+  classesAt,
+  classesOf,
+  commonestTerrain,
+  errataItems,
+  openDoubts,
+  recordAt,
+  styleOf,
+  taughtAt,
+} from "../reading.js";
 import { onHexsides, state } from "../state.js";
 import { between } from "./board.js";
 
 const [INK, PAPER, DOUBT, ERRATUM] = ["#1d2127", "#ffffff", "#ffd84d", "#d9480f"];
 const LEAST_FOR_LETTERS = 30; // screen pixels between centres
+const LEAST_FOR_ALL_LETTERS = 70; // below this the commonest terrain is the one with no letters
 const MOST_DOUBTS_SHOWN = 20;
 const REGION_COLORS = ["#8e24aa", "#00796b", "#e65100", "#283593", "#c2185b", "#558b2f"];
 
@@ -23,13 +33,14 @@ function grouped(pairs) {
 /** `context` draws in the scan's pixels, of which one is `scale` screen pixels wide. */
 export function paintReading(context, scale, hexes, shown) {
   const painter = new Painter(context, scale, hexes, shown);
-  if (shown.terrain) painter.terrain();
+  const hasTerrain = shown.terrain && classesOf("terrain").length > 0; // until then there are only placeholders
+  if (hasTerrain) painter.terrain();
   if (shown.grid) painter.grid();
   if (shown.regions) painter.regions();
   if (shown.barriers) painter.hexsideLayer("barriers");
   if (shown.lines) painter.lines();
   else if (shown.routes) painter.hexsideLayer("routes");
-  if (shown.terrain) painter.badges("terrain");
+  if (hasTerrain) painter.badges("terrain");
   if (shown.features) painter.badges("features");
   if (shown.examples && state.mode === "misread" && onHexsides(state.layer)) painter.hexsideExamples(state.layer);
   if (shown.doubts && state.mode === "misread") painter.doubts();
@@ -61,7 +72,7 @@ class Painter {
   }
 
   cased(lines, { color, dashes }, width) {
-    this.stroke(lines, PAPER, width + 2.5, { alpha: 0.9 });
+    this.stroke(lines, PAPER, width + Math.min(2.5, width * 0.7), { alpha: 0.9 });
     this.stroke(lines, color, width, { dashes });
   }
 
@@ -105,10 +116,10 @@ class Painter {
           color,
           onScan ? 0.6 : 1,
         );
-      else if (isFocus) {
+      else if (isFocus && name !== commonestTerrain()) {
         // A ring leaves the middle of the hex to be compared with it.
         const rings = hexes.map((hex) => hex.corners.map((corner) => between(hex.center, corner, 0.88)));
-        this.stroke(rings, color, this.size * 0.1, { alpha: 0.8, closed: true });
+        this.stroke(rings, color, Math.min(5, this.size * 0.1), { alpha: 0.8, closed: true });
       }
     }
   }
@@ -152,7 +163,7 @@ class Painter {
   }
 
   lineWidth(layer) {
-    return Math.min(5, Math.max(1.2, this.size / 20)) * (layer === this.focus ? 1 : 0.6);
+    return Math.min(5, Math.max(1.2, this.size / 11)) * (layer === this.focus ? 1 : 0.5);
   }
 
   hexsideLayer(layer) {
@@ -187,10 +198,12 @@ class Painter {
   badges(layer) {
     const isTerrain = layer === "terrain";
     const isFocus = layer === this.focus;
+    const unlettered = isTerrain && this.size < LEAST_FOR_ALL_LETTERS && commonestTerrain();
     for (const hex of this.hexes) {
       const taught = this.shown.examples && isFocus && state.mode === "misread" && taughtAt(layer, hex.id);
       if (isTerrain ? !taught && !(this.hasLetters && (isFocus || !this.shown.scan)) : this.size < 14) continue;
       const names = classesAt(layer, hex.id);
+      if (!taught && names[0] === unlettered) continue;
       const styles = (taught && !names.length ? [null] : names).map((name) => styleOf(layer, name));
       styles.forEach((style, index) => {
         const spot = isTerrain ? [0, 0.33] : [0.3 - index * 0.3, -0.16];

@@ -13,6 +13,7 @@ const CLICK_SLACK = 5; // screen pixels
 const surface = byId("map");
 
 let stroke = null;
+let hovered = null;
 let isSpaceDown = false;
 
 const pans = () => isSpaceDown || TOOLS[state.tool].pans;
@@ -29,16 +30,18 @@ function press(event) {
 function move(event) {
   if (!state.board) return;
   const tool = TOOLS[state.tool];
-  if (!stroke) return hover(tool.targets([pointOf(event)]));
+  if (!stroke) return hover(pointOf(event));
   if (stroke.track.length === 1 && distance(stroke.start, onScreen(event)) < CLICK_SLACK) return;
   stroke.track.push(pointOf(event));
-  showHover([]);
+  hover(null);
   if (stroke.pans) return;
   const places = tool.targets(stroke.track);
   showStroke(state.tool === "line" || !places.length ? [stroke.track] : shapes(places));
 }
 
-function hover(places) {
+function hover(point) {
+  hovered = point;
+  const places = point ? TOOLS[state.tool].targets([point]) : [];
   showHover(shapes(places));
   const [place] = places;
   const { layer } = state;
@@ -74,7 +77,7 @@ export function holdSpace(isDown) {
 
 surface.addEventListener("pointerdown", press, true);
 surface.addEventListener("pointermove", move);
-surface.addEventListener("pointerleave", () => state.board && hover([]));
+surface.addEventListener("pointerleave", () => state.board && hover(null));
 surface.addEventListener("contextmenu", (event) => event.preventDefault());
 surface.addEventListener("dblclick", () => state.tool === "select" && state.selected && describe());
 addEventListener("pointerup", release);
@@ -83,4 +86,7 @@ addEventListener("pointercancel", cancelStroke);
 for (const type of ["pointerdown", "mousedown", "touchstart"]) {
   surface.addEventListener(type, (event) => stroke && !stroke.pans && event.stopPropagation(), true);
 }
-onChange(() => holdSpace(isSpaceDown));
+onChange(() => {
+  holdSpace(isSpaceDown);
+  if (state.board) hover(state.screen === "map" ? hovered : null);
+});

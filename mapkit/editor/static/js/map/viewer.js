@@ -17,7 +17,7 @@ const leaflet = L.map(byId("map"), {
   crs: L.CRS.Simple,
   zoomSnap: 0,
   zoomDelta: 0.6,
-  wheelPxPerZoomLevel: 70,
+  wheelPxPerZoomLevel: 140,
   attributionControl: false,
   keyboard: false,
   boxZoom: false,

@@ -4,7 +4,7 @@ import { ask } from "../dialogs.js";
 import { button, byId, el, fill, kbd, swatch, toast } from "../dom.js";
 import { askThenEdit, attemptInMode } from "../edits.js";
 import { setBrush, setLayer, setTool } from "../navigation.js";
-import { classesOf, styleOf } from "../reading.js";
+import { classesOf, styleOf, tally } from "../reading.js";
 import { act, attempt, reasons } from "../server.js";
 import { LAYERS, NONE, onHexsides, state, update } from "../state.js";
 import { chooseRegion } from "./regions.js";
@@ -63,20 +63,13 @@ export function changeClass(layer, name) {
   ask(`The class ${name}`, fields, { submit, extra: ["Delete it", () => act("remove-class", { layer, name })] });
 }
 
-const tallies = new WeakMap();
-
-/** How many places have each class, and how many examples each has. */
-function tally(layer) {
-  const { records } = state.board;
-  if (!tallies.has(records)) tallies.set(records, {});
-  const count = (lists) =>
-    lists.flat().reduce((counts, name) => counts.set(name, (counts.get(name) ?? 0) + 1), new Map());
-  return (tallies.get(records)[layer] ??= {
-    places: count(
-      Object.values(onHexsides(layer) ? records.hexsides : records.hexes).map((record) => record[layer] ?? []),
-    ),
-    examples: count(Object.values(state.map.examples[layer]).map((names) => (names.length ? names : [NONE]))),
-  });
+function lineSample({ color, dashes }) {
+  const [width, height, scale] = [30, 4, 2];
+  const sample = el("canvas.sample", { width: width * scale, height: height * scale, "data-look": [color, dashes] });
+  const context = Object.assign(sample.getContext("2d"), { strokeStyle: color, lineWidth: height * scale });
+  context.setLineDash(dashes.map((length) => length * height * scale));
+  context.stroke(new Path2D(`M0 ${(height * scale) / 2}h${width * scale}`));
+  return sample;
 }
 
 function classRow(layer, style) {
@@ -85,7 +78,7 @@ function classRow(layer, style) {
   const pressed = state.layer === layer && state.brush === name;
   const label = [
     state.layer === layer && kbd(style.key),
-    swatch(style),
+    onHexsides(layer) && name !== NONE ? lineSample(style) : swatch(style),
     el("span.grow.clip", {}, name),
     el(
       "small",
@@ -137,6 +130,8 @@ function layerSection(layer) {
   );
 }
 
+let layerInView = null;
+
 export function renderPalette() {
   const tool = (name, label, key, choose = () => setTool(name)) =>
     el("li", {}, button([el("span.grow", {}, label)], choose, { key, kind: "plain", pressed: state.tool === name }));
@@ -148,4 +143,6 @@ export function renderPalette() {
     tool("region", "Flood a region", "A", chooseRegion),
   ];
   fill(byId("palette"), el("section", { "aria-label": "Tools" }, el("ul", {}, tools)), LAYERS.map(layerSection));
+  if (layerInView !== state.layer) byId("palette").querySelector(".current").scrollIntoView({ block: "nearest" });
+  layerInView = state.layer;
 }

@@ -11,7 +11,8 @@ import { build, editFiles, restore } from "./files.js";
 
 export function renderFrame() {
   const { status, board } = state;
-  document.title = `${status.recipe} – mapkit`;
+  const title = state.map?.id ?? status.recipe;
+  document.title = `${title} – mapkit`;
   const screen = (name, label, key) =>
     button(label, () => setScreen(name), { key, kind: "plain", pressed: state.screen === name, disabled: !board });
   const mode = (name, label, title) =>
@@ -26,7 +27,7 @@ export function renderFrame() {
   const doubts = board ? openDoubts().length : 0;
   fill(
     byId("header"),
-    el("h1", {}, status.recipe),
+    el("h1", { title: status.recipe }, title),
     el(
       "div.row",
       {},

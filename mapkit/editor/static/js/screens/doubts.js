@@ -8,6 +8,7 @@ import { asClasses, chanceAt, classWithKey, classesAt, classesOf, openDoubts, sp
 import { LAYERS, NONE, isHexside, state, update } from "../state.js";
 
 const [CROP_SIZE, CLOSE_SPAN, WIDE_SPAN] = [480, 2.2, 6];
+const ROUND = 7;
 const QUESTIONS = {
   terrain: "Which terrain is",
   features: "Which features are in",
@@ -16,18 +17,22 @@ const QUESTIONS = {
 };
 
 let current = null; // {layer, at, names, chance}, where `names` is the answer that Enter gives
-let lastLayer = null;
+let round = [];
 const skipped = new Set();
 const answered = [];
 
 const keyOf = ({ layer, at }) => `${layer} ${at}`;
 const waiting = () => openDoubts().filter((doubt) => !skipped.has(keyOf(doubt)));
 
-/** Among the first few, one of the same layer as the last comes first, so that the keys keep their meaning. */
+/** Doubts come in small rounds, each sorted by layer, so that the keys keep their meaning for a while. */
 function choose() {
-  const queue = waiting();
-  const doubt = queue.slice(0, 5).find(({ layer }) => layer === lastLayer) ?? queue[0];
-  lastLayer = doubt?.layer;
+  round = round.filter((doubt) => state.board.has(doubt.at) && !taughtAt(doubt.layer, doubt.at));
+  if (!round.length) {
+    const first = waiting().slice(0, ROUND);
+    const layers = first.map(({ layer }) => layer);
+    round = first.sort((a, b) => layers.indexOf(a.layer) - layers.indexOf(b.layer));
+  }
+  const doubt = round.shift();
   return doubt && { ...doubt, names: classesAt(doubt.layer, doubt.at), chance: chanceAt(doubt.layer, doubt.at) };
 }
 
@@ -66,6 +71,7 @@ async function back() {
   if (!answered.length) return toast("No doubt has been answered yet.");
   const reply = await travel("undo");
   if (reply?.label !== answered.at(-1)?.label) return;
+  if (current) round.unshift(current);
   current = { ...answered.pop().doubt, isAskedAgain: true };
   update();
 }
@@ -132,7 +138,7 @@ function nothingLeft() {
 
 export function renderDoubts() {
   if (state.screen !== "doubts") {
-    current = null;
+    [current, round] = [null, []];
     return skipped.clear();
   }
   if (current && !state.board.has(current.at)) current = null;
@@ -140,6 +146,7 @@ export function renderDoubts() {
   current ??= choose();
   if (!current) return fill(byId("doubts"), nothingLeft());
   const { layer, at, names, chance } = current;
+  if (layer !== state.layer) update({ layer, brush: null, tool: "select" });
   fill(
     byId("doubts"),
     el(
@@ -172,6 +179,11 @@ export function renderDoubts() {
       button("See it on the map", showOnMap, { key: "M", kind: "plain" }),
       !isHexside(at) && button("Not on the map", takeOff, { key: "X", kind: "plain" }),
       layer !== "terrain" && el("p.faint", {}, "For several classes, hold Shift with their keys, then press Enter."),
+    ),
+    el(
+      "div.coming",
+      {},
+      round.map((doubt) => el("div", {}, crop(doubt.at, 128, CLOSE_SPAN), el("small", {}, `Next: ${doubt.layer}`))),
     ),
   );
 }
