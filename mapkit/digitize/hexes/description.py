@@ -20,7 +20,6 @@ GLANCE_BATCH = 2048
 WHOLE = (0.6, 1.0)  # a pixel counts fully up to the first reach, and not at all from the second
 MIDDLE = (0.3, 0.8)
 TRACE = 0.003  # a share of a hex that is as good as none
-MID = ("color",)
 KIN = 3
 STRETCH = 3  # a hex may hold this many times an example's share of a colour, and still be like it
 COMPONENTS = 96
@@ -59,7 +58,7 @@ class Description:
     @cached_property
     def looks(self) -> Singles:
         """Hexes x components, 1 long on average. Logarithms make a patch of woods count nearly as a whole hex."""
-        shares = [view.whole for view in self.views.values()] + [self.views[name].middle for name in MID]
+        shares = [view.whole for view in self.views.values()] + [self.views["color"].middle]
         amounts = np.log(np.hstack(shares) + np.float32(TRACE))
         amounts -= amounts.mean(axis=0)
         axes = np.linalg.eigh(amounts.T @ amounts)[1][:, : -COMPONENTS - 1 : -1]
@@ -89,8 +88,8 @@ def glance(pixels: Pixels, lattice: Lattice) -> Glance:
         grounds.append(ground.T)
     found = np.vstack(bins)
     rarity = (1 / np.maximum(np.bincount(found.ravel()), len(points))).astype(np.float32)
-    ground, mean = (np.rint(np.vstack(parts)).astype(np.uint8) for parts in (grounds, means))
-    return Glance(ground, mean, rarity[found].sum(axis=1))
+    commonest, mean = (np.rint(np.vstack(parts)).astype(np.uint8) for parts in (grounds, means))
+    return Glance(commonest, mean, rarity[found].sum(axis=1))
 
 
 def describe(pixels: Pixels, lattice: Lattice, quick: Glance) -> Description:

@@ -17,10 +17,11 @@ from mapkit.digitize.learning.linear import Reals, sigmoid
 
 GRADES = 16
 MOST_TEMPLATES = 16  # examples of one class whose marks are sought
+JITTER = 0.6  # matches closer than about this differ only by where the pixels fell
 GOLDEN = 0.6180339887
 
 # Log odds for or against a detector before any example is seen.
-TEMPLATE = 3.5
+PLAIN_INK = {"color": 1.5, "hue": 1.5}  # these words are the same on any ground
 COVERS_HEX = -8.0  # an ink that can fill a whole hex is more likely the terrain under a feature
 IN_MIDDLE = 1.0  # an ink that shows only by the outline is more likely a hexside's
 BLEND_PER_EXAMPLE = 1.5
@@ -93,15 +94,13 @@ class DetectorStock:
     @cached_property
     def _inks(self) -> list[Detectors]:
         inks = []
-        for view in self._description.views.values():
-            for shares, prior in (
-                (view.whole, 0.0),
-                (view.with_kin(view.whole), 0.0),
-                *(((view.middle, IN_MIDDLE), (view.with_kin(view.middle), IN_MIDDLE)) if IN_MIDDLE > -9 else ()),
-            ):
+        for name, view in self._description.views.items():
+            for alone, zone in ((view.whole, 0.0), (view.middle, IN_MIDDLE)):
+                shares = np.hstack([alone, view.with_kin(alone)])
                 nearly_most = len(shares) * 99 // 100
                 cover = np.partition(shares, nearly_most, axis=0)[nearly_most]
-                inks.append(Detectors.grading(np.log(shares + np.float32(TRACE)), prior + COVERS_HEX * cover))
+                prior = PLAIN_INK.get(name, 0) + zone + COVERS_HEX * cover
+                inks.append(Detectors.grading(np.log(shares + np.float32(TRACE)), prior))
         return inks
 
     def _marks_of(self, hexes: Indices) -> list[Detectors]:
@@ -112,7 +111,7 @@ class DetectorStock:
                 # A mark's match with itself would squeeze the other grades: give it the next best.
                 apart[place] = apart.max(axis=0)
                 apart[place] = apart.min(axis=0)
-                self._templates[place] = Detectors.grading(-apart, TEMPLATE, copied=True)
+                self._templates[place] = Detectors.grading(-np.hypot(apart, JITTER), 0.0, copied=True)
         return [self._templates[place] for place in chosen]
 
     def _blends(self, places: Indices, has: Mask) -> Detectors:

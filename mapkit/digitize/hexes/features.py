@@ -13,18 +13,19 @@ from mapkit.digitize.learning.linear import Reals, sigmoid
 
 RIDGE = 0.003
 ROUNDS = 3
-SHARPNESS = 12.0
+SHARPNESS = 15.0
 EXAMPLE_WEIGHT = 0.008  # of each example, against 1 for the map
+EXAMPLES_WEIGHT = 0.2  # of all of them, at least
 DETECTORS_KEPT = 20
-RULES_SHARE = 0.2  # of the final say
-CUT = 0.5
+RULES_SHARE = 0.3  # of the final say
+CUT = 0.45  # the ridge pulls a scarce class toward 0
 
 
 def feature_chances(looks: Singles, stock: DetectorStock, places: Indices, has: Mask) -> Reals:
     """For each hex, the chance that it has the class. An example's entry is the others' opinion."""
     verdict = weigh_rules(stock, places, has)
     weights = np.ones(len(looks))
-    weights[places] += len(looks) * max(EXAMPLE_WEIGHT, 0.2 / len(places))
+    weights[places] += len(looks) * max(EXAMPLE_WEIGHT, EXAMPLES_WEIGHT / len(places))
     peers = Peers(np.hstack([looks, verdict.grades[:, :DETECTORS_KEPT]]), weights, RIDGE)
     chances = verdict.chances.copy()
     for _ in range(ROUNDS):

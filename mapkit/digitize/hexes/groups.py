@@ -9,7 +9,7 @@ from mapkit.digitize.hexes.peers import Peers
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.hexes.words import cluster, nearest
 from mapkit.digitize.lattice import Indices
-from mapkit.digitize.learning.linear import softmax
+from mapkit.digitize.learning.linear import Reals, softmax
 
 FIRST_GROUPS = 40
 MOST_GROUPS = 12
@@ -19,6 +19,7 @@ RESOLUTION = 50  # `nearest` rounds to half units
 ROUNDS = 6
 RIDGE = 0.01
 SHARPNESS = 14.0
+POWER = 1
 SEED = 0
 
 
@@ -28,7 +29,7 @@ def look_alike_groups(description: Description) -> Indices:
     group = nearest(points, cluster(points, FIRST_GROUPS, np.random.default_rng(SEED), passes=4))
     group = _merged(points / np.float32(RESOLUTION), np.unique(group, return_inverse=True)[1])
     peers = Peers(description.looks, np.ones(len(group)), RIDGE)
-    guesses = np.eye(group.max() + 1)[group]
+    guesses: Reals = np.eye(group.max() + 1)[group]
     for _ in range(ROUNDS):
         guesses = softmax(SHARPNESS * peers.read(guesses))
     _, group, sizes = np.unique(guesses.argmax(axis=1), return_inverse=True, return_counts=True)
@@ -42,9 +43,9 @@ def _ground(description: Description) -> Singles:
         words = description.views[name].words
         likeness = np.exp(-((words[:, None] - words) ** 2).sum(axis=2) / (2 * reach**2))
         strengths, axes = np.linalg.eigh(likeness)
-        part = description.views[name].whole @ (axes * np.sqrt(np.maximum(strengths, 0)))
+        part = description.views[name].whole ** POWER @ (axes * np.sqrt(np.maximum(strengths, 0)))
         parts.append(part / (np.linalg.norm(part, axis=1, keepdims=True) + 1e-6))
-    return (np.hstack(parts) / np.sqrt(len(parts))).astype(np.float32)
+    return np.asarray(np.hstack(parts) / np.sqrt(len(parts)), dtype=np.float32)
 
 
 def _merged(points: Singles, group: Indices) -> Indices:

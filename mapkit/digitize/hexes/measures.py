@@ -47,7 +47,7 @@ def to_lab(tiles: Pixels) -> Singles:
 def measure(lab: Singles, seen: Mask, orientation: Orientation) -> dict[str, View]:
     """Colours and strokes at every second pixel inside the hex, and texture at every fourth."""
     count, half, outward = len(seen), halve(lab), reach(orientation)
-    light = cv2.extractChannel(lab, 0)
+    light = np.ascontiguousarray(lab[..., 0])
     fine = np.flatnonzero((outward < 1) & (np.indices((SIZE, SIZE)).sum(axis=0) % 2 == 0))
     coarse = np.flatnonzero(halve(outward) < 1)
 

@@ -12,12 +12,14 @@ from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.doubts import conclude, second_opinion
 from mapkit.digitize.hexes.features import feature_chances
 from mapkit.digitize.hexes.groups import look_alike_groups
+from mapkit.digitize.hexes.symbols import narrow_symbols
 from mapkit.digitize.hexes.terrain import terrain_chances
 from mapkit.digitize.lattice import Lattice, Pixels
 from mapkit.digitize.reading import Examples, LayerReading
 
 # From the share of a hex in colours that no example has, to the chance that it is of any example's class.
 FAMILIARITY = ((0.25, 0.7), (1.0, 0.2))
+FRAME_SHARE = 0.4  # of a hex on the rim, this much more may be the frame
 
 
 class HexReader:
@@ -52,7 +54,9 @@ class HexReader:
         labels = np.array([names.index(examples[place]) for place in places])
         strangeness = self._description.strangeness(places)
         chances = terrain_chances(looks, strangeness, places, labels)
-        confidence = chances.max(axis=1) * np.interp(strangeness, *FAMILIARITY)
+        chances = narrow_symbols(chances, self._description, self._stock, places, labels)
+        on_rim = (self._lattice.neighbours < 0).sum(axis=1) > 1
+        confidence = chances.max(axis=1) * np.interp(strangeness - FRAME_SHARE * on_rim, *FAMILIARITY)
         opinions = [second_opinion(column[places], labels == label) for label, column in enumerate(chances.T)]
         return conclude(
             [names[label] for label in chances.argmax(axis=1)], confidence, examples, np.min(opinions, axis=0), looks

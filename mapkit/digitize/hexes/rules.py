@@ -23,9 +23,11 @@ FORGIVING = 5  # intruders beyond about this many count for less and less
 WIDEST = 0.65  # no rule takes in more of the map than this
 MOST_EXAMPLES = 10  # later ones are answers about odd hexes, and add no weight
 MOST_COUNTER_EXAMPLES = 5  # the others were picked for some other class
-TEMPER = 0.5  # examples are neither independent nor drawn at random, so their evidence counts for less
+TEMPER = 0.4  # examples are neither independent nor drawn at random, so their evidence counts for less
 SIZE = -0.3  # log odds for each log of the hexes taken in
 CROWDED_CUT = -8.0  # log odds when as many hexes lie by the cut as are taken in
+COPIED_PER_EXAMPLE = 1.7  # log odds for a mark; with one or two examples some mark always fits by chance
+COPIED_AT_MOST = 5.0
 LOOSE_SHARE = 0.2  # a rule with a crowded cut may only narrow the search: this share of its hexes has the class
 
 
@@ -33,7 +35,6 @@ LOOSE_SHARE = 0.2  # a rule with a crowded cut may only narrow the search: this 
 class Verdict:
     chances: Reals  # hexes: that each has the class
     grades: Reals  # hexes x the believed detectors, best first, from 0 to 1
-    symbolic: float  # the share of the vote that went to marks
 
 
 def weigh_rules(stock: DetectorStock, places: Indices, has: Mask) -> Verdict:
@@ -50,11 +51,7 @@ def weigh_rules(stock: DetectorStock, places: Indices, has: Mask) -> Verdict:
     votes = (belief * purity)[believed] / belief[believed].sum()
     by_grade = np.pad(votes.cumsum(axis=1), ((0, 0), (1, 0)))
     grades = detectors.grades[:, believed]
-    return Verdict(
-        by_grade[np.arange(len(believed)), grades].sum(axis=1),
-        grades / np.float32(GRADES),
-        float(votes[detectors.copied[believed]].sum()),
-    )
+    return Verdict(by_grade[np.arange(len(believed)), grades].sum(axis=1), grades / np.float32(GRADES))
 
 
 def _evidence(detectors: Detectors, places: Indices, has: Mask) -> tuple[Reals, Reals]:
@@ -72,6 +69,7 @@ def _evidence(detectors: Detectors, places: Indices, has: Mask) -> tuple[Reals, 
     fit -= min(len(places) - examples, MOST_COUNTER_EXAMPLES) * np.log(1.02 - share)
     crowding = (counts[:, 1:] + counts[:, :-1]) / np.minimum(taken, total - taken + 1)
     prior = detectors.prior[:, None] + SIZE * np.log(taken) + CROWDED_CUT * np.minimum(crowding, 1)
+    prior += min(COPIED_PER_EXAMPLE * max(examples - 2, 0), COPIED_AT_MOST) * detectors.copied[:, None]
     odds = fit * min(1, MOST_EXAMPLES / examples) + prior - 100 * (share > WIDEST)
     exact = sigmoid(4 * (1 - crowding) + (np.minimum(witnesses, MOST_EXAMPLES) - 4) / 2)
     return odds, LOOSE_SHARE + (1 - LOOSE_SHARE) * exact

@@ -33,7 +33,8 @@ def reach(orientation: Orientation) -> Singles:
 def sample_colors(pixels: Pixels, lattice: Lattice, hexes: Indices, points: Floats) -> Pixels:
     """Hexes x points x RGB: the nearest pixel to each point, given in hex units."""
     at = np.rint(lattice.centers[hexes, None] + points @ lattice.frames[hexes]).astype(np.intp)
-    return pixels[at[..., 1].clip(0, pixels.shape[0] - 1), at[..., 0].clip(0, pixels.shape[1] - 1)]
+    colors: Pixels = pixels[at[..., 1].clip(0, pixels.shape[0] - 1), at[..., 0].clip(0, pixels.shape[1] - 1)]
+    return colors
 
 
 def cut_tiles(pixels: Pixels, lattice: Lattice, hexes: Indices, gains: Floats) -> tuple[Pixels, Mask]:
