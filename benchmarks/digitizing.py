@@ -27,7 +27,7 @@ def whole_process(recipe: mapkit.Recipe) -> float:
 
 def learning_again(recipe: mapkit.Recipe) -> dict[str, float]:
     """For each layer, the time for one more example as a share of the first pass."""
-    digitizer, shares = mapkit.Digitizer(), {}
+    digitizer, shares = mapkit.Digitizer(), dict[str, float]()
     start = time.perf_counter()
     result = digitizer.read(recipe)
     first = time.perf_counter() - start

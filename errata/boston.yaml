@@ -140,7 +140,8 @@ items:
     cite: "5.14"
     why: Some streams run through hexes, and so give them two banks.
     changes:
-      - define: {legend: {routes: {stream: {divides: true}}}}
+      - needs: {routes: stream}
+        define: {legend: {routes: {stream: {divides: true}}}}
     rules:
       changing-bank:
         says: Changing bank inside a hex costs 1 point more, and stops the units that streams stop.

@@ -15,7 +15,7 @@ from mapkit.files.findings import DataError, Finding, InputError, MapkitError, d
 from mapkit.files.images import is_present
 from mapkit.files.json_reader import parse_json
 from mapkit.files.progress import Progress, no_progress
-from mapkit.files.text import PathLike
+from mapkit.files.text import PathLike, read_bytes
 from mapkit.model.errata import Errata
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
@@ -130,20 +130,20 @@ def _finish(job: _Job, reading: Reading | MapkitError | None, maker: Built | Non
     else:
         printed = printed_map(without_source(_base(recipe.base, maker, job.findings)), recipe, job.findings)
     patched = apply_errata(printed, *job.errata)
-    for path, old, new in (
-        (target.printed_path, earlier.printed, printed),
-        (target.corrected_path, earlier.corrected, patched.map),
-    ):
-        if old != new:
-            job.texts[path] = new.to_text()
+    texts = {target.printed_path: printed.to_text(), target.corrected_path: patched.map.to_text()}
+    job.texts = {path: text for path, text in texts.items() if not path.is_file() or not _holds(path, text)}
     # The check is of the file as it will be read back, not of what is in memory.
-    written = parse_json(job.texts.get(target.corrected_path) or patched.map.to_text(), str(target.corrected_path))
+    written = parse_json(texts[target.corrected_path], str(target.corrected_path))
     checked = [finding for finding in validate_map(written) if finding.code != "unresolved"]
     if errors := [finding for finding in checked if finding.severity == "error"]:
         raise DataError(errors)
     findings = unsilenced([*job.findings, *patched.findings, *checked], patched.map)
     paths, summary = (target.printed_path, target.corrected_path), reading.summary if reading else ()
     return Built(recipe.id, *paths, printed, patched.map, tuple(findings), tuple(job.texts), summary)
+
+
+def _holds(path: Path, text: str) -> bool:
+    return read_bytes(path).replace(b"\r\n", b"\n") == text.encode()  # git may check text out with CRLF
 
 
 def _base(path: Path | None, maker: Built | None, findings: list[Finding]) -> Map:
@@ -157,7 +157,7 @@ def _stale_files(job: _Job, built: Built) -> list[DataError]:
         (built.printed_path, job.earlier.printed, built.printed),
         (built.corrected_path, job.earlier.corrected, built.corrected),
     )
-    return [_stale(path, reason) for path, old, new in pairs if (reason := freshness.staleness(old, new))]
+    return [_stale(path, freshness.staleness(old, new)) for path, old, new in pairs if path in job.texts]
 
 
 def _stale(path: Path, reason: str) -> DataError:

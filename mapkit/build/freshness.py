@@ -14,6 +14,9 @@ from mapkit.model.effects import effects_between
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.source import is_as_built, reading_of
+from mapkit.model.vocabulary import known_spelling
+from mapkit.patch.annotations import with_classes_renamed
+from mapkit.patch.operations import Renames
 
 _ENOUGH_TO_TELL = 20
 _EDITED = (
@@ -70,9 +73,18 @@ def why_read_again(target: Target, earlier: Earlier, notes: list[Finding]) -> st
 
 
 def kept_reading(target: Target, reading: Map) -> Map:
-    """The earlier reading, under the names that the images have now."""
+    """The earlier reading, with the image names and the letter case of classes that the recipe has now."""
     names = {sheet.name: sheet.image_name for sheet in target.recipe.sheets}
-    return Map(reading.data | {"images": [i | {"name": names[i.get("sheet")]} for i in reading.data["images"]]})
+    images = [image | {"name": names[image.get("sheet")]} for image in reading.data["images"]]
+    renames: Renames = {
+        layer: {
+            old: new
+            for old in reading.legend.get(layer, ())
+            if (new := known_spelling(old, set(now.values()))) and new != old
+        }
+        for layer, now in target.recipe.classes.items()
+    }
+    return with_classes_renamed(Map(reading.data | {"images": images}), renames)
 
 
 def check_ids_stay(target: Target, old: Map, new: Map) -> None:
@@ -111,12 +123,12 @@ def _moved_ids(old: Map, new: Map) -> list[str]:
     return moved
 
 
-def staleness(old: Map | None, new: Map) -> str | None:
+def staleness(old: Map | None, new: Map) -> str:
     """Why a file differs from what a build would write."""
     if old is None:
         return "it has not been built"
     if old == new:
-        return None
+        return "its layout or a derived field has been changed by hand"
     before, after = ({sheet["id"]: sheet for sheet in map.data.get("errata", ())} for map in (old, new))
     sheets = [name for name in before | after if before.get(name) != after.get(name)]
     is_errata = sheets and old.data.get("source") == new.data.get("source")

@@ -54,6 +54,9 @@ def find_targets(paths: Iterable[Path], output: Path | None) -> list[Target]:
         if (other := targets.setdefault(recipe.id.casefold(), target)) is not target:
             message = f"{other.recipe.document.file} also has the id {recipe.id}; give each recipe its own"
             faults.append(recipe.document.finding(("id",), "duplicate-recipe", message))
+        elif recipe.id.casefold().endswith(".printed"):
+            message = "an id that ends in .printed would share a file name with another map; choose another"
+            faults.append(recipe.document.finding(("id",), "bad-recipe", message))
         elif recipe.base and recipe.base.resolve() in (target.printed_path.resolve(), target.corrected_path.resolve()):
             message = f"building would overwrite the base {recipe.base.name}; rename it, or build elsewhere with -o"
             faults.append(recipe.document.finding(("base",), "bad-recipe", message))

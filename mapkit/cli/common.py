@@ -50,6 +50,12 @@ def refuse_to_overwrite(output: Path | None, *inputs: Path) -> None:
         raise click.UsageError(f"{output} is also an input, and would be lost; choose another output file.")
 
 
+def refuse_yaml_output(output: Path | None) -> None:
+    """For commands that write JSON, which would replace someone's recipe or errata."""
+    if output and output.suffix.lower() in (".yaml", ".yml"):
+        raise click.UsageError(f"the output is JSON, and {output} is the name of a recipe or errata; choose another.")
+
+
 @contextmanager
 def progress() -> Iterator[Progress]:
     """A spinner on a terminal, and a line for each stage in a log."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from mapkit.cli.common import PATH, progress, refuse_to_overwrite, report, say
+from mapkit.cli.common import PATH, progress, refuse_to_overwrite, refuse_yaml_output, report, say
 from mapkit.files.atomic import write_files
 from mapkit.files.findings import Finding
 
@@ -26,6 +26,7 @@ def digitize(source: Path, output: Path, doubts: Path | None) -> None:
     report(findings)
     for path in (output, doubts):
         refuse_to_overwrite(path, source, *(sheet.image for sheet in recipe.sheets))
+        refuse_yaml_output(path)
     if doubts and doubts.resolve() == output.resolve():
         raise click.UsageError("the map and the doubts need a file each.")
     with progress() as stage:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mapkit.cli.common import PATH, open_map, print_json, refuse_to_overwrite, report, say
+from mapkit.cli.common import PATH, open_map, print_json, refuse_to_overwrite, refuse_yaml_output, report, say
 from mapkit.files.findings import Finding, printable
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def patch(
     from mapkit.patch.sheets import apply_errata
 
     refuse_to_overwrite(output, *errata)
+    refuse_yaml_output(output)
     printed = open_map(map_path)
     findings: list[Finding] = []
     sheets = share_out(load_all_errata(errata, findings), names, skip, variants, findings)

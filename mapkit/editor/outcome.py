@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from mapkit.editor.snapshot import Snapshot
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import Finding, MapkitError
-from mapkit.model.errata import digest
+from mapkit.files.sameness import digest
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.recipe import Recipe, recipe_from_document

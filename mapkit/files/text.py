@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import hashlib
 import os
+import re
 import unicodedata
 from pathlib import Path
 
@@ -62,6 +63,8 @@ def read_text(path: PathLike, most: int = MOST_MAP_BYTES) -> tuple[str, list[Fin
 
 def decode(content: bytes, file: str) -> tuple[str, list[Finding]]:
     encoding, repair = _encoding_of(content)
+    if encoding == "cp1252" and b"\0" not in content and not content.decode("utf-8", "ignore").isascii():
+        raise _mixed_encodings(content, file)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError:
@@ -73,6 +76,14 @@ def decode(content: bytes, file: str) -> tuple[str, list[Finding]]:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         repairs.append("read CRLF or CR line ends as LF")
     return text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE), [repair_note(file, repair) for repair in repairs]
+
+
+def _mixed_encodings(content: bytes, file: str) -> DataError:
+    before = re.split("[\udc80-\udcff]", content.decode("utf-8", "surrogateescape"), maxsplit=1)[0].split("\n")
+    message = "this character is not UTF-8, though others in the file are; type it again, and save as UTF-8"
+    return DataError(
+        [Finding(file=file, line=len(before), column=len(before[-1]) + 1, code="ambiguous", message=message)]
+    )
 
 
 def repair_note(file: str, what: str, line: int = 1, column: int = 1) -> Finding:

@@ -71,6 +71,8 @@ def parse_nodes(text: str, file: str) -> tuple[Node, list[Finding]]:
         problem = error.problem or ""
         if "nesting" in problem:
             raise composer.error(0, TOO_DEEP, "over-limit") from None
+        if text.lstrip().startswith("```"):
+            raise composer.error(0, "this starts with a Markdown code fence; delete the ``` lines") from None
         hint = next((hint for sign, hint in _HINTS.items() if sign in problem), "check the indentation and quotes")
         # An unclosed bracket or quote is noticed far from where it was opened.
         opened = error.context_mark if any(word in str(error.context) for word in ("flow", "quoted", "key")) else None

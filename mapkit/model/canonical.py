@@ -75,6 +75,8 @@ def _field_order(value: Mapping[str, Any], schema: Json) -> list[str]:
 
 def _ordered(value: Any, schema: Json) -> Any:
     """Known keys in the schema's order, and others sorted. Free values keep all that they hold."""
+    if isinstance(value, float) and schema and alternatives(schema, load_schema("map"))[0].get("type") == "integer":
+        return int(value)  # JSON Schema takes 4.0 for a whole number
     if not isinstance(value, dict | list):
         return value
     choices = alternatives(schema, load_schema("map")) if schema else [schema]

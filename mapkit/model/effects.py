@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NotRequired, TypedDict
 
 from mapkit.files.document import Json
+from mapkit.files.sameness import is_same
 from mapkit.files.schema import load_schema, matches_schema
 from mapkit.model.derived import without_derived
 from mapkit.model.layout import is_hexside
-from mapkit.model.vocabulary import DERIVED_FIELDS, TABLES, PlaceKind
+from mapkit.model.vocabulary import DERIVED_FIELDS, FIELDS, TABLES, PlaceKind
 
 # How many keys lead from each top-level part of a map to one thing that changes as a whole.
 _DEPTHS = {"legend": 2, "grid": 1, **dict.fromkeys(("regions", "chains", "spaces", "rules", "notes", "words"), 1)}
@@ -18,6 +19,7 @@ _REQUIRED: dict[tuple[str, int], Json] = {
     ("legend", 1): {"terrain": {}},
     ("grid", 1): {"orientation": "flat"},
 }
+_TYPED_FIELDS = frozenset(field for fields in FIELDS.values() for field in fields) - {"properties"}
 _NOT_CONTENT = ("format", "version", "errata", "source", *TABLES.values())
 
 
@@ -37,21 +39,26 @@ def effects_between(old: Json, new: Json) -> list[Effect]:
     found = list(definition_effects(old, new))
     for kind, table in TABLES.items():
         before, after = old.get(table, {}), new.get(table, {})
-        changed = [place for place, record in after.items() if before.get(place) != record]
+        changed = [place for place, record in after.items() if before.get(place) != record or _has_free_values(record)]
         for place in sorted([*changed, *(before.keys() - after.keys())]):
             found += place_effects(kind, place, before.get(place), after.get(place))
     return found
 
 
+def _has_free_values(record: Json) -> bool:
+    """Only there can Python take different values, 1 and true, for equal."""
+    return not _TYPED_FIELDS.issuperset(record)
+
+
 def place_effects(kind: PlaceKind, place: str, before: Json | None, after: Json | None) -> Iterator[Effect]:
     if kind == "link" or (kind == "hex" and (before is None or after is None)):
-        if before != after:
+        if not is_same(before, after):
             old, new = (None if record is None else without_derived(record) for record in (before, after))
             yield Effect(at=place, field=kind, before=old, after=new)
         return
     before, after = before or {}, after or {}
     for field in before | after:
-        if field not in DERIVED_FIELDS and before.get(field) != after.get(field):
+        if field not in DERIVED_FIELDS and not is_same(before.get(field), after.get(field)):
             yield Effect(at=place, field=field, before=before.get(field), after=after.get(field))
 
 
@@ -62,7 +69,7 @@ def definition_effects(old: Json, new: Json) -> Iterator[Effect]:
 
 
 def _part_effects(field: str, before: Any, after: Any, depth: int) -> Iterator[Effect]:
-    if before == after:
+    if is_same(before, after):
         return
     if not depth or ".x-" in field:
         yield Effect(at=None, field=field, before=before, after=after)

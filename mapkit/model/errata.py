@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mapkit.files.document import Document, Json, as_list
-from mapkit.files.findings import DataError, Finding, raise_on_errors
+from mapkit.files.findings import DataError, Finding, has_errors, raise_on_errors
+from mapkit.files.sameness import digest
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike
 from mapkit.files.yaml_reader import read_yaml
@@ -18,6 +17,7 @@ from mapkit.model.layout import loosely
 from mapkit.model.vocabulary import NAME_FIELDS
 
 PLACE_KEYS = ("at", "path", "along", "link", "from", "to", "beyond", "except", "expect")
+PROSE_KEYS = ("cite", "why", "unresolved", "title", "says", "description")
 FREE_KEYS = ("properties", "figures", "values")
 
 
@@ -29,6 +29,7 @@ class Errata:
     names: Mapping[str, str] = field(default_factory=dict)
     skip: frozenset[str] = frozenset()
     variants: frozenset[str] = frozenset()
+    faults: tuple[Finding, ...] = ()  # of changes that were blanked so that the others can be tried
 
     @property
     def id(self) -> str:
@@ -42,6 +43,7 @@ class Errata:
         self, *, names: Mapping[str, str] | None = None, skip: Iterable[str] = (), variants: Iterable[str] = ()
     ) -> Errata:
         """The sheet with its names mapped to a map's own, items left out, or variants chosen."""
+        skip = [name.removeprefix(f"{self.id}/") for name in skip]
         names = {**self.names, **(names or {})}
         return replace(self, names=names, skip=self.skip.union(skip), variants=self.variants.union(variants))
 
@@ -49,10 +51,6 @@ class Errata:
     def sha256(self) -> str:
         """The hash of what the sheet says, however it is laid out or its places and classes are spelled."""
         return digest(_respelled(self.document.data, ""))
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
 def loose_place(text: str) -> list[str]:
@@ -66,7 +64,11 @@ def _respelled(value: Any, key: str) -> Any:
     if key in FREE_KEYS or key.startswith("x-"):
         return value
     if isinstance(value, dict):
+        if key in NAME_FIELDS:  # classes, with their definitions or their new names
+            return {n.casefold(): v.casefold() if isinstance(v, str) else _respelled(v, "") for n, v in value.items()}
         return {name: _respelled(item, name) for name, item in value.items()}
+    if key in PROSE_KEYS and isinstance(value, str):
+        return " ".join(value.split())
     if all(isinstance(item, str) for item in as_list(value)):
         if key in PLACE_KEYS:
             return [loose_place(text) for text in as_list(value)]
@@ -85,7 +87,7 @@ def load_all_errata(paths: Iterable[PathLike], findings: list[Finding]) -> list[
     sheets, faults = [], list[Finding]()
     for path in paths:
         try:
-            sheets.append(load_errata(path, findings=findings))
+            sheets.append(errata_to_try(read_yaml(path, "errata"), findings))
         except DataError as error:
             faults += error.findings
     raise_on_errors(faults)
@@ -93,14 +95,28 @@ def load_all_errata(paths: Iterable[PathLike], findings: list[Finding]) -> list[
 
 
 def errata_from_document(document: Document, findings: list[Finding] | None = None) -> Errata:
-    found = [*document.findings, *(fault.finding for fault in schema_faults(document, "errata"))]
+    found: list[Finding] = []
+    errata = errata_to_try(document, found)
+    raise_on_errors([*found, *errata.faults])
+    if findings is not None:
+        findings += found
+    return errata
+
+
+def errata_to_try(document: Document, findings: list[Finding]) -> Errata:
+    """A sheet whose faults, if it has any, all lie inside changes. Applying it reports those with the rest."""
+    faults = schema_faults(document, "errata")
+    inside = [fault for fault in faults if fault.path[:3:2] == ("items", "changes") and len(fault.path) > 3]
+    found = [*document.findings, *(fault.finding for fault in faults if fault not in inside)]
     items, first = document.data.get("items"), dict[str, int]()
     for index, item in enumerate(items if isinstance(items, list) else ()):
         if isinstance(item, dict) and isinstance(item.get("id"), str) and first.setdefault(item["id"], index) != index:
             line = document.position(("items", first[item["id"]]))[0]
             message = f"the item on line {line} is also called {item['id']}; rename one"
             found.append(document.finding(("items", index, "id"), "duplicate-item", message))
-    raise_on_errors(found)
-    if findings is not None:
-        findings += found
-    return Errata(document)
+    if has_errors(found):
+        raise DataError(sorted([*found, *(fault.finding for fault in inside)], key=lambda f: (f.line, f.column)))
+    findings += found
+    for fault in inside:
+        document.data["items"][fault.path[1]]["changes"][fault.path[3]] = {}
+    return Errata(document, faults=tuple(fault.finding for fault in inside))

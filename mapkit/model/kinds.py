@@ -2,32 +2,49 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from mapkit.files.findings import MapkitError
 from mapkit.files.schema import KINDS, Kind
-from mapkit.files.text import read_text
+from mapkit.files.text import decode, read_bytes
+from mapkit.files.yaml_reader import parse_yaml
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
-_FORMAT = re.compile(r"format\W{1,8}mapkit-(map|recipe|errata)\b")
-_KEY = re.compile(r"""(?:^|[{,]\s*"|^\s+")(\w+)"?[ \xa0]*:""", re.MULTILINE)
-_RECIPE_KEYS = frozenset({"id", "image", "base", "sheets", "examples", "anchors", "annotations", "errata"})
+_LONGEST_PARSED = 20_000  # characters; a longer file is told by its look, as it will be parsed again
+_COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
+_KEY = re.compile(r"""(?:^|[{,]\s*"|^\s+")(\w+)"?[^\S\n]*:[^\w\n]*([\w-]*)""", re.MULTILINE)
+_SOURCES = ("image", "base", "sheets")
+_RECIPE_KEYS = frozenset({"id", *_SOURCES, "examples", "anchors", "annotations", "errata"})
 _NOT_SEARCHED = ("node_modules", "site-packages", "__pycache__")
 
 
 def kind_of(text: str) -> Kind | None:
-    if stated := _FORMAT.search(text):
-        return next(kind for kind in KINDS if kind == stated[1])
-    keys = set(_KEY.findall(text))
+    keys = _top_level(text)
+    if stated := [kind for kind in KINDS if keys.get("format") == f"mapkit-{kind}"]:
+        return stated[0]
     if "hexes" in keys:
         return "map"
-    if {"map", "items"} <= keys:
+    if "map" in keys and "items" in keys:
         return "errata"
-    return "recipe" if len(keys & _RECIPE_KEYS) > 1 else None
+    is_misspelt = "id" in keys and any(difflib.get_close_matches(key.lower(), _SOURCES, 1, 0.75) for key in keys)
+    return "recipe" if is_misspelt or len(_RECIPE_KEYS.intersection(keys)) > 1 else None
+
+
+def _top_level(text: str) -> Mapping[str, Any]:
+    try:
+        data = parse_yaml(text, "", None).data if len(text) <= _LONGEST_PARSED else None
+    except MapkitError:
+        data = None
+    if isinstance(data, dict):
+        return data
+    keys = dict(reversed(_KEY.findall(_COMMENT.sub("", text[:_LONGEST_PARSED]))))
+    return keys if "format" in keys else dict(reversed(_KEY.findall(_COMMENT.sub("", text))))
 
 
 def files_in(folder: Path, kinds: tuple[Kind, ...]) -> list[Path]:
@@ -36,7 +53,15 @@ def files_in(folder: Path, kinds: tuple[Kind, ...]) -> list[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SEARCHED]
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
-            if path.suffix.lower() in YAML_SUFFIXES or ("map" in kinds and path.name.endswith(".map.json")):
-                with suppress(MapkitError):
-                    found += [path] if kind_of(read_text(path)[0]) in kinds else []
+            is_map = "map" in kinds and path.name.endswith(".map.json")
+            if is_map or (path.suffix.lower() in YAML_SUFFIXES and path.is_file() and _kind_of_file(path) in kinds):
+                found.append(path)
     return sorted(found)
+
+
+def _kind_of_file(path: Path) -> Kind | None:
+    content = read_bytes(path)
+    try:
+        return kind_of(decode(content, str(path))[0])
+    except MapkitError:
+        return kind_of(content.decode("ascii", "ignore"))  # its owner must hear that it cannot be read

@@ -44,6 +44,10 @@ class Layout:
             found.setdefault(loosely(hex_id), []).append(hex_id)
         return found
 
+    @cached_property
+    def sorted_ids(self) -> list[str]:
+        return sorted(self.axial)
+
     def neighbour(self, hex_id: str, direction: int) -> str | None:
         return self.ids.get(step(self.axial[hex_id], direction, self.orientation))
 
@@ -100,11 +104,15 @@ class Layout:
 
     def add(self, hex_id: str, axial: Axial) -> None:
         self.axial[hex_id], self.ids[axial] = axial, hex_id
-        vars(self).pop("loose_ids", None)
+        self._forget_ids()
 
     def remove(self, hex_id: str) -> None:
         del self.ids[self.axial[hex_id]], self.axial[hex_id]
-        vars(self).pop("loose_ids", None)
+        self._forget_ids()
+
+    def _forget_ids(self) -> None:
+        for name in ("loose_ids", "sorted_ids"):
+            vars(self).pop(name, None)
 
 
 def loosely(hex_id: str) -> str:

@@ -11,6 +11,7 @@ from mapkit.files.json_reader import collector_paused
 from mapkit.files.limits import MOST_HEXES
 from mapkit.files.schema_faults import schema_faults
 from mapkit.geometry.hexes import DIRECTION_NAMES, Axial, Orientation
+from mapkit.model.canonical import canonical_part
 from mapkit.model.effects import is_well_formed
 from mapkit.model.layout import Layout, pair_id
 from mapkit.model.places import PlaceError, PlaceParser
@@ -90,7 +91,8 @@ class _Checker:
         for space in self.data.get("spaces", {}).keys() & axial.keys():
             self._report(("spaces", space), "duplicate-key", f"{space} is also a hex's id; rename it", key=True)
         hexsides = self._renamed("hexsides", self._hexside_ids(parser))
-        return self.data | {"hexsides": hexsides, "links": self._renamed("links", self._link_ids(parser.layout))}
+        links = self._renamed("links", self._link_ids(parser.layout))
+        return self.data | {"grid": canonical_part(self.data["grid"], "grid"), "hexsides": hexsides, "links": links}
 
     def _report(self, path: KeyPath, code: str, message: str, severity: Severity = "error", key: bool = False) -> None:
         self.findings.append(self.document.finding(path, code, message, severity, at=str(path[1]), key=key))
@@ -123,6 +125,9 @@ class _Checker:
 
     def _coordinates(self) -> dict[str, Axial]:
         axial = {name: tuple(record["axial"]) for name, record in self.data["hexes"].items() if "axial" in record}
+        for name in [name for name, (q, r) in axial.items() if type(q + r) is float]:  # the schema accepts 4.0
+            axial[name] = tuple(map(int, axial[name]))
+            self.data["hexes"][name]["axial"] = list(axial[name])
         if len(set(axial.values())) < len(axial):
             first: dict[Axial, str] = {}
             for hex_id, cell in axial.items():

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import difflib
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
-from heapq import nsmallest
 from os.path import commonprefix
 from typing import Any, TypeVar
 
@@ -17,7 +17,8 @@ from mapkit.model.layout import Layout, is_hexside, loosely
 
 _DASH = re.compile("[-\u2010-\u2015\u2212]")
 _LONGEST_PLACE = 200
-_MOST_COMPARED = 300
+_SMALL_MAP = 300
+_NEAR_IDS = 30
 
 Result = TypeVar("Result")
 
@@ -88,11 +89,12 @@ class PlaceParser:
         return [text] if text in self.layout.axial else self.layout.loose_ids.get(loosely(text), []) if text else []
 
     def _nearest_id(self, text: str) -> str:
-        ids = self.layout.axial
+        ids = self.layout.sorted_ids
         # Comparing with every id of a large map would take seconds for each fault.
-        near = nsmallest(_MOST_COMPARED, ids, key=lambda other: -len(commonprefix([other, text])))
+        middle = bisect_left(ids, text)
+        near = ids if len(ids) <= _SMALL_MAP else ids[max(0, middle - _NEAR_IDS) : middle + _NEAR_IDS]
         close = difflib.get_close_matches(text[:_LONGEST_PLACE], near, n=1, cutoff=0.7)
-        span = f"this map's ids run from {min(ids, default='')} to {max(ids, default='')}"
+        span = f"this map's ids run from {ids[0]} to {ids[-1]}" if ids else "this map has no hexes"
         return f"{span}; did you mean {close[0]}?" if close else span
 
     def _hexside(self, first: str, second: str, text: str) -> str:

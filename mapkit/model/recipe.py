@@ -13,10 +13,11 @@ from typing import Any
 
 from mapkit.files.document import Document, Json, KeyPath, as_list, each
 from mapkit.files.findings import Finding, InputError, did_you_mean, raise_on_errors
+from mapkit.files.sameness import digest
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike, resolve_path
 from mapkit.files.yaml_reader import read_yaml
-from mapkit.model.errata import Errata, digest, load_all_errata, loose_place
+from mapkit.model.errata import Errata, load_all_errata, loose_place
 from mapkit.model.kinds import YAML_SUFFIXES
 from mapkit.model.layout import is_hexside
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions, known_spelling
@@ -148,7 +149,7 @@ class Recipe:
             return str(loose_place(spot) if isinstance(spot, str) else [*map(float, spot[:2]), *spot[2:]])
 
         sheets = [sheet.reading for sheet in self.sheets]
-        examples = sorted({(example.layer, example.name, loose(example.spot)) for example in self.examples})
+        examples = sorted({(example.layer, example.name.casefold(), loose(example.spot)) for example in self.examples})
         playable = [sorted({loose(spot) for spot, _ in self.playable(key)}) for key in _PLAYABLE]
         return digest([sheets, examples, playable])
 

@@ -11,6 +11,8 @@ from mapkit.model.vocabulary import NONE, definitions, known_spelling
 from mapkit.patch import structure
 from mapkit.patch.changes import apply_change, check_result
 from mapkit.patch.context import Context
+from mapkit.patch.in_step import retype_lines
+from mapkit.patch.operations import Renames, replace_names
 from mapkit.patch.sheets import own_keys
 from mapkit.patch.workspace import Workspace
 
@@ -36,6 +38,19 @@ def annotate(map: Map, recipe: Recipe, findings: list[Finding]) -> Map:
     check_result(context, ("annotations",))
     raise_on_errors(context.findings)
     findings += context.findings
+    return make_map(workspace.data)
+
+
+def with_classes_renamed(map: Map, renames: Renames) -> Map:
+    if not any(renames.values()):
+        return map
+    workspace = Workspace(map)
+    for layer, names in renames.items():
+        for place in [*workspace.map.hexes, *workspace.map.hexsides]:
+            replace_names(workspace, place, layer, names)
+        classes = map.legend.get(layer, {})
+        workspace.define(("legend", layer), {names.get(name, name): entry for name, entry in classes.items()})
+    retype_lines(workspace, renames.get("routes", {}))
     return make_map(workspace.data)
 
 

@@ -10,7 +10,7 @@ from mapkit.files.document import Document, Json, KeyPath, as_list
 from mapkit.files.findings import Finding, has_errors, listing
 from mapkit.model.effects import Effect
 from mapkit.model.map_checks import check_map
-from mapkit.model.vocabulary import FIELDS, SET_FIELDS, TABLES
+from mapkit.model.vocabulary import FIELDS, NONE, SET_FIELDS, TABLES
 from mapkit.patch import in_step, operations, structure
 from mapkit.patch.claims import Fact
 from mapkit.patch.context import Context
@@ -18,7 +18,7 @@ from mapkit.patch.selectors import SELECTORS, select
 
 _ON_PLACES = ("set", "add", "remove", "move", "swap", "delete")
 _CHECKS = ("was", "expect")
-_NEED_NO_SELECTOR = ("create", "replace", "define", "drop")
+_NEED_NO_SELECTOR = ("create", "replace", "define", "drop", "needs")
 
 
 def shape_faults(document: Document, change: Json, path: KeyPath) -> Iterator[Finding]:
@@ -43,10 +43,13 @@ def shape_faults(document: Document, change: Json, path: KeyPath) -> Iterator[Fi
         yield fault("following", "following needs path or along")
     if "delete" in change and len({*_ON_PLACES, "replace", "create"} & change.keys()) > 1:
         yield fault("delete", "what is deleted cannot also be changed; use two changes")
-    if len(stops := change.get("path", ())) == 1 and ".." not in stops[0]:
+    if len(stops := as_list(change.get("path"))) == 1 and ".." not in stops[0]:
         yield fault("path", "a path needs two hexes or more")
     for field in SET_FIELDS:
         added, removed = (as_list(change.get(key, {}).get(field)) for key in ("add", "remove"))
+        for key, names in (("add", added), ("remove", removed)):
+            if field in change.get(key, ()) and names in ([], [NONE]):
+                yield fault(key, f"{key} needs a name under {field}; to leave none, use set: {{{field}: none}}")
         if both := sorted(set(added) & set(removed)):
             yield fault("remove", f"{both[0]} is both added and removed; keep one")
 
@@ -57,6 +60,8 @@ def apply_change(context: Context, change: Json, path: KeyPath) -> tuple[list[Ef
     if faults := list(shape_faults(context.document, change, path)):
         context.findings += faults
         return [], {}
+    known = len(context.findings)
+    context.translate(change.get("needs"), (*path, "needs"))
     structure.define(context, change.get("define", {}), (*path, "define"))
     has_selector = any(key in change for key in SELECTORS)
     places = select(context, change, path) if has_selector else []
@@ -74,7 +79,10 @@ def apply_change(context: Context, change: Json, path: KeyPath) -> tuple[list[Ef
     structure.drop(context, change.get("drop", {}), (*path, "drop"))
     operations.drop_stale_faces(workspace)
     effects, already = workspace.commit()
-    if not is_assertion:
+    if context.has_failed_since(known):
+        only = places[0] if len(places) == 1 else None
+        context.findings[known:] = [replace(found, at=found.at or only) for found in context.findings[known:]]
+    elif not is_assertion:
         _report_already(context, already, path)
     return effects, already
 

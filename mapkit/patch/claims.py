@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mapkit.files.document import Json
+from mapkit.files.sameness import is_same
 from mapkit.model.effects import Effect
 from mapkit.model.vocabulary import SET_FIELDS
 
@@ -54,7 +55,7 @@ def _leaves(value: Any, key: tuple[str, ...], name: str) -> Iterator[tuple[tuple
 
 def facts_changed(effect: Effect) -> dict[Fact, Any]:
     before, after = (facts_in(effect["at"], effect["field"], value) for value in (effect["before"], effect["after"]))
-    return {fact: after.get(fact) for fact in before | after if before.get(fact) != after.get(fact)}
+    return {fact: after.get(fact) for fact in before | after if not is_same(before.get(fact), after.get(fact))}
 
 
 def claims_in(record: Json, sheet: str, item: str | None) -> list[tuple[Fact, Claim]]:
@@ -97,7 +98,7 @@ class Claims:
         for fact, claim in claims:
             by_sheet = self._standing.setdefault(fact, {})
             for name, other in list(by_sheet.items()):
-                if name != claim.sheet and other.value != claim.value:
+                if name != claim.sheet and not is_same(other.value, claim.value):
                     if name in self._outranked[claim.sheet]:
                         del by_sheet[name]
                     else:

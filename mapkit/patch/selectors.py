@@ -16,7 +16,6 @@ from mapkit.model.vocabulary import NAME_FIELDS, PlaceKind, known_spelling
 from mapkit.patch.context import Context
 
 SELECTORS = ("at", "path", "along", "flood", "link", "where")
-_STORED_ON_HEXSIDES = ("barriers", "routes", "chains", "name")
 
 
 def select(context: Context, change: Json, path: KeyPath) -> list[str]:
@@ -52,13 +51,16 @@ def select(context: Context, change: Json, path: KeyPath) -> list[str]:
 
 
 def _candidates(map: Map, condition: Condition, kinds: set[PlaceKind]) -> list[str]:
-    hexes = list(map.hexes) if "hex" in kinds or not kinds else []
-    if kinds == {"hex"}:
-        return hexes
-    only_stored = any(condition.get(key) for key in _STORED_ON_HEXSIDES) or not (
-        kinds or condition.keys() & {"at", "rim"}
-    )
-    return hexes + sorted(map.hexsides if only_stored else map.layout.all_hexsides())
+    """The places that might meet a condition. A name that it asks for rules out most of a large map quickly."""
+    field = next((key for key in (*NAME_FIELDS, "name") if condition.get(key)), None)
+    tables = [map.hexes] * (kinds != {"hexside"}) + [map.hexsides] * (kinds != {"hex"})
+    if field:
+        names = as_list(condition[field])
+        return sorted({p for name in names for table in tables for p, r in table.items() if name in r.get(field, ())})
+    hexes = list(map.hexes) if kinds != {"hexside"} else []
+    if "hexside" in kinds or (not kinds and condition.keys() & {"at", "rim"}):
+        return hexes + sorted(map.layout.all_hexsides())
+    return hexes + ([] if kinds else sorted(map.hexsides))
 
 
 def _check_expected(context: Context, places: list[str], stated: object, path: KeyPath) -> None:
@@ -70,7 +72,7 @@ def _check_expected(context: Context, places: list[str], stated: object, path: K
         context.report(path, "failed-guard", message, at=(extra + absent)[0])
 
 
-def _waypoints(context: Context, stated: list[str], path: KeyPath) -> list[tuple[str | None, KeyPath]]:
+def _waypoints(context: Context, stated: str | list[str], path: KeyPath) -> list[tuple[str | None, KeyPath]]:
     """Each place in turn, with None for one that is at fault, so that its neighbours in the list are not joined."""
     found: list[tuple[str | None, KeyPath]] = []
     for text, where in each(stated, path):

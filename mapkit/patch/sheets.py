@@ -12,7 +12,7 @@ from mapkit.files.document import Json, KeyPath, as_list, each
 from mapkit.files.findings import Finding, MapkitError, did_you_mean, has_errors, listing, raise_on_errors
 from mapkit.files.json_reader import collector_paused
 from mapkit.model.effects import Effect
-from mapkit.model.errata import Errata, load_errata
+from mapkit.model.errata import PROSE_KEYS, Errata, load_errata
 from mapkit.model.map import Map, make_map
 from mapkit.model.rules import rule_faults
 from mapkit.model.vocabulary import NOUNS
@@ -40,6 +40,7 @@ def apply_errata(map: Map, *sheets: Errata) -> Patched:
     result = map
     with collector_paused():
         for sheet in sheets:
+            findings += sheet.faults
             if _is_due(result, sheet, findings):
                 result = _SheetRun(result, sheet, sheets).apply(findings)
     raise_on_errors(findings)
@@ -115,6 +116,7 @@ class _SheetRun:
 
     def _apply_item(self, item: Json, path: KeyPath) -> Json:
         record = own_keys(item, "id", "cite", "why", "variant", "unresolved")
+        record |= {key: record[key].strip() for key in PROSE_KEYS if key in record}
         if item["id"] in self.sheet.skip:
             return record | {"status": "skipped"}
         if "variant" in item and item["variant"] not in self.sheet.variants:
@@ -123,7 +125,8 @@ class _SheetRun:
             self.context.findings.append(unresolved(self.sheet, item, path))
             return record | {"status": "unresolved"}
         for number, (change, where) in enumerate(each(item.get("changes"), (*path, "changes")), 1):
-            self._record(record, item["id"], number, where, *apply_change(self.context, change, where))
+            if change:
+                self._record(record, item["id"], number, where, *apply_change(self.context, change, where))
         cite = {"cite": item["cite"]} if "cite" in item else {}
         clauses: Json = {
             p: {name: cite | entry for name, entry in item[p].items()} for p in ("rules", "notes") if p in item

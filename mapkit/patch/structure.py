@@ -9,6 +9,7 @@ from mapkit.files.document import Json, KeyPath, as_list, each
 from mapkit.files.findings import did_you_mean, listing
 from mapkit.geometry.hexes import Axial, axial_to_point, opposite, step
 from mapkit.model.layout import is_hexside
+from mapkit.model.places import PlaceError
 from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, TABLES
 from mapkit.patch.context import Context
 from mapkit.patch.frame import heading_of
@@ -126,7 +127,7 @@ def define(context: Context, stated: Json, path: KeyPath) -> None:
         elif part == "north":
             _define_part(workspace, ("grid", "north"), _heading(context, value, where))
         elif part in ("words", "silence"):
-            added = _with_exact_places(context, value, where) if part == "silence" else value
+            added = _with_exact_places(context, value) if part == "silence" else value
             workspace.define((part,), _joined(workspace.defined((part,)), added) or None)
         elif part == "control_points":
             points = {context.reader.hex(text, (*where, text), key=True): point for text, point in value.items()}
@@ -165,10 +166,18 @@ def _joined(old: Any, new: Any) -> Any:
     return new
 
 
-def _with_exact_places(context: Context, silence: list[Json], path: KeyPath) -> list[Json]:
+def _with_exact_places(context: Context, silence: list[Json]) -> list[Json]:
+    """A place that the map lacks stays as typed: a warning may be about a hole, or a hex that errata will add."""
+
+    def exact(text: str) -> list[str]:
+        try:
+            return context.reader.parser.places(text)
+        except PlaceError:
+            return [text]
+
     return [
-        entry | {"at": context.reader.places(entry["at"], (*where, "at"))} if "at" in entry else entry
-        for entry, where in each(silence, path)
+        entry | {"at": [place for text in as_list(entry["at"]) for place in exact(text)]} if "at" in entry else entry
+        for entry in silence
     ]
 
 

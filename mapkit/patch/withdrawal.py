@@ -17,7 +17,16 @@ def items_to_withdraw(context: Context, applied: list[Json]) -> dict[str, Json]:
     """The records of the items that a sheet withdraws, by sheet/item, in the order that they were applied."""
     gone = {name for sheet in applied for name in sheet.get("withdraws", ())}
     records = {f"{sheet['id']}/{item['id']}": item for sheet in applied for item in sheet.get("items", ())}
-    named = set()
+    named, ids = set(), [sheet["id"] for sheet in applied]
+    for key in ("supersedes", "withdraws"):
+        for name, path in each(context.document.data.get(key), (key,)):
+            if (sheet_id := name.partition("/")[0]) not in ids:
+                hint = did_you_mean(sheet_id, ids)
+                is_typo = hint.endswith("?")
+                message = (
+                    f"the map has no errata called {sheet_id}; {hint if is_typo else 'there is nothing to overrule'}"
+                )
+                context.report(path, "absent-sheet", message, "warning" if is_typo else "note")
     for name, path in each(context.document.data.get("withdraws"), ("withdraws",)):
         sheet_id = name.partition("/")[0]
         siblings = [other for other in records if other.startswith(f"{sheet_id}/")]

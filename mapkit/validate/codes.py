@@ -10,7 +10,7 @@ from mapkit.files.findings import Finding, did_you_mean
 WARNINGS = (
     *("center-off-grid", "detached-hex", "hole", "id-out-of-sequence", "id-spelling", "numbering-mismatch"),
     *("line-mismatch", "line-outside", "lone-hexside", "no-water", "route-gap"),
-    *("empty-item", "idle-rule", "unresolved", "unused-example", "vague-pixel"),
+    *("absent-sheet", "ambiguous", "empty-item", "idle-rule", "unresolved", "unused-example", "vague-pixel"),
     *("number-misprinted", "number-model-missing", "numbering-assumed", "numbers-irregular"),
     *("numbers-made-up", "print-disagrees"),
 )

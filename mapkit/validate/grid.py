@@ -17,6 +17,7 @@ from mapkit.model.map import Map
 from mapkit.validate.suspect import Suspect
 
 _LARGEST_HOLE = 6  # hexes; a larger gap is a lake or a chart, and meant
+_MOST_NOTCHES = 2
 _IDS_SAMPLED = 40
 _MOST_OUT_OF_SEQUENCE = 0.25  # as a share of all ids; more is another scheme, not a slip
 _CENTER_TOLERANCE = 0.45  # of the usual distance between neighbours
@@ -47,6 +48,7 @@ def _grid_suspects(map: Map) -> Iterator[Suspect]:
         message = f"{hex_id} stands where the numbering has {expected}; correct its id or its axial coordinates"
         yield Suspect("id-out-of-sequence", hex_id, message, ("hexes", hex_id))
     yield from _holes(map.layout, numbering)
+    yield from _notches(map.layout, numbering) if numbering else ()
     yield from _detached(map.layout)
     yield from _centers_off(map)
 
@@ -75,6 +77,32 @@ def _holes(layout: Layout, numbering: Numbering | None) -> Iterator[Suspect]:
             missing = f"{name} is missing" if name else "a hex is missing"
             message = f"{missing} inside the map, next to {', '.join(sorted(around))}; add it, or silence this"
             yield Suspect("hole", name or around[0], message, ("hexes", around[0]))
+
+
+def _notches(layout: Layout, numbering: Numbering) -> Iterator[Suspect]:
+    """The few hexes missing from the edge of a map that is otherwise a rectangle."""
+    lanes: dict[int, list[int]] = {}
+    flat = layout.orientation == "flat"
+    for cell in sorted(layout.ids, key=None if flat else lambda cell: cell[::-1]):
+        lanes.setdefault(cell[0] if flat else cell[1], []).append(cell[1] if flat else cell[0])
+    missing: list[Axial] = []
+    for parity in (0, 1):
+        # Counted in half hexes, the lanes of one parity all start and end at the same level.
+        spans = {
+            lane: (2 * found[0] + lane, 2 * found[-1] + lane) for lane, found in lanes.items() if lane % 2 == parity
+        }
+        (first, last), alike = (Counter(spans.values()).most_common(1) or [((0, 0), 0)])[0]
+        if alike <= len(spans) / 2 or last - first > 2 * len(layout.ids) / len(lanes) + 2:
+            return
+        for lane in spans:
+            lacking = set(range((first - lane) // 2, (last - lane) // 2 + 1)).difference(lanes[lane])
+            missing += [(lane, along) if flat else (along, lane) for along in sorted(lacking)]
+    notches = [cell for cell in missing if not _is_enclosed(layout, cell)] if len(missing) <= _LARGEST_HOLE else []
+    for cell in notches if len(notches) <= _MOST_NOTCHES else ():
+        around = sorted(layout.ids[c] for side in range(6) if (c := step(cell, side, layout.orientation)) in layout.ids)
+        if len(around) > 2 and (name := numbering.axial_to_id(cell)) not in layout.axial:
+            message = f"{name} is missing from the map's straight edge; add it, or silence this"
+            yield Suspect("hole", name, message, ("hexes", around[0]))
 
 
 def _is_enclosed(layout: Layout, start: Axial) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mapkit.files.document import Document, Json, KeyPath, each
 from mapkit.files.findings import Finding, MapkitError, has_errors
@@ -13,13 +14,15 @@ from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.places import PlaceParser, PlaceReader
 from mapkit.model.recipe import Example, Recipe, ambiguous_pairs, check_size, contradictions, wrong_place
-from mapkit.model.silence import unsilenced
+from mapkit.model.silence import unsilenced, without_silenced
 from mapkit.model.source import reading_of
 from mapkit.model.vocabulary import HEX_LAYERS
 from mapkit.patch.annotations import annotate
 from mapkit.patch.changes import shape_faults
 from mapkit.patch.sheets import apply_errata, unresolved
 from mapkit.validate.codes import silence_faults
+
+_USUAL_ID_LENGTH = 4
 
 
 def check_errata(sheets: list[Errata], map: Map | None) -> list[Finding]:
@@ -35,6 +38,7 @@ def check_errata(sheets: list[Errata], map: Map | None) -> list[Finding]:
 
 
 def _errata_alone(sheet: Errata) -> Iterator[Finding]:
+    yield from sheet.faults
     for item, path in each(sheet.items, ("items",)):
         yield from _changes_alone(sheet.document, item, (*path, "changes"))
         if "unresolved" in item:
@@ -46,7 +50,7 @@ def _errata_alone(sheet: Errata) -> Iterator[Finding]:
 
 def _changes_alone(document: Document, parent: Json, path: KeyPath) -> Iterator[Finding]:
     for change, where in each(parent.get(str(path[-1])), path):
-        yield from shape_faults(document, change, where)
+        yield from shape_faults(document, change, where) if change else ()
 
 
 def check_recipe(recipe: Recipe, map: Map | None) -> list[Finding]:
@@ -58,8 +62,7 @@ def check_recipe(recipe: Recipe, map: Map | None) -> list[Finding]:
         for sheet in recipe.sheets:
             if "size" in sheet.stated and is_present(sheet.image):
                 check_size(recipe, sheet, image_size(sheet.image, page=sheet.page, dpi=sheet.dpi))
-        if map is not None:
-            findings += _examples_on(map, recipe)
+        findings += _examples_alone(recipe) if map is None else _examples_on(map, recipe)
         if has_errors(findings):
             return findings
         sheets = recipe.load_errata(findings)
@@ -73,7 +76,7 @@ def check_recipe(recipe: Recipe, map: Map | None) -> list[Finding]:
         if map is None and (wanted := errata.document.data["map"]) != recipe.id:
             message = f"{errata.id} is for the map {wanted}, and this recipe's id is {recipe.id}; change one of them"
             findings.append(document.finding(path, "wrong-map", message))
-    return findings + check_errata(sheets, map)
+    return without_silenced(findings + check_errata(sheets, map), recipe.data.get("silence", []))
 
 
 def _absent_files(recipe: Recipe) -> Iterator[Finding]:
@@ -86,6 +89,21 @@ def _absent_files(recipe: Recipe) -> Iterator[Finding]:
         message = f"{recipe.base} is not here; build it first, or check the path, which starts at this file"
         yield document.finding(("base",), "base-absent", message, "warning")
     yield from recipe.absent_errata()
+
+
+def _examples_alone(recipe: Recipe) -> list[Finding]:
+    """Without the map's ids, those of the anchors show what an id looks like."""
+    lengths = {len(hex_id) for sheet in recipe.sheets for hex_id in sheet.stated.get("anchors", ())} or {
+        _USUAL_ID_LENGTH
+    }
+    pairs = ambiguous_pairs(recipe, lambda text: len(text) in lengths, lambda pixel: True)
+    findings = [replace(finding, severity="warning") for finding in pairs]
+    for example in recipe.examples if not findings else ():
+        if isinstance(text := example.spot, str) and (
+            is_hexside(text) if example.layer in HEX_LAYERS else text.isalnum()
+        ):
+            findings.append(wrong_place(recipe.document, example.path, example.layer, text))
+    return findings
 
 
 def _examples_on(map: Map, recipe: Recipe) -> list[Finding]:

@@ -40,8 +40,14 @@ change:
   description: Which places, and what becomes of them. Several selectors narrow each other.
   minProperties: 1
   fields:
+    needs:
+      description: A check that the map has these classes, regions or chains, where define would add them.
+      minProperties: 1
+      fields:
+        <<: *members
+        terrain: {is: names, description: One terrain or a list.}
     at: {is: places, description: 'One place or a list. 0101..0108 is a straight run, ends included.'}
-    path: {description: The hexsides between consecutive hexes., type: array, items: {is: place}, minItems: 1}
+    path: {is: places, description: The hexsides between consecutive hexes.}
     along: {is: ends, description: The shortest unbroken line of hexsides through these hexes or hexsides.}
     following: {is: condition, description: 'With path or along: find the way from each place to the next over hexsides like this.'}
     flood:
@@ -56,10 +62,10 @@ change:
             terrain: {is: names, description: One terrain or a list.}
             at: {is: places, description: Hexes or hexsides.}
     link: {description: The link between two hexes or spaces that are not neighbours., type: array, items: {is: place}, minItems: 2, maxItems: 2}
-    where: {is: condition, description: Every place that is like this.}
+    where: {is: condition, minProperties: 1, description: Every place that is like this.}
     except: {is: places, description: Places to leave out.}
     expect: {is: places, description: A check that exactly these places are selected.}
-    was: {is: condition, description: 'A check of each place before it changes. With nothing to change, an assertion.'}
+    was: {is: condition, minProperties: 1, description: 'A check of each place before it changes. With nothing to change, an assertion.'}
     create:
       description: Add a hex, which the rest of the change then applies to.
       required: [id, terrain]

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 
@@ -171,3 +172,51 @@ def test_the_written_file_is_validated_and_the_recipe_can_silence_a_warning(here
     (here / "r.yaml").write_text("id: test\nbase: base.json\nsilence: [{code: no-water, at: 303, reason: A canal.}]")
     assert "no-water" not in run("build").stderr
     assert run("validate", CORRECTED, "--strict").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"id: b\nimgae: b.png",
+        b'"id": b\n"base": base.json',
+        b"{id: b, base: base.json}",
+        b"  id: b\n  base: base.json",
+        b"id: b\nbase: base.json # \x81",
+        b"id: b\nbase: [base.json",
+        b"# see format: mapkit-errata\nid: b\nbase: base.json",
+    ],
+)
+def test_no_recipe_in_a_folder_is_passed_over(no_scan, content):
+    save_map(small_map(), "base.json")
+    (no_scan / "b.yaml").write_bytes(content)
+    result = run("build", "--check")
+    assert (result.exit_code > 0, result.stderr.startswith("b.")) == (True, True)
+
+
+def test_a_number_restated_in_another_spelling_is_no_hand_edit(here):
+    save_map(small_map(hexes={"0303": {"elevation": 2, "properties": {"a": 1}}}), "base.json")
+    (here / "e.yaml").write_text(ERRATA.replace("name: Alpha", "elevation: 2.0, properties: {a: true}"))
+    (here / "r.yaml").write_text("id: test\nbase: base.json\nerrata: [e.yaml]")
+    assert [run("build").exit_code, run("build", "--check").exit_code] == [0, 0]
+
+
+def test_a_class_changes_its_letter_case_without_digitizing(no_scan):
+    write_recipe(no_scan, RECIPE | {"legend": {"routes": {"Road": {}}, "terrain": {"Sea": {}}}})
+    assert run("build").exit_code == 0
+    text = (no_scan / PRINTED).read_text()
+    assert ['"Road"' in text, '"road"' in text, '"Sea"' in text, '"sea"' in text] == [True, False, True, False]
+
+
+def test_a_reformatted_map_is_stale(no_scan):
+    edit(no_scan / CORRECTED, '  "hexes"', '"hexes"')
+    assert [run("build", *flags).exit_code for flags in (["--check"], [], ["--check"])] == [1, 0, 0]
+
+
+def test_a_hole_and_an_open_item_can_be_silenced_for_a_strict_run_over_the_folder(here):
+    data = small_map().to_json()
+    del data["hexes"]["0303"]
+    (here / "base.json").write_text(json.dumps(data))
+    (here / "e.yaml").write_text(errata_text("items: [{id: a, unresolved: Which bay}]"))
+    silence = "[{code: hole, at: 0303, reason: A chart.}, {code: unresolved, reason: Nobody knows.}]"
+    (here / "r.yaml").write_text(f"id: test\nbase: base.json\nerrata: [e.yaml]\nsilence: {silence}")
+    assert [run("build").exit_code, run("validate", ".", "--strict").exit_code] == [0, 0]

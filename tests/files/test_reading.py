@@ -59,7 +59,15 @@ def test_a_saved_file_reads_as_the_clean_one_with_a_note(tmp_path, content):
 
 @pytest.mark.parametrize(
     "text",
-    ["He said \u201cno\u201d", "a, \u201cb\u201d", "10\xa0km", "Note:\xa0this", "it\u2019s \u2018so\u2019", "a\tb"],
+    [
+        "He said \u201cno\u201d",
+        "a, \u201cb\u201d",
+        "\u201ca\u201d \u201cb\u201d",
+        "10\xa0km",
+        "Note:\xa0this",
+        "it\u2019s \u2018so\u2019",
+        "a\tb",
+    ],
 )
 @pytest.mark.parametrize("quote", ["", '"'])
 def test_text_inside_a_value_is_kept_as_typed(text, quote):
@@ -127,6 +135,12 @@ def test_broken_yaml_says_where_and_how_to_mend_it(text, line, told):
 def test_json_that_cannot_be_written_back_is_refused(text):
     with pytest.raises(DataError, match=r"^f\.json:1:\d+: error"):
         parse_json(text, "f.json")
+
+
+def test_one_stray_byte_does_not_garble_the_rest(tmp_path):
+    (tmp_path / "e.yaml").write_bytes(CLEAN.encode() + b"# it\x92s")
+    with pytest.raises(DataError, match=":11:5: error: this character is not UTF-8"):
+        load_errata(tmp_path / "e.yaml")
 
 
 def test_a_binary_file_cannot_be_read(tmp_path):

@@ -121,3 +121,8 @@ def test_too_many_hexes_are_refused(monkeypatch):
     monkeypatch.setattr("mapkit.model.map_checks.MOST_HEXES", 35)
     with pytest.raises(DataError, match="over the limit"):
         small_map(6, 6)
+
+
+def test_whole_numbers_written_with_a_point_are_whole_numbers():
+    data = json.loads(small_map().to_text(), parse_int=float)
+    assert map_from_json(data).to_text() == small_map().to_text()

@@ -45,7 +45,7 @@ conditions = on_hexes | on_hexsides | one(terrain=terrain) | one(differ=st.just(
 operations = st.one_of(
     one(set=one(terrain=terrain) | one(name=st.none() | st.text(max_size=3)) | one(regions=some(region))),
     one(set=one(lines=some(one(route=route, points=some(point, 2, 4)), 0)) | one(routes=some(route, 0))),
-    one(set=one(properties=st.dictionaries(st.sampled_from(["a", "port"]), st.none() | st.integers(0, 2)))),
+    one(set=one(properties=st.dictionaries(st.sampled_from(["a", "port"]), st.sampled_from([None, 1, 1.0, True, 2])))),
     one(set=one(faces=one(river=hexes | st.just("lower")))),
     one(add=on_hexes | on_hexsides),
     one(remove=on_hexes | on_hexsides),

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -101,6 +102,23 @@ def test_the_same_id_with_other_content_says_to_start_again(other):
     assert "printed map" in fault.message
 
 
+def test_refolded_prose_is_only_layout():
+    once = apply_errata(MAP, errata(SWAMP)).map
+    folded = errata(SWAMP.replace("why: Left out.", "why: >\n      Left\n      out."))
+    assert apply_errata(once, folded).map == once == apply_errata(MAP, folded).map
+
+
+def test_needs_asks_for_a_class_that_define_would_add():
+    sheet = changes("needs: {routes: stream}, define: {legend: {routes: {stream: {divides: true}}}}")
+    assert [fault.code for fault in faults(sheet)] == ["unknown-class", "missing-names"]
+    assert apply_errata(MAP, sheet.using(names={"stream": "road"})).map.legend["routes"]["road"] == {"divides": True}
+
+
+def test_a_misspelt_sheet_to_withdraw_is_a_warning():
+    (finding,) = apply_errata(MAP, errata(SWAMP), errata("withdraws: shet\nitems: []", id="b")).findings
+    assert (finding.severity, finding.message.endswith("did you mean sheet?")) == ("warning", True)
+
+
 def test_errata_for_another_map_are_refused():
     assert [fault.code for fault in faults(errata(SWAMP, map="other"))] == ["wrong-map"]
 
@@ -115,6 +133,7 @@ def test_errata_for_another_map_are_refused():
         ("at: 0202/N, add: {routes: road}", "path: [0201, 0202], remove: {routes: road}"),
         ("at: 0202, set: {properties: {a: 1}}", "at: 0202, set: {properties: {a: 2}}"),
         ("link: [0101, 0606], add: {routes: road}", "link: [0606, 0101], remove: {routes: road}"),
+        ("at: 0202, set: {properties: {a: 1}}", "at: 0202, set: {properties: {a: true}}"),
         ("define: {north: 0}", "define: {north: 90}"),
     ],
 )
@@ -224,6 +243,13 @@ class TestCommands:
             "c.yaml:10:9: error: 0202 gets terrain rough here, but terrain swamp from a.yaml:10:9"
         )
         assert (here / "one.json").read_bytes() == (here / "two.json").read_bytes()
+
+    def test_faults_of_the_schema_and_of_the_map_come_in_one_run(self, here):
+        three = "{at: 0101, set: {terain: sea}}, {where: , delete: true}, {at: 9, delete: true}"
+        body = f"items: [{{id: a, changes: [{three}]}}]"
+        (here / "a.yaml").write_text(errata_text(body))
+        for call in (["patch", "m.json", "a.yaml", "-o", "o.json"], ["validate", "a.yaml", "--map", "m.json"]):
+            assert re.findall(r"\[(.*)\]$", run(*call).stderr, re.M) == ["unknown-key", "schema", "unknown-hex"]
 
     def test_skip_and_name(self):
         assert (

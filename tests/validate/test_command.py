@@ -93,3 +93,15 @@ def test_faults_of_a_recipe(here, more, code):
 
 def test_schema_prints_a_schema():
     assert json.loads(run("schema", "recipe").stdout)["title"] == "mapkit recipe"
+
+
+def test_a_bad_map_to_check_against_is_a_finding_too():
+    assert codes("e.yaml", "--map", "gone.json") == (2, ["unreadable"])
+
+
+@pytest.mark.parametrize(
+    ("more", "code"), [("    sea: [410, 308]", "ambiguous"), ("  routes: {road: [0101]}", "wrong-place")]
+)
+def test_faults_of_a_recipe_alone(here, more, code):
+    (here / "r.yaml").write_text(RECIPE + more)
+    assert codes("r.yaml", "--strict") == (1, [code])

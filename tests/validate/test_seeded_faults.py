@@ -85,6 +85,11 @@ def hole(data, spot, chance):
     return spot
 
 
+def notch(data, spot, chance):
+    del data["hexes"][f"{spot[:2]}01"]
+    return f"{spot[:2]}01"
+
+
 def misnumbered(data, spot, chance):
     data["hexes"]["2217"] = data["hexes"].pop(spot)
     return "2217"
@@ -141,6 +146,7 @@ DAMAGE = [
     ("wrong-crossings", on_hex({"crossings": [["rail", "road"]]})),
     ("id-spelling", on_hexside({"name": "Ford"}, "{next}/{spot}")),
     ("hole", hole),
+    ("hole", notch),
     ("id-out-of-sequence", misnumbered),
     ("numbering-mismatch", other_parity),
     ("detached-hex", on_hex({"axial": [99, 99]})),
@@ -235,7 +241,7 @@ SMALL = apply_errata(
 @settings(max_examples=400)
 @given(
     st.sampled_from(list(paths_in(SMALL.data))[1:]),
-    st.sampled_from([..., None, 3, 1.5, "x", "", [], {}, [[]], {"a": 1}]),
+    st.sampled_from([..., None, 3, 2.0, 1.5, "x", "", [], {}, [[]], {"a": 1}]),
 )
 def test_any_damage_gives_findings_and_no_crash_and_what_validates_can_be_patched(path, value):
     data = parent = SMALL.to_json()
