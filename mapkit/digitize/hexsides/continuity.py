@@ -53,7 +53,8 @@ class Continuity:
         members = self._groups[-1].members
         found = np.append(present, False)[members]
         through = found.sum(axis=1) == 2
-        return members[through][found[through]].reshape(-1, 2)
+        pairs: Indices = members[through][found[through]].reshape(-1, 2)
+        return pairs
 
     def scraps(self, present: Mask, anchored: Mask) -> Mask:
         """The hexsides of pieces that are too short to be a line, unless they hold an `anchored` one."""

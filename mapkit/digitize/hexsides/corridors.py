@@ -67,7 +67,7 @@ class Corridors:
     def inked(self, ink: Singles) -> Mask:
         """The hexsides that show enough `ink` to be worth a search."""
         steps = [self.course.length + step for step in (-4, -2, 2, 4)]
-        found: Mask = sum(ink.take(self.sites[step]).max(axis=0) for step in steps) > FAINT * len(steps)
+        found: Mask = np.mean([ink.take(self.sites[step]).max(axis=0) for step in steps], axis=0) > FAINT
         return found
 
     def best_paths(self, ink: Singles, sides: Indices) -> Paths:
@@ -79,7 +79,7 @@ class Corridors:
             best = self._best_lanes(ink.take(self.sites.take(batch, axis=2)))
             lanes[:, batch] = best - self.course.breadth
             sites[:, batch] = self.sites[np.arange(steps)[:, None], best, batch]
-        curve = self._fit @ lanes
+        curve = self._fit @ lanes.astype(float)
         return Paths(lanes, sites, ink.take(sites), curve, np.abs(lanes - self._powers @ curve).mean(axis=0))
 
     def _best_lanes(self, seen: Singles) -> Indices:
@@ -104,7 +104,8 @@ class Corridors:
         """Steps x hexsides: the angle on the image at which each path runs."""
         slopes = paths.curve[1, sides] + 2 * paths.curve[2, sides] * self._powers[:, 1:2]
         run = self.frames[sides, 0] + slopes[..., None] * self.frames[sides, 1]
-        return np.arctan2(run[..., 1], run[..., 0])
+        angles: Floats = np.arctan2(run[..., 1], run[..., 0])
+        return angles
 
     def beside(self, paths: Paths, sides: Indices, lanes: int) -> SiteIds:
         breadth = self.course.breadth

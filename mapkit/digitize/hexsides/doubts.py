@@ -16,6 +16,7 @@ NOVEL = (1.1, 2.0)  # over this range of distances, a look stops being one that 
 NOVEL_REFUSED, NOVEL_ROUTE, NOVEL_BARRIER = 0.2, 0.2, 0.04  # the chance of being wrong to refuse or accept such a look
 LOOK_REACH, PLACE_REACH = 2.0, 0.9  # an answer bears on looks this near, or else on hexsides this many hexes away
 LEAST_WORTH = 0.1
+GAP = 4.0  # the support of a hexside that is the only gap in a line
 
 # The chance that an example is right when it shows no line, shows an unlisted one, or alone vouches for its look.
 NO_LINE, UNLISTED, ALONE = 0.4, 0.3, 0.7
@@ -70,6 +71,7 @@ def _suspects(verdict: Verdict, known: Known, index: int) -> list[Question]:
     has, looks = known.has[index], verdict.looks
     blank = has & (verdict.score < CANDIDATE) & (verdict.support <= 0)
     unlisted = known.lacks[index] & (verdict.seen > 2) & (verdict.support > 0) & (looks.strangeness < NOVEL[0])
+    unlisted |= known.lacks[index] & (verdict.support > GAP) & (verdict.score > CANDIDATE / 2)
     suspects = [Question(int(side), NO_LINE, 1 - NO_LINE) for side in np.flatnonzero(blank)]
     suspects += [Question(int(side), UNLISTED, 1 - UNLISTED) for side in np.flatnonzero(unlisted)]
     examples = np.flatnonzero(verdict.sound[looks.sides])

@@ -46,21 +46,23 @@ class LayerLearner:
         rng, classes = np.random.default_rng(0), range(len(known.names))
         network = Network(self._mean, self._basis, len(classes), rng)
         tutor = Tutor(self._sites, self._corridors, known, rng)
-        sound = self._start(network, tutor, known)
+        seeds = self._start(network, tutor, known)
+        sound = [np.isin(np.arange(len(known.given)), known.having(index)[seeds[index].sound]) for index in classes]
+        blank = np.array([seed.blank for seed in seeds])
         odds = network.odds(self._sites.features)
         hopeful = np.flatnonzero(odds.max(axis=0) > HOPELESS)
         features, ink = self._sites.features.take(hopeful, axis=0), np.zeros_like(odds)
-        _paint(ink, hopeful, odds[:, hopeful])
+        _paint(ink, hopeful, odds[:, hopeful], blank)
         verdicts = self._judge.weigh(known, sound, ink)
         for _ in range(ROUNDS):
             sure, bare = np.stack([self._judge.teachable(known, index, verdicts[index]) for index in classes], axis=1)
             network.train(tutor.from_verdicts(verdicts, sure, bare, ink))
-            _paint(ink, hopeful, network.odds(features))
+            _paint(ink, hopeful, network.odds(features), blank)
             verdicts = self._judge.weigh(known, sound, ink)
         return Learnt(known, ink, verdicts)
 
-    def _start(self, network: Network, tutor: Tutor, known: Known) -> list[Mask]:
-        """Train on the examples alone, and return for each class the ones that are fit to learn from."""
+    def _start(self, network: Network, tutor: Tutor, known: Known) -> list[Seeds]:
+        """Train on the examples alone."""
         having = [known.having(index) for index in range(len(known.names))]
         seeds = [
             self._strokes.seeds(sides, np.flatnonzero(lacks)) for sides, lacks in zip(having, known.lacks, strict=True)
@@ -72,15 +74,14 @@ class LayerLearner:
         ink[:, near] = sigmoid(network.odds(self._sites.features.take(near, axis=0)))
         seeds = [self._followed(*parts) for parts in zip(seeds, having, ink, strict=True)]
         network.train(tutor.from_examples(seeds, self._strokes.reference, guess=1))
-        everywhere = np.arange(self._corridors.count)
-        return [np.isin(everywhere, sides[seed.sound]) for seed, sides in zip(seeds, having, strict=True)]
+        return seeds
 
     def _followed(self, seeds: Seeds, sides: Indices, ink: Singles) -> Seeds:
         return replace(seeds, lines=self._corridors.best_paths(ink, sides).sites[:, sides].T)
 
 
-def _paint(ink: Singles, sites: Indices, odds: Singles) -> None:
+def _paint(ink: Singles, sites: Indices, odds: Singles, blank: Mask) -> None:
     """A site that two classes claim goes mostly to the likelier."""
-    chances = sigmoid(odds)
+    chances = sigmoid(odds) * ~blank[:, None]
     ink[:, sites] = chances * chances / (chances.max(axis=0) + 1e-6)
     ink[:, 0] = 0

@@ -19,6 +19,7 @@ EXAMPLE_SHARE = 0.3  # of the sites on lines, once there are believed lines to l
 ANSWER_WEIGHT = 5.0  # of a decoy that an example rules out, against one that is only believed to be
 COMMON = 0.15  # a class with twins in this share of hexsides cannot be taken to be absent unseen
 NO_INK = 0.15
+JITTER = 0.6  # sites; a barrier is also learnt a little off its middle
 PLAIN_PATH, ASKEW_SITE = 3, 0.4  # the power of a path's alignment in its share, and what any site of it gets
 LINE_REACH, FLANK_REACH = 2.0, 4.5  # sites from a path: on the same line, and clear of it
 
@@ -47,7 +48,7 @@ class Tutor:
         """Hexsides at large stand in for those with nothing, and `guess` is how far that may be overruled."""
         known, rng = self._known, self._rng
         for index, seed in enumerate(seeds):
-            picks, sites = self._along(seed.lines, seed.sound * 1.0)
+            picks, sites = self._along(seed.lines, seed.sound.astype(float))
             self._add_line(index, sites, ~known.has[:, known.having(index)[picks]], 0)
             if len(seed.twins):
                 twins = rng.choice(seed.twins.ravel(), min(ON_TWINS, 3 * seed.twins.size))
@@ -71,7 +72,11 @@ class Tutor:
             self._add_line(index, sites, absent[:, sides], np.where(known.given[sides], SHOWN_LINE, BELIEVED_LINE))
             tempting = bare[index] * (verdict.score + 0.02) + ANSWER_WEIGHT * verdict.score * lacks[index]
             sides = self._draw(tempting + 1e-9, DECOYS)
-            self._add(self._on(verdict.paths, sides), (bare | lacks)[:, sides], BELIEVED_BARE * ~known.given[sides])
+            self._add(
+                self._on(verdict.paths, sides),
+                (bare | lacks)[:, sides],
+                np.where(known.given[sides], 0.0, BELIEVED_BARE),
+            )
         sides = self._rng.integers(self._corridors.count, size=ANYWHERE)
         sites = self._within(sides)
         self._add(sites, bare[:, sides] | (ink[:, sites] < NO_INK), BELIEVED_BARE)
@@ -104,11 +109,17 @@ class Tutor:
         self._parts.append((sites, targets, weights, np.full(len(sites), guess, np.float32)))
 
     def _add_line(self, index: int, sites: SiteIds, absent: Mask, guess: float | Floats) -> None:
-        self._add(sites, absent, guess, index)
+        crosses = self._corridors.course.crosses
+        self._add(
+            sites if crosses else self._sites.beside(sites, self._rng.normal(0, JITTER, len(sites))),
+            absent,
+            guess,
+            index,
+        )
         # The edge of a line is no other class's line. For a route it is not the line either: its middle is wanted.
         aside = self._rng.uniform(1, FLANK_REACH, BESIDE_LINE) * self._rng.choice([-1, 1], BESIDE_LINE)
         beside = absent[:, :BESIDE_LINE].copy()
-        beside[index] = (np.abs(aside) > LINE_REACH) & self._corridors.course.crosses
+        beside[index] = (np.abs(aside) > LINE_REACH) & crosses
         self._add(self._sites.beside(sites[:BESIDE_LINE], aside), beside, BESIDE)
 
     def _lesson(self) -> Lesson:
@@ -135,7 +146,8 @@ class Tutor:
     def _grounds(self, colors: Singles, count: int) -> Singles:
         """Some of these cross-sections, a rare colour nearly as often as a common one."""
         bins = (colors[:, -6:-2].mean(axis=1) // GROUND_BINS).astype(int) @ np.array([32 * 32, 32, 1])
-        return colors[self._draw((np.bincount(bins)[bins] + 2.0) ** -0.8, count)]
+        rarity = (np.bincount(bins)[bins] + 2.0) ** -0.8
+        return colors[self._draw(rarity + 0.5 * rarity.mean(), count)]
 
 
 def _transplanted(lines: Singles, grounds: Singles, rng: np.random.Generator) -> Singles:

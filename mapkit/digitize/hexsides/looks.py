@@ -13,7 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.digitize.hexsides.corridors import Corridors, Paths
-from mapkit.digitize.hexsides.cross_sections import CHANNEL_WEIGHTS, GREY, SWING, Singles, colors_of, opacity, widening
+from mapkit.digitize.hexsides.cross_sections import (
+    CHANNEL_WEIGHTS,
+    FIRST_FLANK,
+    FLANKS,
+    GREY,
+    SWING,
+    Singles,
+    colors_of,
+    opacity,
+    widening,
+)
 from mapkit.digitize.hexsides.sites import HEADINGS, Sites
 from mapkit.digitize.lattice import Floats, Indices, Mask
 
@@ -22,6 +32,7 @@ SPILL_LANES = 4
 
 # How much one line's look may differ from place to place, beyond what its own hexsides show.
 GROUND_SPREAD = (25.0, 10.0, 10.0)  # levels of luma and chroma
+LOPSIDED = np.array([0] * FIRST_FLANK + [-0.6, 0.6] * len(FLANKS))  # ground that differs from one side to the other
 WIDTH_SPREAD = 1.15  # a factor
 LIGHT_SPREAD = 0.15
 INK_SPREAD = 0.03  # of its contrast
@@ -79,10 +90,12 @@ def _allowance(typical: Floats) -> Floats:
     """The covariance that any line with this look is granted."""
     colors = colors_of(typical[None].astype(np.float32))
     cover, ground = opacity(colors)
-    ways = np.zeros((5, len(typical)))
-    ways[:3, : 3 * SWING] = (np.diag(GROUND_SPREAD)[:, None] * (1 - cover)).reshape(3, -1)
-    ways[3, : 3 * SWING] = ((widening(WIDTH_SPREAD) - widening(1 / WIDTH_SPREAD)) @ colors).ravel()
-    ways[4, : 3 * SWING] = LIGHT_SPREAD * (colors - GREY).ravel()
+    ways = np.zeros((8, len(typical)))
+    grounds = np.diag(GROUND_SPREAD)[:, None] * (1 - cover)
+    ways[:3, : 3 * SWING] = grounds.reshape(3, -1)
+    ways[3:6, : 3 * SWING] = (grounds * LOPSIDED[:, None]).reshape(3, -1)
+    ways[6, : 3 * SWING] = ((widening(WIDTH_SPREAD) - widening(1 / WIDTH_SPREAD)) @ colors).ravel()
+    ways[7, : 3 * SWING] = LIGHT_SPREAD * (colors - GREY).ravel()
     noise = np.full(len(typical), INK_SPREAD * np.abs(colors - ground).max())
     noise[: 3 * SWING] /= np.tile(CHANNEL_WEIGHTS, SWING)
     allowance: Floats = ways.T @ ways + np.diag(1 + noise**2)

@@ -48,7 +48,7 @@ class Network:
         order = self._rng.permutation(len(described))
         inputs = np.ones((len(described), len(self._first)), np.float32)
         inputs[:, :-1] = (described[order] - self._mean) @ self._basis
-        targets, weights = targets[order], weights[order] / BATCH
+        targets, weights = targets[order], weights[order] / np.float32(BATCH)
         guessed = guessed[order, None]
         slope, momentum, power = (np.zeros_like(self._weights) for _ in range(3))
         first, second, bias = self._layers(slope)

@@ -41,7 +41,7 @@ class Sites:
         self.width, self.height = int(size[0]), int(size[1])
         self._start, self._zoom = start, size / (stop - start)
         picture = _resized(pixels[start[1] : stop[1], start[0] : stop[0]], STRIDE * self.width, STRIDE * self.height)
-        self.features = np.empty((self.height, self.width, FEATURES), np.uint8)
+        self.features: NDArray[np.uint8] = np.empty((self.height, self.width, FEATURES), np.uint8)
         self.heading = np.empty((self.height, self.width), np.uint8)
         grid = self._draw_grid(lattice)
         for top in range(0, self.height, BAND):
@@ -95,7 +95,7 @@ class Sites:
         contrast = np.abs(colors[:, CENTRE] - colors[:, -2:].mean(axis=1)) @ CHANNEL_WEIGHTS
         ink = np.median(colors[contrast >= np.median(contrast), CENTRE], axis=0).astype(np.uint8)
         red, green, blue = cv2.cvtColor(ink.reshape(1, 1, 3), cv2.COLOR_YCrCb2RGB).ravel().tolist()
-        return red, green, blue
+        return int(red), int(green), int(blue)
 
     def _draw_grid(self, lattice: Lattice) -> NDArray[np.uint8]:
         """Distance to the nearest hexside, and that hexside's heading."""

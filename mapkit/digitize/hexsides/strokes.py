@@ -23,7 +23,10 @@ MOST_LACKING = 48
 NOISE = 2.0  # levels of colour
 OFF_CENTRE = 0.65  # the share of its strength that a stroke loses at the very edge of the gate
 TWIN = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
-MATCH_RANK, MATCH_MARGIN = 0.12, 0.5  # an example matches another if few hexsides are nearer, or most are much further
+CLOSE_MATCH, LOOSE_MATCH = 0.5, 0.75  # likewise for another example's stroke; loose will do if few others are nearer
+MATCH_RANK = 0.12
+LEAST_RELIEF = 6.0  # levels of colour; with less than this beside the grid in every example, there is nothing to learn
+ORDINARY = 0.55  # a quarter of the map is this much nearer the stroke than any other example is
 WEAK = 0.4  # of the usual strength of a class's examples
 
 
@@ -35,6 +38,7 @@ class Seeds:
     sound: Mask  # for each example; not so when it shows no line, and nothing like the others
     twins: SiteIds  # reference hexsides x steps: lines that are very like an example's
     unlike: Mask  # for each reference hexside: it has no twin
+    blank: bool  # no example shows anything
 
 
 @dataclass(frozen=True)
@@ -68,19 +72,25 @@ class Strokes:
 
     def seeds(self, having: Indices, lacking: Indices) -> Seeds:
         """The stroke in each example that is most likely the line that they have in common."""
-        found = self._strongest(having, self._looks(having))
+        every = self._looks(having)
+        found = self._strongest(having, every)
         rows, picked = np.arange(len(having)), self._pick(found, lacking[:MOST_LACKING])
         looks, strength = found.looks[rows, picked], found.strength[rows, picked]
         to_reference = self._reference.apart(looks)
         to_any, to_own = to_reference.min(axis=2), found.apart(looks).min(axis=2)
         far = np.quantile(to_any, 0.8, axis=1)[:, None] + 1e-3
-        matches = (_rank(to_own, to_any) < MATCH_RANK) | (to_own < MATCH_MARGIN * far)
-        plain = strength >= WEAK * np.median(strength)
+        usual = np.median(to_any, axis=1)[:, None]
+        matches = to_own < usual * np.where(_rank(to_own, to_any) < MATCH_RANK, LOOSE_MATCH, CLOSE_MATCH)
+        to_next = np.sort(to_own, axis=1)[:, min(1, len(rows) - 1)]
+        everywhere = np.quantile(to_any, 0.25, axis=1) < ORDINARY * to_next
+        plain = (strength >= WEAK * np.median(strength)) & ~(everywhere & (2 * everywhere.sum() < len(rows)))
+        plain[strength.argmax()] = True
         sound = plain | matches[plain].any(axis=0)
         nearest = (to_reference / far[..., None])[sound].min(axis=0)
         unlike = nearest.min(axis=1) > TWIN
         twins = self._reference.sites[np.arange(len(nearest)), nearest.argmin(axis=1)][~unlike]
-        return Seeds(found.sites[rows, picked], sound, twins, unlike)
+        blank = bool(_relief(every - self._ordinary).max() < LEAST_RELIEF)
+        return Seeds(found.sites[rows, picked], sound, twins, unlike, blank)
 
     def _pick(self, found: _Found, lacking: Indices) -> Indices:
         guesses = found.looks.reshape(-1, found.looks.shape[-1])[:MOST_GUESSES]

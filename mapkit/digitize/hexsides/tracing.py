@@ -15,10 +15,10 @@ from mapkit.digitize.hexsides.corridors import Paths
 from mapkit.digitize.hexsides.cross_sections import Singles
 from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Sites
 from mapkit.digitize.hexsides.untangling import keep_beside, stop_at_junction
-from mapkit.digitize.hexsides.wayfinding import POINTS, Port, inner_cells, spread, step_costs
+from mapkit.digitize.hexsides.wayfinding import INSIDE, POINTS, Port, inner_cells, spread, step_costs
 from mapkit.digitize.lattice import Floats, Lattice, Mask
-from mapkit.geometry.hexes import RADIUS, Point, corners
-from mapkit.geometry.lines import nearest_on_course
+from mapkit.geometry.hexes import RADIUS, Orientation, Point, corners
+from mapkit.geometry.lines import depth, nearest_on_course
 
 CORNER_CLEARANCE = 0.045  # these four are in hex units
 PORT_GAP = 0.04  # between two routes on one hexside
@@ -150,26 +150,31 @@ def _finished(lines: list[_Line], lattice: Lattice) -> list[_Line]:
     for line in lines:
         if not (line.through or line.branch):
             line.points = stop_at_junction(line.points, [other.points for other in lines if other.route != line.route])
+    for line in lines:
+        inner = slice(1, -1 if line.through else None)
+        line.points[inner] = [_inside(point, lattice.orientation) for point in line.points[inner]]
     for index, line in enumerate(lines):
         if line.branch:
-            _join(line, [trunk for trunk in lines[:index] if trunk.route == line.route])
+            _join(line, [trunk for trunk in lines[:index] if trunk.route == line.route], lattice.orientation)
     for line in lines:
         rounded = ((round(x, DECIMALS) + 0.0, round(y, DECIMALS) + 0.0) for x, y in line.points)
         line.points = list(dict.fromkeys(rounded))
     return lines
 
 
-def _join(branch: _Line, trunks: list[_Line]) -> None:
+def _join(branch: _Line, trunks: list[_Line], orientation: Orientation) -> None:
     spots = [nearest_on_course(branch.points[-1], tuple(trunk.points)) for trunk in trunks]
     (_, segment, spot), trunk = min(zip(spots, trunks, strict=True), key=lambda pair: pair[0])
-    length = math.dist(*trunk.points[segment : segment + 2])
-    if segment in (0, len(trunk.points) - 2) and length:
-        # A junction on the outline would count as a second line reaching that side.
-        for port, inward in ((trunk.points[0], trunk.points[1]), (trunk.points[-1], trunk.points[-2])):
-            if math.dist(spot, port) < PORT_GAP and port in trunk.points[segment : segment + 2]:
-                share = min(1, PORT_GAP / length)
-                spot = (port[0] + share * (inward[0] - port[0]), port[1] + share * (inward[1] - port[1]))
+    spot = _inside(spot, orientation)
     near = [point for point in trunk.points[1:-1] if math.dist(point, spot) < 2 * TOLERANCE]
     if not near:
         trunk.points.insert(segment + 1, spot)
     branch.points[-1] = near[0] if near else spot
+
+
+def _inside(point: Point, orientation: Orientation) -> Point:
+    """Only a port may lie so near the outline that it counts as reaching a side."""
+    if math.hypot(*point) <= INSIDE:
+        return point
+    share = min(1, INSIDE / (0.5 - min(depth(point, side, orientation) for side in range(6))))
+    return point[0] * share, point[1] * share

@@ -22,7 +22,7 @@ def keep_beside(line: list[Point], trunk: list[Point], orientation: Orientation)
     cut = shapely.LineString([_outside(trunk[0]), *trunk, _outside(trunk[-1])])
     hexagon = shapely.Polygon(corners(orientation))
     banks = shapely.get_parts(hexagon.difference(cut.buffer(STEP / 10)))
-    points = shapely.points(shapely.get_coordinates(moving.segmentize(STEP)))
+    points = [shapely.Point(spot) for spot in moving.segmentize(STEP).coords]
     home = min(banks, key=points[0].distance)
     if home.distance(points[-1]) > STEP / 10 or shapely.distance(home, points).max() > REAL_CROSSING:
         return line
@@ -43,8 +43,8 @@ def stop_at_junction(dead_end: list[Point], others: list[list[Point]]) -> list[P
     from shapely.ops import substring
 
     line = shapely.LineString(dead_end)
-    met = shapely.points(shapely.get_coordinates(line.intersection(shapely.MultiLineString(others))))
-    late = [along for along in shapely.line_locate_point(line, met) if along > line.length - OVERSHOOT]
+    met = shapely.get_coordinates(line.intersection(shapely.MultiLineString(others)))
+    late = [along for spot in met if (along := line.project(shapely.Point(spot))) > line.length - OVERSHOOT]
     if not late or min(late) < CLEARANCE + STEP:
         return dead_end
     return [(x, y) for x, y in substring(line, 0, min(late) - STEP / 2).coords]

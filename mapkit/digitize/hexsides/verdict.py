@@ -92,7 +92,7 @@ class Judge:
         self._sites, self._corridors, self._crosses = sites, corridors, corridors.course.crosses
         self._continuity = Continuity(lattice, self._crosses)
         self._rim = lattice.sides[:, 2] < 0
-        outermost = (lattice.neighbours < 0).any(axis=1)
+        outermost = lattice.neighbours.min(axis=1) < 0
         at_edge = ~self._rim & outermost[lattice.sides[:, [0, 2]]].all(axis=1) if self._crosses else self._rim
         self._strange = (STRANGE_ROUTE if self._crosses else STRANGE_BARRIER) * np.where(at_edge, AT_EDGE, 1)
 

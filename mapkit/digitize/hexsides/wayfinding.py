@@ -64,7 +64,7 @@ class Port:
 
     def way_to(self, cell: int) -> list[int]:
         """The cells from the port to this one."""
-        totals, way = memoryview(self.totals), [cell]
+        totals, way = self.totals.data, [cell]
         while cell != self.cell:
             here = totals[cell]
             fall, move = max([((here - totals[cell + move]) / length, move) for move, length in _MOVES])
