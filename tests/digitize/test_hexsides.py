@@ -1,0 +1,234 @@
+"""Barriers and routes are learnt from a few examples, on maps drawn here."""
+
+import numpy as np
+import pytest
+
+from mapkit.digitize.hexsides import HexsideReader
+from mapkit.digitize.hexsides.continuity import Continuity, corner_sides
+from support.linework import BLACK, BLUE, RED, SPACING, WHITE, Sheet
+
+STYLES = {
+    "solid": ("solid", RED, 0.07),
+    "hairline": ("solid", RED, 0.025),
+    "white": ("solid", WHITE, 0.08),
+    "dashed": ("dashed", BLACK, 0.05),
+    "dotted": ("dotted", BLACK, 0.08),
+    "ticked": ("ticked", BLACK, 0.03),
+    "double": ("double", BLACK, 0.11),
+}
+
+
+def country(orientation="flat", **options):
+    sheet = Sheet(orientation=orientation, **options)
+    sheet.barrier("river", sheet.after_column(3) + sheet.after_column(8))
+    for row in (1, 5):
+        sheet.route("road", sheet.wander(row))
+    sheet.label((6, 8), "Stonebridge")
+    return sheet
+
+
+@pytest.mark.parametrize("orientation", ["flat", "pointy"])
+@pytest.mark.parametrize(("each", "bare"), [(3, 3), (1, 0)])
+def test_a_few_examples_teach_both_layers(orientation, each, bare):
+    sheet = country(orientation)
+    reader = sheet.reader()
+    for layer in ("barriers", "routes"):
+        reading = getattr(reader, layer)(sheet.examples(layer, each, bare))
+        assert sheet.misread(layer, reading) == []
+        assert reading.expected_errors < 2
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_routes_in_any_style(style):
+    sheet = Sheet()
+    sheet.barrier("river", sheet.after_column(5))
+    for row in (1, 5):
+        sheet.route("way", sheet.wander(row), *STYLES[style])
+    assert sheet.misread("routes", sheet.reader().routes(sheet.examples("routes", 2))) == []
+
+
+@pytest.mark.parametrize("style", [STYLES["white"], STYLES["dashed"], STYLES["ticked"], ("crosses", BLACK, 0.02)])
+def test_barriers_in_any_style(style):
+    sheet = country()
+    sheet.barrier("ridge", sheet.after_column(1) + sheet.after_column(6), *style)
+    assert sheet.misread("barriers", sheet.reader().barriers(sheet.examples("barriers", 2))) == []
+
+
+def test_routes_of_one_ink_are_told_apart_by_pattern():
+    sheet = Sheet(14, 11, paper=WHITE, forest=(200, 200, 200))
+    for row, style in ((0, ("solid", BLACK, 0.05)), (3, STYLES["dashed"]), (6, STYLES["ticked"])):
+        sheet.route(style[0], sheet.wander(row), *style)
+    sheet.label((4, 9), "Littlemoor")
+    sheet.label((10, 10), "Hammersmill")
+    assert sheet.misread("routes", sheet.reader().routes(sheet.examples("routes"))) == []
+
+
+def test_a_hexside_can_have_two_routes():
+    sheet = Sheet()
+    for column in (2, 8):
+        sheet.route("road", [sheet.at((column, row), -0.1) for row in (0, 8)])
+    for column in (5, 8):
+        sheet.route("rail", [sheet.at((column, row), 0.1) for row in (0, 8)], *STYLES["ticked"])
+    examples = {
+        sheet.side((c, row), (c, row + 1)): frozenset([name])
+        for c, name in ((2, "road"), (5, "rail"))
+        for row in (1, 5)
+    }
+    reading = sheet.reader().routes(examples)
+    assert reading.classes[sheet.side((8, 3), (8, 4))] == {"road", "rail"}
+    assert sheet.misread("routes", reading) == []
+
+
+@pytest.mark.parametrize("share", [0.03, 0.5])
+def test_a_barrier_may_be_scattered_or_nearly_everywhere(share):
+    sheet = Sheet()
+    inland = np.flatnonzero(sheet.lattice.sides[:, 2] >= 0).tolist()
+    sheet.barrier("hedge", sheet.chance.sample(inland, round(share * len(inland))), color=(20, 70, 30))
+    assert sheet.misread("barriers", sheet.reader().barriers(sheet.examples("barriers", 2, 0))) == []
+
+
+def test_a_short_mark_across_a_hexside_is_a_route():
+    sheet = Sheet()
+    for side in sheet.chance.sample(np.flatnonzero(sheet.lattice.sides[:, 2] >= 0).tolist(), 10):
+        centres = sheet.lattice.centers[sheet.lattice.sides[side, [0, 2]]]
+        sheet.route("ford", centres.mean(axis=0) + 0.28 * (centres - centres.mean(axis=0)), width=0.09)
+    assert sheet.misread("routes", sheet.reader().routes(sheet.examples("routes"))) == []
+
+
+def test_a_road_is_followed_under_a_name():
+    sheet = Sheet()
+    sheet.route("road", [sheet.at((4, 0)), sheet.at((4, 8))])
+    hidden = sheet.side((4, 3), (4, 4))
+    sheet.stroke([sheet.at((4, 3), -0.5, 0.5), sheet.at((4, 3), 0.5, 0.5)], WHITE, 0.26)
+    examples = {sheet.side((4, row), (4, row + 1)): frozenset(["road"]) for row in (0, 6)}
+    assert sheet.reader().routes(examples).classes[hidden] == {"road"}
+
+
+def test_a_road_leaves_the_map_over_the_rim():
+    sheet = Sheet()
+    sheet.route("road", [sheet.at((4, 0), 0, -0.52), sheet.at((4, 8), 0, 0.52)])
+    sheet.route("road", [sheet.at((8, 0)), sheet.at((8, 8))])
+    reading = sheet.reader().routes(sheet.examples("routes"))
+    assert reading.classes[sheet.lattice.hex_sides[sheet.hex((4, 0)), 0]] == {"road"}
+    assert sheet.misread("routes", reading) == []
+
+
+def test_the_frame_is_no_barrier_but_a_river_on_the_rim_is():
+    sheet = Sheet()
+    rim = np.flatnonzero(sheet.lattice.sides[:, 2] < 0).tolist()
+    sheet.barrier(None, rim, color=BLACK)
+    sheet.barrier("border", sheet.after_column(3), color=BLACK)
+    top = [side for side in rim if sheet.names[sheet.lattice.sides[side, 0]] in ((7, 0), (8, 0), (9, 0))]
+    sheet.barrier("river", sheet.after_column(6) + top)
+    assert sheet.misread("barriers", sheet.reader().barriers(sheet.examples("barriers"))) == []
+
+
+def test_hexes_cut_by_the_edge_of_the_image():
+    sheet = country()
+    cut = sheet.pixels()[: round(sheet.at((1, 8))[1]), : round(sheet.at((11, 0))[0])]
+    reader = HexsideReader(cut, sheet.lattice)
+    seen = (sheet.lattice.side_middles < cut.shape[1::-1]).all(axis=1)
+    for layer in ("barriers", "routes"):
+        examples = {side: classes for side, classes in sheet.examples(layer).items() if seen[side]}
+        assert [side for side in sheet.misread(layer, getattr(reader, layer)(examples)) if seen[side]] == []
+
+
+def test_uneven_light_changes_nothing():
+    sheet = country()
+    pixels = sheet.pixels()
+    dimmed = (pixels * np.linspace(1, 0.55, pixels.shape[1])[:, None]).astype(np.uint8)
+    bright = {side: frozenset(["river"]) for side in sheet.after_column(3)[:9:4]}
+    assert sheet.misread("barriers", HexsideReader(dimmed, sheet.lattice).barriers(bright)) == []
+
+
+@pytest.mark.parametrize("layer", ["barriers", "routes"])
+@pytest.mark.parametrize("slip", ["nothing there", "class left out"])
+def test_a_mistaken_example_stands_does_no_harm_and_is_queried(layer, slip):
+    sheet = country()
+    examples, truth = sheet.examples(layer, 4), sheet.classes(layer)
+    if slip == "nothing there":
+        wrong, classes = sheet.side((6, 3), (6, 4)), max(truth, key=len)
+    else:
+        wrong, classes = [side for side, true in enumerate(truth) if true and side not in examples][8], frozenset()
+    reading = getattr(sheet.reader(), layer)(examples | {wrong: classes})
+    assert (reading.classes[wrong], reading.confidence[wrong]) == (classes, 1)
+    assert sheet.misread(layer, reading) == [wrong]
+    assert [question.place for question in reading.questions if question.place in {wrong, *examples}] == [wrong]
+
+
+def test_a_line_that_only_shares_the_ink_is_asked_about_and_one_answer_settles_it():
+    sheet = Sheet()
+    sheet.route("road", sheet.wander(1), "solid", RED, 0.06)
+    examples, truth = sheet.examples("routes"), sheet.classes("routes")
+    sheet.route("other", sheet.wander(5), "solid", (150, 30, 90), 0.08)
+    reader = sheet.reader()
+    first = reader.routes(examples).questions[0]
+    assert sheet.classes("routes")[first.place] == {"other"}
+    assert first.worth > 0.5
+    assert reader.routes(examples | {first.place: frozenset()}).classes == truth
+
+
+def test_a_reading_does_not_depend_on_what_was_asked_before():
+    sheet = country()
+    used, examples = sheet.reader(), sheet.examples("routes")
+    earlier = used.routes(sheet.examples("routes", 1))
+    used.barriers(sheet.examples("barriers"))
+    used.trace(earlier)
+    fresh = sheet.reader()
+    again, first = used.routes(examples), fresh.routes(dict(reversed(examples.items())))
+    assert (again.classes, again.questions) == (first.classes, first.questions)
+    assert np.array_equal(again.confidence, first.confidence)
+    assert used.trace(again) == fresh.trace(first)
+
+
+@pytest.mark.parametrize("examples", [{}, {3: frozenset()}])
+def test_a_layer_with_no_class_stays_empty(examples):
+    reader = Sheet(3, 3).reader()
+    reading = reader.routes(examples)
+    assert not any(reading.classes)
+    assert (reading.questions, reading.expected_errors, reader.trace(reading), reader.colors("routes")) == (
+        [],
+        0,
+        {},
+        {},
+    )
+
+
+@pytest.mark.parametrize("layer", ["barriers", "routes"])
+def test_an_example_on_a_blank_image_teaches_nothing(layer):
+    sheet = Sheet(6, 5)
+    side = sheet.side((2, 2), (2, 3))
+    reading = getattr(HexsideReader(np.full_like(sheet.pixels(), 255), sheet.lattice), layer)(
+        {side: frozenset(["line"])}
+    )
+    assert [place for place, classes in enumerate(reading.classes) if classes] == [side]
+    assert reading.questions[0].place == side
+
+
+def test_colors_are_the_ink_even_of_dashes():
+    sheet = Sheet()
+    sheet.barrier("river", sheet.after_column(3))
+    sheet.route("road", sheet.wander(4), "dashed", RED, 0.08)
+    reader = sheet.reader()
+    reader.barriers(sheet.examples("barriers"))
+    reader.routes(sheet.examples("routes"))
+    assert reader.colors("barriers")["river"] == pytest.approx(BLUE, abs=20)
+    assert reader.colors("routes")["road"] == pytest.approx(RED, abs=20)
+
+
+@pytest.mark.parametrize("orientation", ["flat", "pointy"])
+def test_each_corner_stands_once_with_the_hexsides_that_meet_there(orientation):
+    lattice = Sheet(4, 3, orientation).lattice
+    corners = corner_sides(lattice)
+    assert np.bincount(corners[corners >= 0]).tolist() == [2] * len(lattice.sides)
+    for sides in corners:
+        middles = lattice.side_middles[sides[sides >= 0]]
+        assert np.hypot(*(middles[1:] - middles[0]).T) == pytest.approx(SPACING / 2, abs=0.01)
+
+
+def test_scraps_are_short_pieces_that_hold_no_example():
+    sheet = Sheet()
+    pieces = [[sheet.side((c, row), (c, row + 1)) for row in range(length)] for c, length in ((1, 3), (4, 3), (7, 8))]
+    present, anchored = np.zeros((2, len(sheet.lattice.sides)), bool)
+    present[np.concatenate(pieces)], anchored[pieces[1][2]] = True, True
+    assert np.flatnonzero(Continuity(sheet.lattice, True).scraps(present, anchored)).tolist() == sorted(pieces[0])
