@@ -22,6 +22,7 @@ _MOST_BY_PRINT = 3.0
 _UNSEEN_COST = 0.1  # for each half of a side that is outside the image
 _RARE_COLOR = 0.002
 _ON_HULL = 0.1
+_NEARLY_FULL = 0.9
 _ROUNDS = 25
 _SMALLEST_ISLAND = 4
 _HOLE_CELLS, _HOLE_SHARE = 12, 0.02  # a hole no larger than either is a city or a lake, not a chart
@@ -193,8 +194,20 @@ def _cut_hexes(cells: Lattice, evidence: Evidence, halves: Floats, whole: Mask, 
     gap = np.abs(_depth(cells, on_map)) < _ON_HULL
     expected = gap | _shared(cells, on_map & ~whole).any(axis=1)
     by_place = expected & (unlike_rim > -1.5) & ((lines > 0.4) | (unlike_margin > 0.3) | (gap & (count >= 4)))
-    cut: Mask = (by_lines | by_color | by_place) & (count >= 2) & _shared(cells, whole).any(axis=1)
+    by_shape = _in_rectangle(cells, on_map) & (unlike_margin > -0.7)
+    cut: Mask = (by_lines | by_color | by_place | by_shape) & (count >= 2) & _shared(cells, whole).any(axis=1)
     return cut
+
+
+def _in_rectangle(cells: Lattice, on_map: Mask) -> Mask:
+    """If the map all but fills a rectangle, the cells of that rectangle."""
+    within = np.ones_like(on_map)
+    for coordinate in _points(cells).T:
+        _, line = np.unique(coordinate.round(2), return_inverse=True)
+        hexes = np.bincount(line, on_map)
+        full = np.flatnonzero(hexes >= 0.4 * hexes.max())
+        within &= (line >= full[0]) & (line <= full[-1])
+    return within & (on_map[within].mean() >= _NEARLY_FULL)
 
 
 def _best_two(odds: Floats, shared: Mask) -> Floats:
