@@ -78,8 +78,9 @@ def test_numbers_that_start_again_halfway_are_one_warning():
     def two_sheets(hex_id):
         return hex_id if hex_id < "08" else f"{int(hex_id) - 700:04}"
 
-    pixels, lattice, _ = numbered_map(PLAIN, reword=two_sheets)
-    assert codes(Numberer(pixels, lattice).number({})) == ["numbers-irregular"]
+    pixels, lattice, ids = numbered_map(PLAIN, reword=two_sheets)
+    numbered = Numberer(pixels, lattice).number({})
+    assert (codes(numbered), names(numbered, lattice)) == (["numbers-irregular"], ids)
 
 
 @pytest.mark.parametrize("anchors", [("0101", "1209"), ("0101", "1105"), ("0505",)])

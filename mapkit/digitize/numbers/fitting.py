@@ -10,7 +10,7 @@ from statistics import fmean
 from mapkit.digitize.numbers.cells import Cells
 from mapkit.digitize.numbers.labels import Labels
 from mapkit.digitize.numbers.places import find_places
-from mapkit.digitize.numbers.readings import Readings
+from mapkit.digitize.numbers.readings import SURE, Readings
 from mapkit.geometry.hexes import Axial
 from mapkit.geometry.inference import rim_hexes
 from mapkit.geometry.numbering import Numbering
@@ -28,6 +28,7 @@ _PLENTY, _PLENTY_SHARE = 12, 0.75  # so many agreeing, or such a share, ends the
 _AGREES = 0.1  # chance
 _SEEDS_A_ROUND = 4
 _DECISIVE = 9.0  # evidence: more than one label can give
+_ODDNESS_COST = 0.5
 _LEANING = 3.0
 _MOST_TO_SETTLE = 24
 _CLEAR = 0.55
@@ -117,11 +118,22 @@ class _Fit:
         if len(confirmed) < max(_ENOUGH_AGREEING, _LEAST_AGREEING_SHARE * promised):
             return None
         best, readings = self._best(), self._readings
-        strays = {i: readings[i].text for i in self._read if readings[i].contradicts(self._name(best, i))}
+        strays = {index: readings[index].text for index in self._read if self._strays(best, index)}
         return Print(best, tuple(self._contenders(_LEANING)), confirmed, strays, self._labels, readings)
 
     def _name(self, scheme: Numbering, index: int) -> str:
         return scheme.axial_to_id(self._extent[index])
+
+    def _evidence(self, scheme: Numbering, index: int) -> float:
+        reading, name = self._readings[index], self._name(scheme, index)
+        if "-" in name and scheme.is_negative(self._extent[index]):
+            return -_DECISIVE * reading.confidence  # a scheme cannot start after a hex that has a label
+        return reading.evidence(name)
+
+    def _strays(self, scheme: Numbering, index: int) -> bool:
+        reading = self._readings[index]
+        before_start = scheme.is_negative(self._extent[index]) and reading.confidence > SURE
+        return before_start or reading.contradicts(self._name(scheme, index))
 
     def _best(self) -> Numbering:
         return max(self._scores, key=self._scores.__getitem__)
@@ -134,9 +146,8 @@ class _Fit:
     def _weigh(self, index: int) -> None:
         if index not in self._read:
             self._read.append(index)
-            reading = self._readings[index]
             for scheme in self._scores:
-                self._scores[scheme] += reading.evidence(self._name(scheme, index))
+                self._scores[scheme] += self._evidence(scheme, index)
 
     def _draw_schemes(self) -> None:
         """Take up the schemes that would explain the surest readings which the best one does not."""
@@ -153,8 +164,8 @@ class _Fit:
             seed = max(unexplained, key=lambda index: self._readings[index].confidence)
             self._seeds.add(seed)
             for scheme in schemes_naming(orientation, self._readings[seed].text, self._extent[seed]):
-                evidence = sum(self._readings[index].evidence(self._name(scheme, index)) for index in self._read)
-                self._scores[scheme] = evidence - 0.5 * sum(oddness(scheme))
+                evidence = sum(self._evidence(scheme, index) for index in self._read)
+                self._scores[scheme] = evidence - _ODDNESS_COST * sum(oddness(scheme))
 
     def _contenders(self, margin: float) -> list[Numbering]:
         """Schemes within a margin of the best that name the map otherwise, the strongest first."""

@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -19,6 +18,7 @@ from mapkit.digitize.numbers.cells import Cells, Patches, raster, slopes, tall, 
 from mapkit.geometry.hexes import corners
 
 _SAMPLED_HEXES = 240
+_BATCH = 16  # hexes worked on at once; small arrays stay in the cache
 _MOST_PIXELS = 72  # across a hex
 _SPAN = 1.16  # hex units: from corner to corner
 _ANGLES = (0, 90, 30, -30, 60, -60)  # along and square to the sides
@@ -29,6 +29,7 @@ _LONGEST = 0.8
 _LEAST_WIDTH = 0.085  # a smaller box holds a centre dot
 _LEAST_HEIGHT_PIXELS = 4
 _NEAR_GRID = 0.7  # of the way to the outline
+_GROUND = 0.85
 _INSIDE = 0.97
 _GRID_SLACK = 0.4  # how much of the grid's strength may be left after it is taken away
 _CORNER_RADIUS = 0.09
@@ -88,12 +89,18 @@ class _Stack:
 
         hexes = cells.sample(_SAMPLED_HEXES)
         self._axial = cells.lattice.axial[hexes]
-        self._tiles = cells.cut(hexes, self._points)
-        self._dx, self._dy = slopes(self._tiles, across=True), slopes(self._tiles, across=False)
-        self._slope = np.sqrt(self._dx * self._dx + self._dy * self._dy)
-        sampled = self._slope[:, ::2, ::2][:, self._reach[::2, ::2] < 0.85]
-        self._clutter = (np.quantile(sampled, 0.6, axis=1) + _GRAIN).astype(np.float32)
-        self._detail = sampled.mean(axis=1)
+        self._clutter, self._detail = np.empty((2, len(hexes)), np.float32)
+        self._ink = np.empty((len(hexes), size * size), np.float32)
+        self._tiles = np.empty((len(hexes), size, size), np.uint8)
+        self._batches = [slice(start, start + _BATCH) for start in range(0, len(hexes), _BATCH)]
+        for batch in self._batches:
+            self._tiles[batch] = tiles = cells.cut(hexes[batch], self._points)
+            dx, dy = (
+                slopes(tiles, across)[:, ::2, ::2][:, self._reach[::2, ::2] < _GROUND] for across in (True, False)
+            )
+            slope = np.sqrt(dx * dx + dy * dy)
+            self._clutter[batch], self._detail[batch] = np.quantile(slope, 0.6, axis=1) + _GRAIN, slope.mean(axis=1)
+            self._ink[batch] = self._ink_of(tiles, self._clutter[batch])
 
     def places(self) -> Iterator[Place]:
         """Places by several views of the stack, the cheapest first. One place may come more than once."""
@@ -132,26 +139,29 @@ class _Stack:
         offsets = np.abs((self._points - place.center) @ turned(place.angle).T)
         return np.asarray((offsets <= np.array([place.width, place.height]) / 2 + margin).all(axis=-1))
 
-    @cached_property
-    def _ink(self) -> Patches:
+    def _ink_of(self, tiles: Patches, clutter: Patches) -> Patches:
         """How much darker than its ground each point is, damped so that faint print counts nearly as much as bold."""
-        # The ground is a median, as a mean would leave a halo beside the text that looks like text of the other colour.
-        grey = tall(self._tiles).astype(np.uint8)
+        # The ground is a median: a mean would leave a halo beside the text that looks like text of the other colour.
+        grey = tall(tiles).astype(np.uint8)
         coarse = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         ground = cv2.resize(cv2.medianBlur(coarse, round(_PAPER_SPAN / self._pitch / 2) | 1), grey.shape[::-1])
-        darker = ground.astype(np.float32).reshape(self._tiles.shape) - self._tiles
-        damped: Patches = darker / (np.abs(darker) + 4 * self._clutter[:, None, None])
-        return damped.reshape(len(damped), -1)
+        darker = (ground.astype(np.float32) - tall(tiles)).reshape(len(tiles), -1)
+        damped: Patches = darker / (np.abs(darker) + 4 * clutter[:, None])
+        return damped
 
-    def _edges(self, weights: Patches) -> Patches:
+    def _edges(self, shares: Patches) -> Patches:
         """The mean strength of edges in the direction that has least."""
-        damping = 1 / (self._slope + 2 * self._clutter[:, None, None])
-        dx, dy = tall(self._dx * damping), tall(self._dy * damping)
-        means = []
-        for angle in _ANGLES:
-            cos, sin = turned(angle)[0]
-            means.append(weights @ np.abs(cv2.addWeighted(dx, cos, dy, sin, 0)).reshape(len(weights), -1))
-        least: Patches = np.min(means, axis=0).reshape(self._reach.shape)
+        means = np.zeros((len(_ANGLES), self._reach.size), np.float32)
+        directions = np.array([turned(angle)[0] for angle in _ANGLES], np.float32)
+        for batch in self._batches:
+            tiles = self._tiles[batch].astype(np.float32)
+            dx, dy = (slopes(tiles, across).reshape(len(tiles), -1) for across in (True, False))
+            damping = 1 / (np.sqrt(dx * dx + dy * dy) + 2 * self._clutter[batch, None])
+            dx *= damping
+            dy *= damping
+            for mean, (cos, sin) in zip(means, directions, strict=True):
+                mean += shares[batch] @ np.abs(cos * dx + sin * dy)
+        least: Patches = means.min(axis=0).reshape(self._reach.shape)
         return least
 
     def _boxes(self, view: Patches) -> Iterator[Place]:
