@@ -26,6 +26,11 @@ class Scene:
     def reader(self):
         return HexReader(np.asarray(self.image.convert("RGB")), self.lattice)
 
+    def cities(self):
+        """Two examples on each terrain with a city, and two without."""
+        kinds = [terrain | features for terrain, features in zip(self.terrain, self.features, strict=True)]
+        return {place: self.features[place] for place in examples(kinds, 2)}
+
     def stamp(self, name, places):
         """A ring or a dot in one black ink, each at its own spot near the foot of the hex."""
         chance, pen = random.Random(name), ImageDraw.Draw(self.image)
@@ -73,6 +78,18 @@ def test_a_feature_is_found_on_any_terrain(orientation, without):
     assert wrong(reader.features(examples(scene.features, without=without)), scene.features) == []
 
 
+def test_a_feature_on_ground_that_no_example_shows_is_found_or_questioned():
+    scene, reader = plain()
+    on_clear = [
+        classes if "clear" in ground else None for classes, ground in zip(scene.features, scene.terrain, strict=True)
+    ]
+    given = examples(on_clear)
+    reading = reader.features(given)
+    assert set(wrong(reading, scene.features)) <= {question.place for question in reading.questions}
+    given |= {question.place: scene.features[question.place] for question in reading.questions[:2]}
+    assert wrong(reader.features(given), scene.features) == []
+
+
 def test_a_line_through_hexes_is_a_feature():
     scene, reader = plain()
     on_road = {name for side in scene.drawn.roads for name in side.split("/")}
@@ -105,10 +122,10 @@ def test_a_small_symbol_can_be_a_terrain():
 
 
 def test_an_example_that_plainly_has_another_class_is_questioned():
-    scene, reader = stamped()
-    both = frozenset(["port", "fort"])
-    place = scene.features.index(both)
-    reading = reader.features(examples(scene.features, 4, without=both) | {place: frozenset(["port"])})
+    scene = Scene(16, 12, seed=2)
+    place, both = first(scene.features, "city"), frozenset(["city", "port"])
+    scene.stamp("port", [place, *[other for other in range(3, 190, 17) if not scene.features[other]]])
+    reading = scene.reader().features(examples(scene.features, 4, without=both) | {place: frozenset(["port"])})
     assert wrong(reading, scene.features) == [place]
     assert reading.questions[0].place == place
 
@@ -183,7 +200,7 @@ def test_poor_images_are_read(spoil):
     scene.image = spoil(scene.image)
     reader = scene.reader()
     assert wrong(reader.terrain(examples(scene.terrain)), scene.terrain) == []
-    assert wrong(reader.features(examples(scene.features)), scene.features) == []
+    assert wrong(reader.features(scene.cities()), scene.features) == []
 
 
 def test_a_turned_scan_is_read():
@@ -194,7 +211,7 @@ def test_a_turned_scan_is_read():
     scene.lattice = Lattice("flat", scene.lattice.axial, turned + middle)
     reader = scene.reader()
     assert wrong(reader.terrain(examples(scene.terrain)), scene.terrain) == []
-    assert wrong(reader.features(examples(scene.features)), scene.features) == []
+    assert wrong(reader.features(scene.cities()), scene.features) == []
 
 
 @pytest.mark.parametrize("frame", [None, PAPER, (20, 20, 20), (200, 220, 235)], ids=["image", "paper", "black", "blue"])

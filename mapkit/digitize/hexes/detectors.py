@@ -21,7 +21,7 @@ JITTER = 0.6  # matches closer than about this differ only by where the pixels f
 GOLDEN = 0.6180339887
 
 # Log odds for or against a detector before any example is seen.
-PLAIN_INK = {"color": 1.5, "hue": 1.5}  # these words are the same on any ground
+PLAIN_INK = {"color": 2.0, "hue": 2.0}  # these words are the same on any ground
 COVERS_HEX = -8.0  # an ink that can fill a whole hex is more likely the terrain under a feature
 IN_MIDDLE = 1.0  # an ink that shows only by the outline is more likely a hexside's
 BLEND_PER_EXAMPLE = 1.5

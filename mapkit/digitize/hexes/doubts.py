@@ -13,21 +13,23 @@ from mapkit.digitize.reading import Examples, LayerReading, Question
 LIKENESS = 2.0  # scales looks so that an answer says little about a hex further than 1 away
 TEACHING = 0.8
 AUTHOR_ODDS = 6.0  # how much more an example is believed than the reader
+OMISSION_ODDS = 1.5  # the same, when it only leaves out a second class
 READER_SLIPS = 0.03  # the chance that the reader is sure and wrong
 FEWEST_WITNESSES = 2
 MOST_RECOGNISED = 0.6
 
 
-def second_opinion(chances: Reals, has: Mask) -> Reals:
+def second_opinion(chances: Reals, has: Mask, partial: Mask | bool = False) -> Reals:
     """For each example, the chance that it rightly has or lacks one class, which the reader gives these `chances`.
 
     The reader may object only to a class that it can see, which is to say one whose other examples it recognises.
+    `partial` marks the examples that may have more classes than they are listed under.
     """
     agreement = np.where(has, chances, 1 - chances)
     recognised = has & (chances > 0.5)
     witnesses = recognised.sum() - recognised
     heard = (witnesses >= FEWEST_WITNESSES) & (witnesses >= MOST_RECOGNISED * (has.sum() - has))
-    for_author = AUTHOR_ODDS * (agreement + READER_SLIPS)
+    for_author = np.where(partial & ~has, OMISSION_ODDS, AUTHOR_ODDS) * (agreement + READER_SLIPS)
     return np.where(heard, for_author / (for_author + 1 - agreement), 1)
 
 

@@ -13,13 +13,13 @@ from mapkit.digitize.learning.linear import Reals, softmax
 
 FIRST_GROUPS = 40
 MOST_GROUPS = 12
-WORD_REACH = {"color": 6.0, "texture": 14.0}  # words closer than this count as nearly one
-APART = 0.4  # groups closer than this are one terrain; 1.4 is nothing in common
+# For each view: how close two words must be to count as nearly one, and the view's weight.
+GROUND_VIEWS = {"color": (6.0, 0.92), "texture": (14.0, 0.42)}
+APART = 0.33  # groups closer than this are one terrain; 1.4 is nothing in common
 RESOLUTION = 50  # `nearest` rounds to half units
 ROUNDS = 6
 RIDGE = 0.01
 SHARPNESS = 14.0
-POWER = 1
 SEED = 0
 
 
@@ -39,13 +39,13 @@ def look_alike_groups(description: Description) -> Indices:
 def _ground(description: Description) -> Singles:
     """Hexes x measures, 1 long: what covers most of each hex, with little heed to lines and lettering."""
     parts = []
-    for name, reach in WORD_REACH.items():
+    for name, (reach, weight) in GROUND_VIEWS.items():
         words = description.views[name].words
         likeness = np.exp(-((words[:, None] - words) ** 2).sum(axis=2) / (2 * reach**2))
         strengths, axes = np.linalg.eigh(likeness)
-        part = description.views[name].whole ** POWER @ (axes * np.sqrt(np.maximum(strengths, 0)))
-        parts.append(part / (np.linalg.norm(part, axis=1, keepdims=True) + 1e-6))
-    return np.asarray(np.hstack(parts) / np.sqrt(len(parts)), dtype=np.float32)
+        part = description.views[name].whole @ (axes * np.sqrt(np.maximum(strengths, 0)))
+        parts.append(weight * part / (np.linalg.norm(part, axis=1, keepdims=True) + 1e-6))
+    return np.asarray(np.hstack(parts), dtype=np.float32)
 
 
 def _merged(points: Singles, group: Indices) -> Indices:

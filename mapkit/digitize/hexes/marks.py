@@ -77,7 +77,7 @@ def match_marks(marks: Sequence[Patches], hexes: Sequence[int]) -> list[Singles]
         table = _nearest(patches, np.vstack([_query(sought, colored=True), _query(sought, colored=False)]))
         tables += [half.reshape(len(patches), *own.shape[:2]) for half in np.hsplit(table, 2)]
         real += [own.any(axis=2)] * 2
-    apart: Singles = np.sqrt(np.concatenate(tables, axis=2)) / np.float32(UNIT)
+    apart = np.sqrt(np.concatenate(tables, axis=2) / UNIT**2, dtype=np.float32)
     kept = np.hstack(real)
     return [apart[:, index, kept[index]] for index in range(len(hexes))]
 

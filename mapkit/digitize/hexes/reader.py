@@ -70,7 +70,8 @@ class HexReader:
         places = np.array(sorted(examples))
         given = np.array([[name in examples[place] for place in places] for name in names])
         chances = np.array([feature_chances(self._description.looks, self._stock, places, has) for has in given])
-        opinions = [second_opinion(row[places], has) for row, has in zip(chances, given, strict=True)]
+        listed = np.array([bool(examples[place]) for place in places])
+        opinions = [second_opinion(row[places], has, listed) for row, has in zip(chances, given, strict=True)]
         return conclude(
             [frozenset(compress(names, found)) for found in (chances.T > 0.5).tolist()],
             np.maximum(chances, 1 - chances).prod(axis=0),
