@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from mapkit.digitize.hexsides.layer import Learnt
 from mapkit.digitize.hexsides.looks import distances
+from mapkit.digitize.hexsides.strokes import REFERENCE_SIDES
 from mapkit.digitize.hexsides.verdict import CANDIDATE, Known, Verdict
 from mapkit.digitize.lattice import Floats, Lattice
 from mapkit.digitize.learning.linear import sigmoid
@@ -15,17 +17,22 @@ LOOSE_END = 0.04  # the chance that a line goes on unseen where it seems to stop
 NOVEL = (1.1, 2.0)  # over this range of distances, a look stops being one that the author has seen
 NOVEL_REFUSED, NOVEL_ROUTE, NOVEL_BARRIER = 0.2, 0.2, 0.04  # the chance of being wrong to refuse or accept such a look
 LOOK_REACH, PLACE_REACH = 2.0, 0.9  # an answer bears on looks this near, or else on hexsides this many hexes away
+FEW = 0.6  # how much further from a lone example every look is held to be
 LEAST_WORTH = 0.1
+NEGLIGIBLE = 0.03  # such small doubts, summed over a map, far overstate the errors
+UNREAD = 0.3  # the chance that an unread line rather like a class is that class, before counting the examples
 GAP = 4.0  # the support of a hexside that is the only gap in a line
 
 # The chance that an example is right when it shows no line, shows an unlisted one, or alone vouches for its look.
 NO_LINE, UNLISTED, ALONE = 0.4, 0.3, 0.7
 
 
-def assess(verdicts: list[Verdict], known: Known, lattice: Lattice, crosses: bool) -> tuple[Floats, list[Question]]:
+def assess(learnt: Learnt, lattice: Lattice, crosses: bool) -> tuple[Floats, list[Question]]:
     """The chance that each hexside is read right, and the questions by falling worth."""
+    verdicts, known = learnt.verdicts, learnt.known
     novel = np.array([_novelty(verdict, known, NOVEL_ROUTE if crosses else NOVEL_BARRIER) for verdict in verdicts])
     doubt = np.maximum([_doubt(verdict) for verdict in verdicts], novel) * ~known.given
+    doubt[doubt < NEGLIGIBLE] = 0
     confidence: Floats = (1 - doubt).prod(axis=0)
     questions = choose_questions(confidence, _kinship(verdicts, novel, lattice))
     suspects = {
@@ -33,7 +40,12 @@ def assess(verdicts: list[Verdict], known: Known, lattice: Lattice, crosses: boo
         for index, verdict in enumerate(verdicts)
         for question in _suspects(verdict, known, index)
     }
-    asked = [question for question in (*suspects.values(), *questions) if question.worth >= LEAST_WORTH]
+    extra = suspects | {question.place: question for question in _unread_lines(learnt, lattice)}
+    for question in extra.values():
+        if not known.given[question.place]:
+            confidence[question.place] = question.confidence
+    questions = [*extra.values(), *(question for question in questions if question.place not in extra)]
+    asked = [question for question in questions if question.worth >= LEAST_WORTH]
     return confidence, sorted(asked, key=lambda question: -question.worth)
 
 
@@ -46,6 +58,7 @@ def _novelty(verdict: Verdict, known: Known, accepted: float) -> Floats:
     """Doubt about well-inked lines that look like no example. However long they are, they may be something else."""
     sides, points = verdict.looks.sides, verdict.looks.points
     nearest = distances(points, points[known.given[sides]]).min(axis=1)
+    nearest *= 1 + FEW / verdict.sound.sum() ** 2
     inked = np.clip(verdict.seen[sides] / 2, 0, 1)
     doubt = np.zeros(len(verdict.odds))
     doubt[sides] = (
@@ -64,6 +77,21 @@ def _kinship(verdicts: list[Verdict], novel: Floats, lattice: Lattice) -> Floats
         points[looks.sides[chosen], :3] = 0, 0, 3 * (index + 1)
         points[looks.sides[chosen], 3:] = (looks.points[chosen] - looks.points.mean(axis=0)) / LOOK_REACH
     return points
+
+
+def _unread_lines(learnt: Learnt, lattice: Lattice) -> list[Question]:
+    """For each class, a line rather like it that was read as nothing, if the map has many such."""
+    taken = learnt.known.given | (lattice.sides[:, 2] < 0)
+    taken |= np.max([verdict.score for verdict in learnt.verdicts], axis=0) > CANDIDATE
+    questions = []
+    for cousins, found, shown in zip(learnt.cousins, learnt.has, learnt.known.has, strict=True):
+        unread = cousins[~taken[cousins]]
+        if len(unread) > 1:
+            count = len(unread) * max(1, len(taken) / REFERENCE_SIDES)
+            # Were they of the class, the examples would have missed them all by chance.
+            chance = float(UNREAD * (found.sum() / (found.sum() + count)) ** shown.sum())
+            questions.append(Question(int(unread[0]), 1 - chance, chance * count))
+    return questions
 
 
 def _suspects(verdict: Verdict, known: Known, index: int) -> list[Question]:

@@ -25,6 +25,7 @@ class Learnt:
     known: Known
     ink: Singles  # classes x sites: the chance that the site is on the class's line
     verdicts: list[Verdict]
+    cousins: list[Indices]  # for each class; see `Seeds`
 
     @property
     def has(self) -> Mask:
@@ -59,7 +60,7 @@ class LayerLearner:
             network.train(tutor.from_verdicts(verdicts, sure, bare, ink))
             _paint(ink, hopeful, network.odds(features), blank)
             verdicts = self._judge.weigh(known, sound, ink)
-        return Learnt(known, ink, verdicts)
+        return Learnt(known, ink, verdicts, [seed.cousins for seed in seeds])
 
     def _start(self, network: Network, tutor: Tutor, known: Known) -> list[Seeds]:
         """Train on the examples alone."""

@@ -77,7 +77,7 @@ class HexsideReader:
         sets = [frozenset(name for name, has in zip(learnt.known.names, kind, strict=True) if has) for kind in kinds.T]
         reading = _Reading(
             [sets[kind] for kind in kind_of.ravel()],
-            *assess(learnt.verdicts, learnt.known, self._lattice, COURSES[layer].crosses),
+            *assess(learnt, self._lattice, COURSES[layer].crosses),
             learnt,
         )
         self._latest[layer] = dict(examples), reading

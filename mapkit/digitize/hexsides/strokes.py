@@ -25,6 +25,7 @@ OFF_CENTRE = 0.65  # the share of its strength that a stroke loses at the very e
 TWIN = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
 CLOSE_MATCH, LOOSE_MATCH = 0.5, 0.75  # likewise for another example's stroke; loose will do if few others are nearer
 MATCH_RANK = 0.12
+COUSIN = 0.75
 LEAST_RELIEF = 6.0  # levels of colour; with less than this beside the grid in every example, there is nothing to learn
 ORDINARY = 0.55  # a quarter of the map is this much nearer the stroke than any other example is
 WEAK = 0.4  # of the usual strength of a class's examples
@@ -39,6 +40,7 @@ class Seeds:
     twins: SiteIds  # reference hexsides x steps: lines that are very like an example's
     unlike: Mask  # for each reference hexside: it has no twin
     blank: bool  # no example shows anything
+    cousins: Indices  # reference hexsides that may show the class in another guise, likeliest first
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,9 @@ class Strokes:
         """The stroke in each example that is most likely the line that they have in common."""
         every = self._looks(having)
         found = self._strongest(having, every)
-        rows, picked = np.arange(len(having)), self._pick(found, lacking[:MOST_LACKING])
+        lacking = lacking[:MOST_LACKING]
+        others = self._strongest(lacking, self._looks(lacking)) if len(lacking) else None
+        rows, picked = np.arange(len(having)), self._pick(found, others)
         looks, strength = found.looks[rows, picked], found.strength[rows, picked]
         to_reference = self._reference.apart(looks)
         to_any, to_own = to_reference.min(axis=2), found.apart(looks).min(axis=2)
@@ -90,9 +94,23 @@ class Strokes:
         unlike = nearest.min(axis=1) > TWIN
         twins = self._reference.sites[np.arange(len(nearest)), nearest.argmin(axis=1)][~unlike]
         blank = bool(_relief(every - self._ordinary).max() < LEAST_RELIEF)
-        return Seeds(found.sites[rows, picked], sound, twins, unlike, blank)
+        cousins = self._cousins(to_reference[sound], usual[sound], float(np.median(strength[sound])), others)
+        return Seeds(found.sites[rows, picked], sound, twins, unlike, blank, cousins)
 
-    def _pick(self, found: _Found, lacking: Indices) -> Indices:
+    def _cousins(self, apart: Singles, usual: Singles, strength: float, others: _Found | None) -> Indices:
+        """Reference hexsides with a plain line that is somewhat like the examples' and like no other example's."""
+        likeness = (apart / (usual[..., None] + 1e-3)).min(axis=0)
+        sides, strokes = np.nonzero((likeness < COUSIN) & (self._reference.strength > WEAK * strength))
+        if others is not None and len(sides):
+            new = (
+                others.apart(self._reference.looks[sides, strokes]).min(axis=(1, 2))
+                > apart.min(axis=0)[sides, strokes] / 2
+            )
+            sides, strokes = sides[new], strokes[new]
+        nearest_first = sides[np.argsort(likeness[sides, strokes], kind="stable")]
+        return self.reference[list(dict.fromkeys(nearest_first.tolist()))]
+
+    def _pick(self, found: _Found, others: _Found | None) -> Indices:
         guesses = found.looks.reshape(-1, found.looks.shape[-1])[:MOST_GUESSES]
         apart, strength = found.apart(guesses), np.log(found.strength)
         to_own, to_any = apart.min(axis=2), self._reference.apart(guesses).min(axis=2)
@@ -101,8 +119,8 @@ class Strokes:
         matched = strength[np.arange(len(strength)), apart.argmin(axis=2)]
         merit = (matched - np.log(_rank(to_own, to_any) + 0.1) - unlikeness.min(axis=2)).mean(axis=1)
         merit += 0.5 * np.log(usual) + 0.3 * strength.ravel()[:MOST_GUESSES]
-        if len(lacking):
-            to_others = self._strongest(lacking, self._looks(lacking)).apart(guesses).min(axis=2)
+        if others is not None:
+            to_others = others.apart(guesses).min(axis=2)
             merit -= 2 * (to_others < np.median(to_own, axis=1)[:, None]).mean(axis=1)
         picked: Indices = (unlikeness[merit.argmax()] - 0.5 * strength).argmin(axis=1)
         return picked
