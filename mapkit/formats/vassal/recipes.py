@@ -15,7 +15,8 @@ from mapkit.geometry.hexes import Axial, distance
 from mapkit.geometry.numbering import LONGEST_COUNT, Numbering
 
 _UNSEEN_HEXES = 6  # along each edge of a board whose size nothing tells
-_ANCHOR_SPOTS = ((0.4, 0.4), (0.6, 0.6), (0.6, 0.4), (0.4, 0.6))  # as shares of the hexes in each direction
+_MARGIN = 0.25  # of the image on each side, where there may be no hexes
+_ANCHOR_SPOTS = ((0.3, 0.3), (0.65, 0.65), (0.65, 0.3), (0.3, 0.65))  # as shares of the hexes in each direction
 _LAST_LETTERS = 26 * LONGEST_COUNT
 
 
@@ -96,6 +97,7 @@ class AreaReader:
         """Near the middle, as VASSAL's grid runs on over margins and tables where the map has no hexes."""
         grid = self.area.grid
         named = [raw for raw in hexes if _is_printable(scheme, grid.axial(raw))]
+        named = [raw for raw in named if self._is_clear_of_margins(raw)] or named
         lanes, places = (sorted(values) for values in zip(*named, strict=True)) if named else ([], [])
         chosen: list[Raw] = []
         for across, along in _ANCHOR_SPOTS[: len(named)]:
@@ -105,6 +107,10 @@ class AreaReader:
             free = unlike or [raw for raw in named if raw not in chosen]
             chosen.append(min(free, key=lambda raw: distance(grid.axial(raw), target)))
         return {scheme.axial_to_id(grid.axial(raw)): self._pixel(raw) for raw in sorted(chosen)}
+
+    def _is_clear_of_margins(self, raw: Raw) -> bool:
+        shares = (at / length for at, length in zip(self.area.grid.pixel(raw), self.size or (), strict=False))
+        return all(_MARGIN < share < 1 - _MARGIN for share in shares)
 
     def _pixel(self, raw: Raw) -> list[int]:
         return [round(value) for value in self.area.grid.pixel(raw)]
