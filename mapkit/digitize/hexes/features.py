@@ -27,7 +27,7 @@ def feature_chances(looks: Singles, stock: DetectorStock, places: Indices, has: 
     weights = np.ones(len(looks))
     weights[places] += len(looks) * max(EXAMPLE_WEIGHT, EXAMPLES_WEIGHT / len(places))
     peers = Peers(np.hstack([looks, verdict.grades[:, :DETECTORS_KEPT]]), weights, RIDGE)
-    chances = verdict.chances.copy()
+    chances = verdict.chances**2  # a faint suspicion of many hexes must not grow into a class
     for _ in range(ROUNDS):
         chances[places] = has
         chances = (1 - RULES_SHARE) * sigmoid(SHARPNESS * (peers.read(chances) - CUT)) + RULES_SHARE * verdict.chances
