@@ -172,3 +172,13 @@ def test_a_picture_with_no_grid(grain):
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 2), (400, 300)])
 def test_a_blank_image(size):
     assert refusal(Image.new("RGB", size, "white")) == "no-grid"
+
+
+def test_an_islet_beyond_open_water_is_on_the_map():
+    drawn = draw_map(14, 9)
+    kept = [name for name in drawn.centers if name < "09" or name in ("1304", "1305")]
+    mask = Image.new("1", drawn.image.size)
+    for name in kept:
+        ImageDraw.Draw(mask).regular_polygon((*drawn.centers[name], 37), 6, fill=1)
+    image = Image.composite(drawn.image, Image.new("RGB", mask.size, (150, 196, 226)), mask)
+    assert_finds(image, np.array([drawn.centers[name] for name in kept]), drawn.spacing)

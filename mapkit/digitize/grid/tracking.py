@@ -16,6 +16,9 @@ from mapkit.geometry.hexes import Orientation
 
 _PERSPECTIVE_ROOM = 1.7  # times as many hexes as the seed's size predicts may lie toward an edge
 _WEAKEST_MATCH = 0.14
+_WEAKEST_PROBE = 0.45  # a mean of nine cells has to match better
+_WEAK = 0.4  # of the usual weight
+_MINORITY = 0.2  # of the weight around a cell
 _AGREEMENT = 0.04  # hex units; neighbours that drift alike within this confirm each other
 _FEWEST_FOR_A_VIEW = 7
 _FEWEST_IN_A_PIECE = 6
@@ -64,7 +67,7 @@ class Tracker:
 
     def within(self, centers: Floats, beyond: float) -> Mask:
         """The cells whose centres lie in the picture, or at most `beyond` hex units outside it."""
-        return self._in_picture(centers, beyond) & self._usable
+        return np.asarray(self._in_picture(centers, beyond) & self._usable)
 
     def _in_picture(self, centers: Floats, beyond: float) -> Mask:
         inside = np.abs(centers - (self.size - 1) / 2) <= self.size / 2 + beyond * self._spacing
@@ -136,11 +139,9 @@ class Tracker:
             piece.weights[cells] = _confirmed(piece.drift, scores, self._chance)[cells]
             # A weak match out of line with strong neighbours is the work of a road or a name.
             drift, weight = _neighbours_mean(piece)
-            piece.weights *= (piece.weights > 0.4 * weight) | (squared(piece.drift - drift) < (1.5 * _AGREEMENT) ** 2)
+            piece.weights *= (piece.weights > _WEAK * weight) | (squared(piece.drift - drift) < (1.5 * _AGREEMENT) ** 2)
 
-    def _learn(
-        self,
-    ) -> None:
+    def _learn(self) -> None:
         piece = self._largest
         cells = piece.weights >= np.median(piece.weights[piece.weights > 0])
         points = (self.points + piece.drift)[cells]
@@ -197,13 +198,13 @@ class Tracker:
         centers, frames = self.layout()
         first = self.pieces[0].weights
         usual = np.quantile(first[first > 0], 0.7)
-        doubtful = self.within(centers, 0) & (ring_sum(first) < 7 * 0.4 * usual)
+        well_seen = 7 * _WEAK * usual  # the weight of a cell and its neighbours
+        doubtful = self.within(centers, 0) & (ring_sum(first) < well_seen)
         probes = doubtful & (self.axial % 2 == 0).all(axis=-1)
         offsets, scores = self.stencil.find_phase(self.ink, centers[probes], frames[probes], self.axes)
         cells = np.argwhere(probes)
-        hopeful = (scores > max(0.45, 0.75 * np.sqrt(usual))) & (
-            (np.linalg.norm(offsets, axis=1) > 2 * _AGREEMENT) | ~widen(self.seen, 2)[probes]
-        )
+        news = (squared(offsets) > (2 * _AGREEMENT) ** 2) | ~widen(self.seen, 2)[probes]
+        hopeful = news & (scores > max(_WEAKEST_PROBE, 0.75 * np.sqrt(usual)))
         attempts = 0
         for index in sorted(np.flatnonzero(hopeful), key=lambda index: -scores[index]):
             cell = tuple(cells[index])
@@ -213,12 +214,12 @@ class Tracker:
             seed = np.zeros_like(doubtful)
             seed[cell] = True
             piece = self._grow(View.flat_on(origin, frames[cell]), seed, ~widen(doubtful, 2))
-            doubtful &= ~widen(seed) & (ring_sum(piece.weights) < 7 * 0.4 * usual)
+            doubtful &= ~widen(seed) & (ring_sum(piece.weights) < well_seen)
             self._admit(piece)
         # Chance matches of one piece, deep inside another, would bend the grid there.
         around = ring_sum(ring_sum(self.weights))
         for piece in self.pieces:
-            piece.weights *= ring_sum(ring_sum(piece.weights)) > 0.2 * around
+            piece.weights *= ring_sum(ring_sum(piece.weights)) > _MINORITY * around
         self.pieces = [piece for piece in self.pieces if piece.weights.any()] or self.pieces[:1]
 
     def _admit(self, piece: Piece) -> None:
