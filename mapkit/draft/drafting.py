@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import groupby
 from pathlib import Path
 
 from mapkit.draft.grammar import parse
@@ -22,7 +22,7 @@ from mapkit.files.text import PathLike, read_text
 from mapkit.files.yaml_writer import to_list_item, to_yaml
 from mapkit.model.errata import errata_from_document
 from mapkit.model.map import Map
-from mapkit.model.recipe import slug
+from mapkit.model.recipe import slug, unused_name
 from mapkit.patch.sheets import apply_errata
 
 MOST_SHEET_BYTES = 2**20
@@ -81,18 +81,12 @@ def draft_errata(sheet: PathLike, map: Map) -> Draft:
     if not items:
         raise data_error("empty-sheet", "there is no sentence in the sheet; is it the right file?", sheet)
     taken = {record["id"] for record in map.data.get("errata", ())}
-    head = {"format": "mapkit-errata", "version": 1, "id": _unused(slug(Path(sheet).stem), taken), "map": map.id}
+    head = {"format": "mapkit-errata", "version": 1, "id": unused_name(slug(Path(sheet).stem), taken), "map": map.id}
     body = "\n".join(to_list_item(item, 2) for item in items)
     left = sum("unresolved" in item for item in items)
     summary = f"drafted {counted(len(items), 'item')}: {len(items) - left} plain, {left} to resolve"
     findings.append(Finding(file=str(sheet), severity="note", code="drafted", message=summary))
     return Draft(f"{_REMARK}{to_yaml(head)}items:\n{body}", tuple(findings))
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    name = name if name not in taken else next(text for n in count(2) if (text := f"{name}-{n}") not in taken)
-    taken.add(name)
-    return name
 
 
 class _Drafter:
@@ -207,7 +201,8 @@ class _Drafter:
         return []
 
     def _item(self, name: str, cite: str, quote: str, doubts: list[str], changes: list[Json]) -> Json:
-        item = {"id": _unused(slug(name), self._item_ids), "cite": cite, "why": quote}
+        item = {"id": unused_name(slug(name), self._item_ids), "cite": cite, "why": quote}
+        self._item_ids.add(item["id"])
         stated = item | {
             "unresolved": _joined(doubts),
             "changes": changes,

@@ -54,7 +54,7 @@ _CONTRACTIONS = {"isn't": "is", "aren't": "is", "doesn't": "does", "don't": "doe
 
 _PLACE = f"(?: {HEX} | {SIDE} )"
 _AND = r"(?: , | and | , and | ; | ; and | \. | - )?"
-_ENDS = "(?: ,? (?: inclusive | exclusive ) ,? )?"
+_ENDS = "(?: ,? (?: inclusive | exclusive ) ,?+ )?"
 _EVERY = f"(?: all | every ) (?: blue | red | black | white | brown | green | grey | gray | yellow )? {CLASS}"
 _ENTRY = f"(?: {_EVERY} | from? {_PLACE} (?: ,? (?: to | through | via | and then | then ) {HEX} )* {_ENDS} )"
 _LIST = f"{_ENTRY} (?: {_AND} {_ENTRY} )*"

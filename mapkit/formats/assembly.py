@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from mapkit.files.document import Document, Json, as_list
-from mapkit.files.findings import DataError, Finding, counted, data_error, raise_on_errors
+from mapkit.files.findings import DataError, Finding, data_error, raise_on_errors
 from mapkit.files.json_reader import parse_json
 from mapkit.files.limits import MOST_HEXES
-from mapkit.formats.limits import MOST_LIKE_FINDINGS
+from mapkit.formats.limits import MOST_LIKE_ERRORS, MOST_LIKE_REMARKS
 from mapkit.formats.nodes import Node
 from mapkit.geometry.hexes import Axial, Orientation
 from mapkit.geometry.inference import infer_numbering
@@ -110,16 +110,15 @@ def root_of(document: Document, findings: list[Finding]) -> Node:
 
 
 def shortened(findings: Iterable[Finding]) -> list[Finding]:
-    """Findings with repeats left out, and a long run of remarks of one kind cut short. Every error stays."""
-    seen: Counter[str] = Counter()
+    """Findings with repeats left out, and a long run of one kind cut short."""
+    seen: Counter[tuple[str, str]] = Counter()
     kept, last = [], {}
     for finding in dict.fromkeys(findings):
-        seen[finding.code] += finding.severity != "error"
-        if finding.severity == "error" or seen[finding.code] <= MOST_LIKE_FINDINGS:
+        kind = (finding.severity, finding.code)
+        seen[kind] += 1
+        extra = seen[kind] - (MOST_LIKE_ERRORS if finding.severity == "error" else MOST_LIKE_REMARKS)
+        if extra <= 0:
             kept.append(finding)
         else:
-            last[finding.code] = finding
-    rest = ((finding, counted(seen[code] - MOST_LIKE_FINDINGS, "more remark")) for code, finding in last.items())
-    return kept + [
-        replace(finding, message=f"{more} of this kind, the last: {finding.message}") for finding, more in rest
-    ]
+            last[kind] = (finding, extra)
+    return kept + [replace(f, message=f"{n:,} more of this kind, the last: {f.message}") for f, n in last.values()]

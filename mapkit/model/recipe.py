@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -193,6 +194,11 @@ def check_size(recipe: Recipe, sheet: Sheet, size: tuple[int, int]) -> None:
             "so its pixels would land on other hexes; use the same scan, or scale the pixels and correct size"
         )
         raise recipe.document.error((*sheet.path, "size"), "image-size", message)
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name, else the first of name-2, name-3 and so on that is free."""
+    return next(choice for n in count(1) if (choice := f"{name}-{n}" if n > 1 else name) not in taken)
 
 
 def _source_faults(recipe: Recipe) -> Iterator[Finding]:

@@ -369,6 +369,10 @@ def test_refusals(draft, text, code):
         draft(text)
 
 
+def test_a_long_list_that_says_nothing_plain_is_read_without_backtracking(draft):
+    assert plain(draft("0101 thru 0103 inclusive, " * 60 + "perhaps.")) == []
+
+
 def test_any_words_give_a_draft_that_applies(draft):
     words = """hex 0101 0102 0202/0203 0303 1944 O101 708 9999 is is are not no swamp rough port river road Birch
         Westmark the , , . . : ; - / ( ) and from to thru between of side north NE add remove change in level 2 all

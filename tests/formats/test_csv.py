@@ -103,6 +103,12 @@ def test_a_likely_slip_in_a_class_is_pointed_out(tmp_path):
     assert "m.csv:3:1: warning: kept forrest, which is used once, apart from forest" in said
 
 
+def test_a_flood_of_one_error_is_cut_short(tmp_path):
+    with pytest.raises(DataError, match="499 more of this kind") as raised:
+        imported(tmp_path / "m.csv", "id,terrain\n" + "0101,sea\n" * 1500)
+    assert len(raised.value.findings) == 1001
+
+
 def test_parity_is_asked_for_and_never_guessed(tmp_path):
     (table := tmp_path / "m.csv").write_text("id,terrain\nA1,clear\nA2,clear\nB1,sea\nB2,sea\n")
     refused = run("import", table, "-o", output := tmp_path / "m.json")

@@ -16,7 +16,6 @@ _FORMULA = r"""(?=(?:['"]|[^\S\t\n])*+[=+\-@\uff1d\uff0b\uff0d\uff20])"""
 _UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(_CELL_START + "'" + _FORMULA)
 _SEPARATOR = re.compile(r"[|;,\n]")
 _LOST_IN_READING = re.compile(r"^$|^[\s\ufeff\u200b]|[\s\ufeff\u200b]$|[\x00-\x08\x0b-\x1f]")
-_JSON_VALUE = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{0,14}[1-9])?|true|false")
 
 
 def guarded(text: str) -> str:
@@ -53,11 +52,6 @@ def cell_to_names(cell: str) -> list[str]:
     if isinstance(listed, list) and all(isinstance(name, str) for name in listed):
         return listed
     return [name.strip() for name in _SEPARATOR.split(cell) if name.strip()]
-
-
-def cell_to_value(cell: str) -> Any:
-    """A free value is a number only when spelled as JSON would write it, so 0101 and 61.20 stay text."""
-    return json.loads(cell) if _JSON_VALUE.fullmatch(cell) else cell
 
 
 def _decoded(cell: str) -> Any:

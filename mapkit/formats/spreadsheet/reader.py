@@ -7,9 +7,10 @@ from typing import Any
 
 from mapkit.files.document import Json
 from mapkit.files.findings import DataError, counted, did_you_mean, listing, raise_on_errors
+from mapkit.files.yaml_reader import free_value
 from mapkit.formats.assembly import Assembly, add_name, check_hex_count, embedded_json, numbering_of
 from mapkit.formats.nodes import shown
-from mapkit.formats.spreadsheet.cells import cell_to_names, cell_to_text, cell_to_value, means_nothing
+from mapkit.formats.spreadsheet.cells import cell_to_names, cell_to_text, means_nothing
 from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_beyond_repair, is_same_number, recovered_ids
 from mapkit.formats.spreadsheet.numbers import Numbers
 from mapkit.formats.spreadsheet.placing import Counts, counts_in_ids, place
@@ -135,7 +136,7 @@ class _Tables:
             elif column in _JSON_COLUMNS or column.startswith("x-"):
                 record[column] = self._json(row, column)
             elif column not in COLUMNS:
-                own[column] = cell_to_value(cell)
+                own[column] = free_value(cell)
         if own and isinstance(record.setdefault("properties", {}), dict):
             record["properties"] |= own
         return record

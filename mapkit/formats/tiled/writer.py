@@ -11,7 +11,7 @@ from typing import Any
 from mapkit.files.document import Json, as_list
 from mapkit.files.findings import Finding, data_error
 from mapkit.formats.assembly import head_of
-from mapkit.formats.limits import MOST_TILED_CELLS
+from mapkit.formats.limits import MOST_TILED_CELLS, MOST_XML_TAGS
 from mapkit.formats.tiled.edits import route_sides
 from mapkit.formats.tiled.grid import TiledGrid, snuggest
 from mapkit.formats.tiled.pictures import TILES_IN_A_ROW, Scan, tileset_png
@@ -53,6 +53,11 @@ def tiled_files(map: Map, path: Path, image: Path | None, findings: list[Finding
         "properties; mapkit import reads them back, but other programs may not"
     )
     findings.append(Finding(severity="note", code="not-carried", message=message))
+    if text.count("<") > MOST_XML_TAGS:
+        message = (
+            f"this is over the limit of {MOST_XML_TAGS:,} tags that mapkit can import; export a .tmj file for that"
+        )
+        findings.append(Finding(file=str(path), severity="warning", code="over-limit", message=message))
     return {path: text, **writer.pictures}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -17,7 +16,7 @@ from mapkit.formats.nodes import Node, shown
 from mapkit.formats.vassal.boards import Area, hex_areas
 from mapkit.formats.vassal.module import Archive, BoardImage, Folder
 from mapkit.formats.vassal.recipes import AreaReader
-from mapkit.model.recipe import slug
+from mapkit.model.recipe import slug, unused_name
 from mapkit.model.vocabulary import known_spelling
 
 _MOST_AREAS = 500
@@ -51,7 +50,7 @@ def recipe_files(
     for name in names:
         area = areas[name]
         title = root.text("name", name) if len(areas) == 1 else f"{root.text('name', 'Module')}: {name}"
-        ids.append(request.id or _unused(slug(title), ids))
+        ids.append(request.id or unused_name(slug(title), ids))
         image = _image(area, module, request, findings)
         shares_board = sum(other.board is area.board for other in areas.values()) > 1
         recipe: Json = {"format": "mapkit-recipe", "version": 1, "id": ids[-1], "title": title}
@@ -62,16 +61,12 @@ def recipe_files(
     return files | images
 
 
-def _unused(name: str, taken: Collection[str]) -> str:
-    return name if name not in taken else next(text for n in count(2) if (text := f"{name}-{n}") not in taken)
-
-
 def _by_name(root: Node) -> dict[str, Area]:
     areas: dict[str, Area] = {}
     for area in hex_areas(root):
         if len(areas) == _MOST_AREAS:
             raise root.error("over-limit", f"the module is over the limit of {_MOST_AREAS} hex grids")
-        areas[_unused(area.name, areas)] = area
+        areas[unused_name(area.name, areas)] = area
     if not areas:
         raise root.error("no-hexes", "no board of this module has a hex grid; give its image to `mapkit init` instead")
     return areas
