@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from mapkit.editor.edits.errata import writable_sheets
 from mapkit.editor.outcome import Outcome, Shown
 from mapkit.editor.snapshot import Snapshot, fingerprint
 from mapkit.editor.tiles import TILE_SIZE
-from mapkit.files.document import Json
+from mapkit.files.document import Json, as_list
 from mapkit.files.findings import Finding, MapkitError
 from mapkit.geometry.hexes import DIRECTIONS, STEPS, axial_to_point, corners
 from mapkit.model.effects import Effect, applied_items
@@ -70,8 +71,14 @@ def _map_data(outcome: Outcome, shown: Shown) -> Json:
             }
             for layer, chances in digitized.confidence.items()
         }
-        data |= {"expectedErrors": digitized.expected_errors, "offMap": digitized.off_map}
+        data |= {"expectedErrors": digitized.expected_errors, "offMap": _on_scan(digitized.off_map, data["sheets"])}
     return data
+
+
+def _on_scan(pixels: list[list[Any]], sheets: list[Json]) -> list[list[Any]]:
+    """A recipe cannot name a pixel beyond its image."""
+    sizes = {tuple(as_list(sheet["name"])): (sheet["width"], sheet["height"]) for sheet in sheets}
+    return [pixel for pixel in pixels if all(0 <= pixel[axis] < sizes[tuple(pixel[2:])][axis] for axis in (0, 1))]
 
 
 def _sheets(shown: Shown, snapshot: Snapshot) -> list[Json]:

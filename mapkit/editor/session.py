@@ -107,8 +107,8 @@ class Session:
             self._history.record(label, before, after)
 
     def _restore(self) -> Json:
-        if self._last_sound is None:
-            raise data_error("no-step", "the files have had a fault ever since the editor started")
+        if self._last_sound is None or self.outcome.corrected:
+            raise data_error("no-step", "there is no fault, or no earlier version without it")
         label = "go back to the last version that worked"
         self._save(label, {path: content_of(path) for path in self._last_sound.contents}, self._last_sound.contents)
         return {"label": label}

@@ -28,6 +28,7 @@ class Draft:
         self.snapshot, self.read, self._outcome = snapshot, read, outcome
         self._data: dict[Path, Json] = {}
         self._written: Contents = {}
+        self.new_sheet: Path | None = None  # an errata file that this action starts
 
     @property
     def recipe(self) -> Json:

@@ -29,14 +29,12 @@ def writable_sheets(snapshot: Snapshot) -> list[Path]:
 
 
 def sheet_for(draft: Draft, erratum: Json) -> Path:
-    """The file that the erratum names, else a new one, which it then names."""
+    """The file that the erratum names, else a new one."""
     writable = {str(path): path for path in writable_sheets(draft.snapshot)}
     if erratum.get("file") in writable:
         return writable[erratum["file"]]
-    if "new" not in erratum:
-        erratum["new"] = _start_sheet(draft)
-    new: Path = erratum["new"]
-    return new
+    draft.new_sheet = draft.new_sheet or _start_sheet(draft)
+    return draft.new_sheet
 
 
 def _start_sheet(draft: Draft) -> Path:

@@ -14,7 +14,7 @@ import { nextFinding, silenceFinding } from "./panels/findings.js";
 import { SHOWN_KEYS, toggleShown } from "./panels/layers.js";
 import { applyNumbering } from "./panels/numbering.js";
 import { chooseRegion } from "./panels/regions.js";
-import { classWithKey, isClassKey } from "./reading.js";
+import { classWithKey } from "./reading.js";
 import { DOUBT_COMMANDS, answerWithKey } from "./screens/doubts.js";
 import { SHEET_COMMANDS, reclassWithKey } from "./screens/sheet.js";
 import { LAYERS, isHexside, onHexsides, state, update } from "./state.js";
@@ -129,13 +129,11 @@ function keyName(event) {
 }
 
 function classCommand(name) {
-  const key = name.replace("Shift+", "");
-  if (!state.board || !isClassKey(key)) return undefined;
+  const key = state.screen === "doubts" ? name.replace("Shift+", "") : name;
+  const style = state.board && classWithKey(state.layer, key);
+  if (!style) return undefined;
   if (state.screen === "doubts") return () => answerWithKey(key, key !== name);
-  return () => {
-    const style = classWithKey(state.layer, key);
-    if (style && !(state.screen === "sheet" && reclassWithKey(style.name))) go.setBrush(state.layer, style.name);
-  };
+  return () => (state.screen === "sheet" && reclassWithKey(style.name)) || go.setBrush(state.layer, style.name);
 }
 
 addEventListener("keydown", (event) => {
@@ -144,7 +142,7 @@ addEventListener("keydown", (event) => {
   const name = keyName(event);
   if (event.target.matches("button") && ["Enter", "Space"].includes(name)) return;
   const rows = state.board ? [SCREENS[state.screen], ALWAYS, GENERAL, CLASSES, TOOL_KEYS, SHOWING].flat() : ALWAYS;
-  const command = rows.find(([keys, , run]) => run && keys.includes(name))?.[2] ?? classCommand(name);
+  const command = classCommand(name) ?? rows.find(([keys, , run]) => run && keys.includes(name))?.[2];
   if (!command) return;
   event.preventDefault();
   if (!(event.repeat && name === "Enter")) command(name); // a key held down must not answer doubts unseen

@@ -11,7 +11,7 @@ import { NONE, state, update } from "./state.js";
 export function layOut() {
   const { map, mode } = state;
   const records = map && ((mode === "misprint" && map.corrected) || map.printed);
-  const board = records === state.board?.records ? state.board : map && new Board(map, records);
+  const board = records === state.board?.records ? state.board : map && new Board(map, records, state.board);
   update({ board, selected: state.selected && board?.has(state.selected) ? state.selected : null });
 }
 

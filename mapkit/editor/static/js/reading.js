@@ -54,7 +54,6 @@ export const styleOf = (layer, name) => state.map.classes[layer].find((style) =>
 export const classWithKey = (layer, key) => classesOf(layer).find((style) => style.key === key);
 export const asClasses = (name) => (name === NONE ? [] : [name]);
 export const spelled = (names) => names.join(" + ") || NONE;
-export const isClassKey = (key) => key === NO_CLASS.key || CLASS_KEYS.includes(key);
 
 export const openDoubts = () => state.map.doubts.filter(({ layer, at }) => !taughtAt(layer, at) && state.board.has(at));
 

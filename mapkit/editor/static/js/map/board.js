@@ -10,8 +10,16 @@ export const between = (a, b, share = 0.5) => [a[0] + (b[0] - a[0]) * share, a[1
 export const nearest = (items, gap) => items.reduce((best, item) => (gap(item) < gap(best) ? item : best), items[0]);
 
 export class Board {
-  constructor(map, records) {
-    this.records = records;
+  /** Most readings leave every hex where it was, and then the geometry of the `earlier` board serves again. */
+  constructor(map, records, earlier) {
+    const layout = JSON.stringify(
+      Object.entries(records.hexes).map(([id, hex]) => [id, hex.axial, hex.center, hex.sheet]),
+    );
+    if (layout === earlier?.layout) Object.assign(this, earlier, { records });
+    else Object.assign(this, { layout, records }).#layOut(map, records);
+  }
+
+  #layOut(map, records) {
     this.shape = map.shape;
     this.hexes = new Map();
     const sheets = map.sheets.map((sheet) => sheet.name);

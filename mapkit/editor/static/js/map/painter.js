@@ -14,7 +14,8 @@ import { onHexsides, state } from "../state.js";
 import { between } from "./board.js";
 
 const [INK, PAPER, DOUBT, ERRATUM] = ["#1d2127", "#ffffff", "#ffd84d", "#d9480f"];
-const LEAST_FOR_LETTERS = 30; // screen pixels between centres
+const LEAST_FOR_DETAIL = 14; // screen pixels between centres
+const LEAST_FOR_LETTERS = 30;
 const LEAST_FOR_ALL_LETTERS = 70; // below this the commonest terrain is the one with no letters
 const MOST_DOUBTS_SHOWN = 20;
 const REGION_COLORS = ["#8e24aa", "#00796b", "#e65100", "#283593", "#c2185b", "#558b2f"];
@@ -125,18 +126,23 @@ class Painter {
   }
 
   grid() {
-    const ends = (hex, side) => [hex.corners[side], hex.corners[(side + 1) % 6]];
-    const sides = this.hexes.flatMap((hex) => this.board.ownSides(hex).map((side) => [hex, side]));
-    if (this.size > 12)
+    const outline = (hexes, isWanted) =>
+      hexes.flatMap((hex) =>
+        this.board
+          .ownSides(hex)
+          .filter((side) => isWanted(hex, side))
+          .map((side) => [hex.corners[side], hex.corners[(side + 1) % 6]]),
+      );
+    if (this.size >= LEAST_FOR_DETAIL)
       this.stroke(
-        sides.map((pair) => ends(...pair)),
+        outline(this.hexes, () => true),
         INK,
         1,
         { alpha: 0.4 },
       );
-    const rim = sides.filter(([hex, side]) => !hex.around[side]);
+    const onRim = this.hexes.filter((hex) => hex.around.includes(undefined));
     this.cased(
-      rim.map((pair) => ends(...pair)),
+      outline(onRim, (hex, side) => !hex.around[side]),
       { color: INK },
       1.5,
     );
@@ -166,9 +172,17 @@ class Painter {
     return Math.min(5, Math.max(1.2, this.size / 11)) * (layer === this.focus ? 1 : 0.5);
   }
 
+  /** Most hexes of a large map have nothing on any side. */
+  hexesWithSides() {
+    const marked = state.pending.flatMap((mark) => Object.keys(mark.places));
+    const spots = [...Object.keys(this.board.records.hexsides), ...marked].map((place) => this.board.locate(place));
+    const hexes = new Set(spots.flatMap((spot) => [spot?.hex, spot?.hex.around[spot.side]]));
+    return this.hexes.filter((hex) => hexes.has(hex));
+  }
+
   hexsideLayer(layer) {
     const pieces = [];
-    for (const hex of this.hexes) {
+    for (const hex of this.hexesWithSides()) {
       for (const side of this.board.ownSides(hex)) {
         const names = classesAt(layer, hex.sides[side]);
         if (!names.length) continue;
@@ -201,7 +215,12 @@ class Painter {
     const unlettered = isTerrain && this.size < LEAST_FOR_ALL_LETTERS && commonestTerrain();
     for (const hex of this.hexes) {
       const taught = this.shown.examples && isFocus && state.mode === "misread" && taughtAt(layer, hex.id);
-      if (isTerrain ? !taught && !(this.hasLetters && (isFocus || !this.shown.scan)) : this.size < 14) continue;
+      if (
+        isTerrain
+          ? !taught && !(this.hasLetters && (isFocus || !this.shown.scan))
+          : this.size < LEAST_FOR_DETAIL && !isFocus
+      )
+        continue;
       const names = classesAt(layer, hex.id);
       if (!taught && names[0] === unlettered) continue;
       const styles = (taught && !names.length ? [null] : names).map((name) => styleOf(layer, name));
@@ -214,12 +233,12 @@ class Painter {
   }
 
   hexsideExamples(layer) {
-    for (const hex of this.hexes) {
+    for (const hex of this.hasLetters ? this.hexes : []) {
       for (const side of this.board.ownSides(hex)) {
         const names = taughtAt(layer, hex.sides[side]);
         if (!names) continue;
         const middle = between(hex.corners[side], hex.corners[(side + 1) % 6]);
-        if (this.hasLetters) this.tag(names.length ? "✓" : "×", middle, { round: true, heavy: true });
+        this.tag(names.length ? "✓" : "×", middle, { round: true, heavy: true });
       }
     }
   }
@@ -257,13 +276,13 @@ class Painter {
   }
 
   labels() {
-    const typed = new Set(state.anchors.map((anchor) => anchor.hex));
+    const { anchors = [], newIds = {} } = this.shown;
     for (const hex of this.hexes) {
       const { name } = recordAt(hex.id);
       if (name && this.hasLetters) this.tag(name, this.board.toPixel(hex, [0, 0.1]));
-      const id = state.anchors.find((anchor) => anchor.hex === hex.id)?.id ?? state.proposal?.ids?.[hex.id] ?? hex.id;
-      if (typed.has(hex.id)) this.tag(`${id} ✓`, hex.center, { color: DOUBT, heavy: true });
-      else if (this.shown.ids && this.hasLetters) this.tag(id, hex.center);
+      const typed = anchors.find((anchor) => anchor.hex === hex.id);
+      if (typed) this.tag(`${typed.id} ✓`, hex.center, { color: DOUBT, heavy: true });
+      else if (this.shown.ids && this.hasLetters) this.tag(newIds[hex.id] ?? hex.id, hex.center);
     }
   }
 }

@@ -80,14 +80,18 @@ export function lookAt(center) {
 
 function layersShown() {
   const { shown, tool } = state;
-  if (tool === "numbering") return { scan: shown.scan, grid: true, ids: true };
+  if (tool === "numbering")
+    return { scan: shown.scan, grid: true, ids: true, anchors: state.anchors, newIds: state.proposal?.ids };
   if (tool === "outline") return { ...shown, terrain: false, doubts: false, grid: true, offMap: true };
   const needed = { paint: state.layer, line: "lines", region: "regions" }[tool];
   return { ...shown, ...(needed && { [needed]: true }), ...(needed === "routes" && { lines: false }) };
 }
 
+let drawnZoom = null;
+
 function repaint() {
   if (!state.board) return;
+  drawnZoom = leaflet.getZoom();
   const size = leaflet.getSize().multiplyBy(1 + 2 * MARGIN);
   const bounds = leaflet.getBounds().pad(MARGIN);
   const [[left, top], [right, bottom]] = [bounds.getNorthWest(), bounds.getSouthEast()].map(toPoint);
@@ -136,6 +140,8 @@ onChange(() => {
   if (DRAWN_FROM.some((key, index) => state[key] !== drawn[index])) repaintSoon();
   drawn = DRAWN_FROM.map((key) => state[key]);
 });
-leaflet.on("moveend", repaintSoon);
-leaflet.on("drag", () => overlay.getBounds().contains(leaflet.getBounds()) || repaintSoon());
+const isDrawn = (margin) =>
+  drawnZoom === leaflet.getZoom() && overlay.getBounds().contains(leaflet.getBounds().pad(margin));
+leaflet.on("moveend", () => isDrawn(MARGIN / 2) || repaintSoon());
+leaflet.on("drag", () => isDrawn(0) || repaintSoon());
 new ResizeObserver(() => leaflet.invalidateSize({ pan: false })).observe(byId("map"));
