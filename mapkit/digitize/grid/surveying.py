@@ -19,6 +19,8 @@ from mapkit.files.findings import DataError, data_error
 SMALLEST_SPACING = 16  # pixels from centre to centre
 _SEARCHES = ((brightness, 6), (color_change, 6), (brightness, 30), (color_change, 30))  # and tiles at each size
 _SEEDS_PER_SEARCH = 3
+_WIDEST_ECHO = 4.2  # a lattice echoes at up to this many times its spacing
+_SQUARE_TILES = 0.4  # the share of tiles that makes a grid a square one
 _CONVINCING = 0.45  # a grid worth this much ends the search
 _AMPLE_SPACING = 110  # a scan is reduced as long as its hexes stay this large,
 _LEAN_SPACING = 70  # or this large,
@@ -60,12 +62,15 @@ def _best_grid(pyramid: Pyramid) -> Attempt:
             if any(used is tone and abs(grid.spacing / seed.spacing - 1) < 0.1 for used, grid in grown):
                 continue
             grid = attempt(seed, pyramid, tone)
+            if grid:
+                _refuse_tiny_hexes(pyramid, searches[0], at_least=grid.spacing / _WIDEST_ECHO)
             if grid and not any(_skips_cells(grid, finer) for _, finer in grown):
                 if grid.worth >= _CONVINCING:
                     return grid
                 grown.append((tone, grid))
     if not grown:
-        raise _refusal(pyramid.levels[1], searches)
+        _refuse_tiny_hexes(pyramid, searches[0], at_least=0)
+        raise _refusal(searches)
     return max((grid for _, grid in grown), key=lambda grid: grid.worth)
 
 
@@ -75,15 +80,19 @@ def _skips_cells(grid: Attempt, finer: Attempt) -> bool:
     return 2.7 < cells < 4.4 and finer.shape.likeness > grid.shape.likeness + 0.1
 
 
-def _refusal(pixels: Pixels, searches: list[Search]) -> DataError:
-    tiny = [seed for seed in searches[0].seeds[:1] if seed.spacing < SMALLEST_SPACING]
-    if tiny and _shows_hexes_enlarged(pixels, tiny[0]):
-        return data_error(
-            "hexes-too-small",
-            f"the hexes are about {tiny[0].spacing:.0f} pixels across, too small to read; "
-            f"use a larger image, with {SMALLEST_SPACING} at the least and 50 or more for good results",
-        )
-    if any(found.square_share >= 0.4 for found in searches):
+def _refuse_tiny_hexes(pyramid: Pyramid, found: Search, at_least: float) -> None:
+    """Raise if the image shows hexes too small to read. Every third or fourth of them could pass for a grid."""
+    for seed in found.seeds[:_SEEDS_PER_SEARCH]:
+        if at_least <= seed.spacing < SMALLEST_SPACING and _shows_hexes_enlarged(pyramid.levels[1], seed):
+            raise data_error(
+                "hexes-too-small",
+                f"the hexes are about {seed.spacing:.1f} pixels across, too small to read; "
+                f"use a larger image, with {SMALLEST_SPACING} at the least and 50 or more for good results",
+            )
+
+
+def _refusal(searches: list[Search]) -> DataError:
+    if any(found.square_share >= _SQUARE_TILES for found in searches):
         return data_error("square-grid", "the grid in this image is of squares or rectangles; mapkit reads only hexes")
     return data_error(
         "no-grid",
