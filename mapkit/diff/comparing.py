@@ -17,6 +17,7 @@ from mapkit.model.map import Map
 from mapkit.patch.sheets import apply_errata
 
 _ON_THE_IMAGE = ("center", "sheet")
+_FEWEST_MOVED = 4
 
 
 def diff_maps(old: Map | None, new: Map | None) -> Diff:
@@ -30,9 +31,25 @@ def diff_maps(old: Map | None, new: Map | None) -> Diff:
         effects = effects_between(with_rim_renamed(old, new), new.data)
         causes = Causes(old.data, new.data)
         meant = [regridding.effect()] if regridding else []
-        changes = causes.explain(meant + [effect for effect in effects if has_meaning(effect)])
+        meant += filter(has_meaning, effects)
+        grid = regridding.summary() if regridding else None
+        meant, grid = _with_moves_summed_up(meant, grid, len(new.hexes))
+        changes = causes.explain(meant)
         remarks = (*causes.remarks(changes), *_remarks_on_the_image(effects))
-    return Diff(old, new, tuple(changes), remarks, regridding.summary() if regridding else None)
+    return Diff(old, new, tuple(changes), remarks, grid)
+
+
+def _with_moves_summed_up(effects: list[Effect], grid: str | None, hexes: int) -> tuple[list[Effect], str | None]:
+    """Many hexes that moved in different ways, as when the other columns are the low ones, are one change too."""
+    moved = [effect for effect in effects if effect["field"] == "axial"]
+    if len(moved) < max(_FEWEST_MOVED, hexes / 4):
+        return effects, grid
+    first, rest = moved[0], [effect for effect in effects if effect["field"] != "axial"]
+    summary = f"shifted unevenly, in {len(moved):,} hexes ({first['at']} from {first['before']} to {first['after']})"
+    if grid:
+        return rest, f"{grid} and {summary}"
+    before, after = ({"examples": [{"id": first["at"], "axial": axial}]} for axial in (first["before"], first["after"]))
+    return [Effect(at=None, field="grid", before=before, after=after), *rest], summary
 
 
 def diff_errata(printed: Map, old: Errata | None, new: Errata | None) -> Diff:

@@ -119,7 +119,7 @@ class Drawing:
                 for side, other in self.layout.neighbours(hex_id).items():
                     theirs = every[other].get("regions", ())
                     if regions != theirs and any(region not in theirs for region in regions):
-                        inner = self._shrunk(hex_id, 0.76 if self.over_scan else 0.86)
+                        inner = self._shrunk(hex_id, 0.76)
                         courses.append((inner[side], inner[(side + 1) % 6]))
         return symbols.border_shapes(courses, self.pitch)
 

@@ -108,12 +108,6 @@ def scan_placing(map: Map, sheet: str | None = None) -> Placing | None:
     return _WarpedPlacing(layout, hexes, centers.pitch, centers.locate)
 
 
-def hex_outlines(map: Map, sheet: str | None = None) -> dict[str, list[Point]]:
-    """Each hex's six corners in pixels of the scan; on a perfect grid when the map has no centres."""
-    placing = scan_placing(map, sheet) or regular_placing(map, _LONE_HEX_PITCH)
-    return {hex_id: placing.outline(hex_id) for hex_id in placing.hexes}
-
-
 class _Centers:
     """The known centres, carried on to cells that have none. Points are complex numbers here."""
 

@@ -20,7 +20,7 @@ _BAND = 512
 _FINE_UP_TO = 4_000_000  # pixels; a larger picture is drawn at twice its size, not three times
 _LONGEST_TEXT = 300
 _SHORTEST_DASH = 0.5
-_MOST_DASHES = 5000
+_FARTHEST = 20_000  # beyond any picture; pillow takes minutes over a line to a point that is far beyond
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
@@ -41,7 +41,7 @@ def to_picture(scene: Scene) -> Image.Image:
         band = band.resize((band.width * zoom, band.height * zoom), Image.Resampling.NEAREST)
         draw = ImageDraw.Draw(band, "RGBA")
         for shape, outline, text in parts:
-            points = [(x * zoom - 0.5, (y - top) * zoom - 0.5) for x, y in outline]
+            points = [(_near(x) * zoom - 0.5, (_near(y) - top) * zoom - 0.5) for x, y in outline]
             if isinstance(shape, Areas):
                 draw.polygon(points, _paint(shape.color, shape.opacity))
             elif isinstance(shape, Strokes):
@@ -50,6 +50,10 @@ def to_picture(scene: Scene) -> Image.Image:
                 _write(band, shape, points[0], text, zoom)
         picture.paste(band.reduce(zoom), (0, top))
     return picture
+
+
+def _near(value: float) -> float:
+    return value if -_FARTHEST < value < _FARTHEST else math.copysign(_FARTHEST, value)
 
 
 def _by_band(scene: Scene) -> dict[int, list[tuple[Shape, Outline, str]]]:
@@ -89,14 +93,12 @@ def dashed(points: Outline, dashes: list[float]) -> Iterator[list[Point]]:
     lengths = cycle(dashes)
     left, drawing, piece = next(lengths), True, [points[0]]
     for start, end in pairwise(points):
-        for _ in range(_MOST_DASHES):
-            if (length := math.dist(start, end)) <= left:
-                break
+        while (length := math.dist(start, end)) > left:
             start = between(start, end, left / length)
             if drawing:
                 yield [*piece, start]
             left, drawing, piece = next(lengths), not drawing, [start]
-        left = max(left - length, 1e-9)
+        left = left - length or 1e-9
         piece.append(end)
     if drawing:
         yield piece

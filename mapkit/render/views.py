@@ -136,4 +136,6 @@ def _placing(map: Map, scan: Scan | None) -> Placing:
     if placing is None:
         message = f"no hex of {map.id} has a center, so it cannot be laid over an image; leave --image out"
         raise input_error("no-centers", message)
+    if placing.pitch * scan.zoom > max(scan.picture.size):
+        raise input_error("wrong-image", f"one hex of {map.id} is larger than the whole image; give the map's own scan")
     return placing.moved(0, 0, scan.zoom)

@@ -205,3 +205,9 @@ def test_a_row_cut_at_one_edge_and_added_at_the_other_is_no_new_grid():
     new = map_data(6, 7)
     new["hexes"] = {name: record for name, record in new["hexes"].items() if not name.endswith("01")}
     assert [change.field for change in diff_maps(small_map(), map_from_json(new)).changes] == ["hex"] * 12
+
+
+def test_the_other_columns_being_low_is_one_change():
+    diff = diff_maps(varied(), varied(move=lambda q, r: (q, r + q % 2)))
+    assert [change.field for change in diff.changes] == ["grid"]
+    assert diff.grid.startswith("shifted unevenly, in 50 hexes")

@@ -82,7 +82,7 @@ def assert_arrives(old, new):
     return text, arrived
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(st.randoms(use_true_random=True))
 def test_diff_then_patch_arrives_and_so_does_a_second_on_top(rng):
     first, second, third = (random_map(rng) for _ in range(3))

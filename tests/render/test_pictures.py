@@ -8,7 +8,7 @@ from mapkit.files.findings import MapkitError
 from mapkit.model.map_files import map_from_json, save_map
 from mapkit.render.drawing import Marks
 from mapkit.render.pictures import render_map
-from mapkit.render.placing import hex_outlines, scan_placing
+from mapkit.render.placing import scan_placing
 from mapkit.render.png import dashed, to_picture
 from mapkit.render.scene import between
 from mapkit.render.style import class_colors, class_styles, rgb
@@ -146,7 +146,7 @@ def test_outlines_follow_warp_and_neighbours_share_their_corners():
         record["center"] = [x + y * y / 3000, y + x / 20]
     expected = data["hexes"]["0303"].pop("center")
     map = map_from_json(data)
-    outlines = hex_outlines(map)
+    outlines = {name: scan_placing(map).outline(name) for name in map.hexes}
     assert outlines["0303"][3] == pytest.approx(outlines["0304"][1])
     assert math.dist(scan_placing(map).center("0303"), expected) < 2
     assert math.dist(between(outlines["0606"][0], outlines["0606"][3]), map.hexes["0606"]["center"]) < 2
@@ -194,3 +194,15 @@ def test_the_command_writes_a_png_and_refuses_bad_calls(scanned, here):
     assert run("render", "map.json", "--image", "none.png", "-o", "new.png").exit_code == 2
     assert "9999" in run("render", "map.json", "--highlight", "9999", "-o", "new.png").stderr
     assert not (here / "new.png").exists()
+
+
+def test_absurd_coordinates_are_drawn_or_refused_at_once(scanned):
+    data = scanned.to_json()
+    data["hexes"]["0101"]["center"] = [1e9, -1e9]
+    data["hexes"]["0102"]["lines"] = [{"route": "rail", "points": [[0, 0], [1e9, 1e9]]}]
+    render_map(map_from_json(data), "map.png", image="scan.png")
+    assert Image.open("map.png").width < 1000
+    for record in data["hexes"].values():
+        record["center"] = [count * 1e7 for count in record["axial"]]
+    with pytest.raises(MapkitError, match="wrong-image"):
+        render_map(map_from_json(data), "map.png", image="scan.png")
