@@ -17,6 +17,7 @@ SHARPNESS = 15.0
 EXAMPLE_WEIGHT = 0.008  # of each example, against 1 for the map
 EXAMPLES_WEIGHT = 0.2  # of all of them, at least
 DETECTORS_KEPT = 20
+FAINT_DOUBT = 0.15
 RULES_SHARE = 0.3  # of the final say
 CUT = 0.45  # the ridge pulls a scarce class toward 0
 
@@ -32,3 +33,11 @@ def feature_chances(looks: Singles, stock: DetectorStock, places: Indices, has: 
         chances[places] = has
         chances = (1 - RULES_SHARE) * sigmoid(SHARPNESS * (peers.read(chances) - CUT)) + RULES_SHARE * verdict.chances
     return chances
+
+
+def feature_confidence(chances: Reals) -> Reals:
+    """For each hex, the chance that it is right in every class. `chances` is classes x hexes."""
+    doubt = np.minimum(chances, 1 - chances)
+    # The stray votes of unlikely rules lie thinly over the whole map, and are right less often than they claim.
+    confidence: Reals = (1 - doubt * np.minimum(doubt / FAINT_DOUBT, 1)).prod(axis=0)
+    return confidence

@@ -12,7 +12,7 @@ SAME_INK = (0.12, 0.08, 0.05, 0.04)  # the step in log brightness that light alo
 FLOOR = 4  # added before the logarithm, so that noise in black does not count
 STRONGEST = 0.7  # in log brightness
 # How hard the field is held flat, per unit of unexplained variance: a painted ground wanders without any shadow.
-BRIGHTNESS_STIFFNESS = 100.0
+BRIGHTNESS_STIFFNESS = 250.0
 TINT_STIFFNESS = 3000.0
 
 

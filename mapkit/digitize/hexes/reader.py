@@ -10,7 +10,7 @@ import numpy as np
 from mapkit.digitize.hexes.description import Description, Glance, describe, glance
 from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.doubts import conclude, second_opinion
-from mapkit.digitize.hexes.features import feature_chances
+from mapkit.digitize.hexes.features import feature_chances, feature_confidence
 from mapkit.digitize.hexes.groups import look_alike_groups
 from mapkit.digitize.hexes.symbols import narrow_symbols
 from mapkit.digitize.hexes.terrain import terrain_chances
@@ -74,7 +74,7 @@ class HexReader:
         opinions = [second_opinion(row[places], has, listed) for row, has in zip(chances, given, strict=True)]
         return conclude(
             [frozenset(compress(names, found)) for found in (chances.T > 0.5).tolist()],
-            np.maximum(chances, 1 - chances).prod(axis=0),
+            feature_confidence(chances),
             examples,
             np.min(opinions, axis=0),
             self._description.looks,

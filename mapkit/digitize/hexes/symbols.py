@@ -14,7 +14,9 @@ from mapkit.digitize.hexes.features import feature_chances
 from mapkit.digitize.lattice import Indices
 from mapkit.digitize.learning.linear import Reals, sigmoid
 
-MOST_INK = 0.2  # of a hex, in colours that a larger class lacks
+MOST_STRANGE = 0.2  # hexes stranger than this say nothing of a class's usual look
+PLAIN_WORDS = 4  # a class's ground is its commonest colours
+LEAST_BARE = 0.6  # a symbol leaves this share of the ground showing
 MISSED = 0.1  # the chance that a good reading is wrong about an example
 MARGIN = 1.5  # log odds, since a rule chosen to fit the examples flatters them
 SHARPNESS = 1.5
@@ -24,21 +26,27 @@ def narrow_symbols(
     chances: Reals, description: Description, stock: DetectorStock, places: Indices, labels: Indices
 ) -> Reals:
     """`chances` (hexes x classes), with what a symbol's class holds wrongly given back to its ground."""
-    colors, sizes = description.views["color"], chances.sum(axis=0)
-    shown = np.array([np.median(colors.whole[places[labels == label]], axis=0) for label in range(len(sizes))])
     chances = chances.copy()
-    for label in range(len(sizes)):
-        ink = 1 - np.minimum(shown[label], colors.with_kin(shown)).sum(axis=1) / (shown[label].sum() + 1e-6)
-        ink[sizes <= sizes[label]] = 1
-        if ink.min() > MOST_INK:
-            continue
+    for label, ground in _inked_classes(chances, description, places):
         has, broad = labels == label, chances[:, label].copy()
         narrow = feature_chances(description.looks, stock, places, has)
-        gain = _fit(narrow, places[has], places[~has]) - _fit(broad, places[has], places[~has])
+        examples, others = places[has], places[labels == ground]
+        gain = _fit(narrow, examples, others) - _fit(broad, examples, others)
         kept = broad + sigmoid(np.array(SHARPNESS * (gain - MARGIN))) * (np.minimum(narrow, broad) - broad)
-        chances[:, ink.argmin()] += broad - kept
+        chances[:, ground] += broad - kept
         chances[:, label] = kept
     return chances
+
+
+def _inked_classes(chances: Reals, description: Description, places: Indices) -> list[tuple[int, int]]:
+    """(Class, ground) for each class whose hexes are mostly the plain ground of a larger class."""
+    familiar = chances * (description.strangeness(places) < MOST_STRANGE)[:, None]
+    sizes = familiar.sum(axis=0)
+    usual = familiar.T @ description.views["color"].whole / (sizes[:, None] + 1e-6)
+    plain = np.sort(usual, axis=1)[:, -PLAIN_WORDS, None] <= usual
+    bare = usual @ plain.T  # classes x grounds
+    bare *= (sizes > sizes[:, None]) & (bare < bare.diagonal())
+    return [(label, int(row.argmax())) for label, row in enumerate(bare) if row.max() > LEAST_BARE]
 
 
 def _fit(chances: Reals, examples: Indices, others: Indices) -> float:

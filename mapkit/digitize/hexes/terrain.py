@@ -17,7 +17,7 @@ from mapkit.digitize.learning.linear import Reals, sigmoid, softmax
 RUNS = 12
 ROUNDS = 8
 FIRST_RIDGE = 0.2  # as a share of the examples' spread
-RIDGE = 0.004
+RIDGE = 0.001
 SHARPNESS = 14.0  # turns scores from 0 to 1 into the guesses that the next round learns from
 FINAL_SHARPNESS = 9.0  # and into honest chances
 EXAMPLES_WEIGHT = 0.3  # of all the examples together, against 1 for the map
@@ -31,7 +31,8 @@ def terrain_chances(looks: Singles, strangeness: Singles, places: Indices, label
     """Hexes x classes, given the class in `labels` at each of `places`. An example's row is the others' opinion."""
     given = np.eye(labels.max() + 1)[labels]
     rng = np.random.default_rng(SEED)
-    starts = _trust(looks[places], given) * rng.exponential(size=(RUNS, len(places)))
+    typical = _typicality(looks, places, given)
+    starts = typical * _trust(looks[places], given, typical) * rng.exponential(size=(RUNS, len(places)))
     scores: Reals = np.stack([_first_guess(looks, places, given, weights) for weights in starts], axis=1)
     nudges = NUDGE * rng.standard_normal((RUNS // 2, given.shape[1])) / np.sqrt(given.sum(axis=0))
     scores += np.vstack([nudges, -nudges])
@@ -46,10 +47,25 @@ def terrain_chances(looks: Singles, strangeness: Singles, places: Indices, label
     return chances
 
 
-def _trust(known: Singles, given: Reals) -> Reals:
+def _typicality(looks: Singles, places: Indices, given: Reals) -> Reals:
+    """A weight for each example, by how many hexes it stands for. Each class gets the same in all.
+
+    Answers to doubts are odd hexes on the border between classes, and would otherwise outvote the plain ones.
+    """
+    known = looks[places]
+    nearest = (looks @ known.T - (known**2).sum(axis=1) / 2).argmax(axis=1)
+    return _balanced(np.sqrt(np.bincount(nearest, minlength=len(places)) + 1), given)
+
+
+def _balanced(weights: Reals, given: Reals) -> Reals:
+    even: Reals = weights / (given @ (weights @ given))
+    return even / even.mean()
+
+
+def _trust(known: Singles, given: Reals, weights: Reals) -> Reals:
     """Near 0 for an example that the other examples put in another class, so that it does not lead the first guess."""
     ridge = FIRST_RIDGE * float(known.var(axis=0).sum()) / len(known) + 1e-4
-    scores = Peers(known, np.ones(len(known)), ridge).read(given)
+    scores = Peers(known, weights, ridge).read(given)
     against = np.where(given, -1, scores).max(axis=1) - (scores * given).sum(axis=1)
     outvoted = given @ given.sum(axis=0) > 2  # one example against one other proves nothing
     trust: Reals = np.maximum(1 - outvoted * sigmoid(15 * (against - SUSPECT)), 1e-3)
@@ -58,11 +74,11 @@ def _trust(known: Singles, given: Reals) -> Reals:
 
 def _first_guess(looks: Singles, places: Indices, given: Reals, weights: Reals) -> Reals:
     """Hexes x classes, by ridge regression on the examples alone."""
-    weights = weights / (given @ (weights @ given / given.sum(axis=0)))  # each class keeps its total
+    weights = _balanced(weights, given)
     middle = weights @ looks[places] / len(places)
     known = looks[places] - middle
     ridge = FIRST_RIDGE * (known**2).sum(axis=1).mean() + 1e-4
     weighted = known.T * weights
     slopes = np.linalg.solve(weighted @ known + ridge * np.eye(known.shape[1]), weighted @ given)
-    scores: Reals = looks @ slopes.astype(np.float32) + (given.mean(axis=0) - middle @ slopes).astype(np.float32)
+    scores: Reals = looks @ slopes.astype(np.float32) + (1 / given.shape[1] - middle @ slopes).astype(np.float32)
     return scores
