@@ -27,7 +27,7 @@ from mapkit.files.yaml_writer import to_flow
 _WIDTH = 110
 _MOST_ROUNDS = 60
 _COMMENT = re.compile(r"#[^\n]*")
-_BARE_ID = re.compile(r"[0-9]{3,}")
+_BARE_ID = re.compile(r"[0-9]{3,}(?:\.\.[0-9]+)?")
 
 _Style = Literal["json", "bare-ids", "quoted-ids"]
 _Member = tuple[str | None, Any]  # a mapping's key and value, or None and a list's item

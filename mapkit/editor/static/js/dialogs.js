@@ -16,13 +16,13 @@ export function tell(title, content, options) {
   const shown = show(title, [content, el("div.buttons", {}, close)], options);
 }
 
-function control({ name, value, options, type = "text", ...attributes }) {
+function control({ name, value, options, type = "text", required, step }) {
   if (options) {
     const choices = options.map(([key, label]) => el("option", { value: key, selected: key === value }, label));
     return el("select", { name }, choices);
   }
   const initial = type === "checkbox" ? { checked: value } : { value };
-  return el("input", { name, type, autocomplete: "off", ...initial, ...attributes });
+  return el("input", { name, type, required, step, autocomplete: "off", ...initial });
 }
 
 /**
@@ -31,7 +31,7 @@ function control({ name, value, options, type = "text", ...attributes }) {
  */
 export async function ask(title, fields, { text, verb = "OK", submit, extra } = {}) {
   let answer = null;
-  const inputs = fields.map(({ label, ...field }) => control(field));
+  const inputs = fields.map(control);
   const complaint = el("p.fault", { role: "alert" });
   const accept = el("button.primary", { autofocus: !fields.length }, verb, kbd("Enter"));
   async function onsubmit(event) {
