@@ -17,10 +17,12 @@ from mapkit.digitize.lattice import Indices, Lattice, Pixels
 BATCH = 32  # hexes filtered at once: few enough to stay in the cache
 STUDIED = 384  # hexes that the vocabularies are learnt from
 GLANCE_BATCH = 2048
+GLANCE_REACH = 0.85
+SAME_COLOR = 10  # in RGB steps
 WHOLE = (0.6, 1.0)  # a pixel counts fully up to the first reach, and not at all from the second
 MIDDLE = (0.3, 0.8)
 TRACE = 0.003  # a share of a hex that is as good as none
-KIN = 3
+KIN = 3  # words counted together, since one ink may be split between a few
 STRETCH = 3  # a hex may hold this many times an example's share of a colour, and still be like it
 COMPONENTS = 96
 SEED = 0
@@ -74,7 +76,7 @@ class Description:
 
 
 def glance(pixels: Pixels, lattice: Lattice) -> Glance:
-    points = POINTS[::3, ::3][reach(lattice.orientation)[::3, ::3] < 0.85]
+    points = POINTS[::3, ::3][reach(lattice.orientation)[::3, ::3] < GLANCE_REACH]
     grounds, means, bins = [], [], []
     for hexes in _batches(np.arange(len(lattice)), GLANCE_BATCH):
         colors = sample_colors(pixels, lattice, hexes, points)
@@ -82,8 +84,8 @@ def glance(pixels: Pixels, lattice: Lattice) -> Glance:
         planes = colors.transpose(2, 0, 1).astype(np.float32, order="C")
         means.append(planes.mean(axis=2).T)
         ground = np.median(planes, axis=2)
-        for _ in range(3):
-            weights = (((planes - ground[..., None]) ** 2).sum(axis=0) + 100) ** -2
+        for _ in range(3):  # slide from the median to the nearest crowd of colours
+            weights = (((planes - ground[..., None]) ** 2).sum(axis=0) + SAME_COLOR**2) ** -2
             ground = (planes * weights).sum(axis=2) / weights.sum(axis=1)
         grounds.append(ground.T)
     found = np.vstack(bins)

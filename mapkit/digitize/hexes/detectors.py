@@ -34,6 +34,7 @@ GROWTH_RIDGE = 0.01
 GROWTH_ROUNDS = 2
 GROWTH_CUT = 0.45  # a little under half, so that a set sooner gains its like than loses them
 GROWTH_SHARPNESS = 16
+GROWN_SCORES = (0.2, 1.2)  # the least that members are scaled up from, and the most that anything scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +83,9 @@ class DetectorStock:
         chances: Reals = members.astype(np.float32)
         for _ in range(GROWTH_ROUNDS):
             scores = self._peers.read(chances)
-            scores /= np.maximum((scores * chances).sum(axis=0) / (chances.sum(axis=0) + 1e-3), 0.2)
+            scores /= np.maximum((scores * chances).sum(axis=0) / (chances.sum(axis=0) + 1e-3), GROWN_SCORES[0])
             chances = sigmoid(GROWTH_SHARPNESS * (scores - GROWTH_CUT))
-        return Detectors.grading(scores.clip(0, 1.2), np.minimum(prior, 0))
+        return Detectors.grading(scores.clip(0, GROWN_SCORES[1]), np.minimum(prior, 0))
 
     @cached_property
     def _peers(self) -> Peers:

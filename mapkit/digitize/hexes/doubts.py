@@ -16,7 +16,7 @@ AUTHOR_ODDS = 6.0  # how much more an example is believed than the reader
 OMISSION_ODDS = 1.5  # the same, when it only leaves out a second class
 READER_SLIPS = 0.03  # the chance that the reader is sure and wrong
 FEWEST_WITNESSES = 2
-MOST_RECOGNISED = 0.6
+LEAST_RECOGNISED = 0.6
 
 
 def second_opinion(chances: Reals, has: Mask, partial: Mask | bool = False) -> Reals:
@@ -28,7 +28,7 @@ def second_opinion(chances: Reals, has: Mask, partial: Mask | bool = False) -> R
     agreement = np.where(has, chances, 1 - chances)
     recognised = has & (chances > 0.5)
     witnesses = recognised.sum() - recognised
-    heard = (witnesses >= FEWEST_WITNESSES) & (witnesses >= MOST_RECOGNISED * (has.sum() - has))
+    heard = (witnesses >= FEWEST_WITNESSES) & (witnesses >= LEAST_RECOGNISED * (has.sum() - has))
     for_author = np.where(partial & ~has, OMISSION_ODDS, AUTHOR_ODDS) * (agreement + READER_SLIPS)
     return np.where(heard, for_author / (for_author + 1 - agreement), 1)
 

@@ -17,7 +17,7 @@ SHARPNESS = 15.0
 EXAMPLE_WEIGHT = 0.008  # of each example, against 1 for the map
 EXAMPLES_WEIGHT = 0.2  # of all of them, at least
 DETECTORS_KEPT = 20
-FAINT_DOUBT = 0.15
+FAINT_DOUBT = 0.06
 RULES_SHARE = 0.3  # of the final say
 CUT = 0.45  # the ridge pulls a scarce class toward 0
 

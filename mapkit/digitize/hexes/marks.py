@@ -18,6 +18,8 @@ Patches = NDArray[np.int8]  # hexes x marks x measures; whole numbers, so that m
 MARKS_BY_SIZE = (24, 10)  # small marks, and marks twice as large
 FURTHEST = 0.93  # spots on the outline belong to the grid
 FAINTEST = 4.0  # a patch with less contrast than this is not stretched to full strength
+FAINTEST_SPOT = 0.05
+GROUND_REMOVED = 0.7  # of the blurred patch, so that a change of ground under a symbol counts little
 COLOR_WEIGHT = 1 / 50
 UNIT = 48  # the length of a patch at full strength
 COPIES = 4  # a mark is averaged over this many hexes, its own among them
@@ -50,13 +52,15 @@ def _patches(lab: Singles, allowed: Mask, count: int) -> Patches:
     total, difference = curvatures(smooth)
     # The lesser curvature is large on a spot or in a ring, and nil along a line or an edge.
     spot = np.abs(total) - difference
-    peaks = np.flatnonzero((spot >= cv2.dilate(spot, np.ones((5, 5)))) & (spot > 0.05) & allowed.reshape(spot.shape))
+    peaks = np.flatnonzero(
+        (spot >= cv2.dilate(spot, np.ones((5, 5)))) & (spot > FAINTEST_SPOT) & allowed.reshape(spot.shape)
+    )
     peaks = peaks[np.lexsort((-spot.ravel()[peaks], peaks // size**2))]
     owner = peaks // size**2
     rank = np.arange(len(peaks)) - owner.searchsorted(owner)
     peaks, owner, rank = (values[rank < count] for values in (peaks, owner, rank))
 
-    detail = (blur(light, 0.6) - smooth * 0.7).take(peaks[:, None] + _DOWN * size + _RIGHT, mode="clip")
+    detail = (blur(light, 0.6) - smooth * GROUND_REMOVED).take(peaks[:, None] + _DOWN * size + _RIGHT, mode="clip")
     detail = (detail - (detail @ _WINDOW)[:, None]) * np.sqrt(_WINDOW)
     detail /= np.sqrt((detail**2).sum(axis=1, keepdims=True) + FAINTEST**2)
     color = blur(lab, 1.4).reshape(-1, 3)[peaks] * COLOR_WEIGHT

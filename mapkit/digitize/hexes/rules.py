@@ -71,5 +71,6 @@ def _evidence(detectors: Detectors, places: Indices, has: Mask) -> tuple[Reals, 
     prior = detectors.prior[:, None] + SIZE * np.log(taken) + CROWDED_CUT * np.minimum(crowding, 1)
     prior += min(COPIED_PER_EXAMPLE * max(examples - 2, 0), COPIED_AT_MOST) * detectors.copied[:, None]
     odds = fit * min(1, MOST_EXAMPLES / examples) + prior - 100 * (share > WIDEST)
+    # A rule is taken at its word when its cut is clean, or when many examples bear it out.
     exact = sigmoid(4 * (1 - crowding) + (np.minimum(witnesses, MOST_EXAMPLES) - 4) / 2)
     return odds, LOOSE_SHARE + (1 - LOOSE_SHARE) * exact

@@ -68,7 +68,7 @@ def _trust(known: Singles, given: Reals, weights: Reals) -> Reals:
     scores = Peers(known, weights, ridge).read(given)
     against = np.where(given, -1, scores).max(axis=1) - (scores * given).sum(axis=1)
     outvoted = given @ given.sum(axis=0) > 2  # one example against one other proves nothing
-    trust: Reals = np.maximum(1 - outvoted * sigmoid(15 * (against - SUSPECT)), 1e-3)
+    trust: Reals = np.maximum(1 - outvoted * sigmoid(SHARPNESS * (against - SUSPECT)), 1e-3)
     return trust
 
 

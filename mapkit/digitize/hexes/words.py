@@ -1,4 +1,4 @@
-"""A vocabulary of looks for one scan, with room for the rare ones."""
+"""A vocabulary for one scan. A word is a look that many of its pixels share, such as one ink or one texture."""
 
 from __future__ import annotations
 
