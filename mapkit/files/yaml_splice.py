@@ -18,6 +18,7 @@ import yaml
 
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, data_error
+from mapkit.files.sameness import digest, is_same
 from mapkit.files.schema import Kind
 from mapkit.files.text import decode
 from mapkit.files.yaml_nodes import Node, parse_nodes
@@ -65,7 +66,7 @@ def encoded_like(content: bytes, text: str) -> bytes:
 def splice(text: str, file: str, kind: Kind | None, wanted: Json) -> str:
     """The text changed as little as will make it say `wanted`. Comments stay, even those of what is taken out."""
     original = parse_yaml(text, file, kind)
-    if _same(original.data, wanted):
+    if is_same(original.data, wanted):
         return text
     for style in _styles(original.text):
         document = original
@@ -75,7 +76,7 @@ def splice(text: str, file: str, kind: Kind | None, wanted: Json) -> str:
                 if edited == document.text:
                     break
                 document = parse_yaml(edited, file, kind)
-                if _same(document.data, wanted) and len(document.findings) <= len(original.findings):
+                if is_same(document.data, wanted) and len(document.findings) <= len(original.findings):
                     return document.text
     message = "this change cannot be made without harm to the file; write out its &anchors and <<, or make it by hand"
     raise data_error("cannot-splice", message, file)
@@ -88,19 +89,6 @@ def _styles(text: str) -> list[_Style]:
     # An id with no quotes is a number where no schema types it, so that style may not do.
     bare = re.search(r"[\s\[,{]0[0-9]{2,}[\s\],:}]", _COMMENT.sub("", text) + "\n")
     return ["bare-ids", "quoted-ids"] if bare else ["quoted-ids"]
-
-
-def _fingerprint(value: Any) -> str:
-    return json.dumps(value, sort_keys=True)
-
-
-def _same(one: Any, other: Any) -> bool:
-    """As ==, except that true is not 1."""
-    if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(_same(value, other[key]) for key, value in one.items())
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_same, one, other))
-    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
 def _without_aliases(text: str) -> str:
@@ -242,7 +230,7 @@ class _Splicer:
 
     def _change(self, entry: _Entry, old: Any, new: Any, in_flow: bool) -> list[_Edit]:
         node = entry.value
-        if _same(old, new):
+        if is_same(old, new):
             return []
         if old and (new or node.flow):
             if isinstance(node.value, dict) and isinstance(new, dict):
@@ -255,10 +243,10 @@ class _Splicer:
         entries = self._entries(node)
         written = {name: index for index, name in enumerate(node.keys) if name in old}
         gone = [name for name in written if name not in new]
-        added = [name for name in new if name not in written and not (name in old and _same(old[name], new[name]))]
+        added = [name for name in new if name not in written and not (name in old and is_same(old[name], new[name]))]
         edits = []
         for name in gone:
-            if twins := [other for other in added if _same(old[name], new[other])]:
+            if twins := [other for other in added if is_same(old[name], new[other])]:
                 added.remove(twins[0])
                 edits.append(_Edit(node.keys[name].start, node.keys[name].end, self._write.flow(twins[0])))
         for name, index in written.items():
@@ -271,7 +259,7 @@ class _Splicer:
 
     def _change_list(self, node: Node, old: list[Any], new: list[Any]) -> list[_Edit]:
         entries = self._entries(node)
-        before, after = [_fingerprint(item) for item in old], [_fingerprint(item) for item in new]
+        before, after = [digest(item) for item in old], [digest(item) for item in new]
         kept, surplus = 0, []
         for index, item in enumerate(before):
             if kept < len(after) and item == after[kept]:
