@@ -21,6 +21,10 @@ SUFFIXES: dict[ExportFormat, tuple[str, ...]] = {
     "geojson": (".geojson", ".json"),
     "csv": (".csv", ".tsv"),
 }
+# Under such a name no program would open the export, and it might replace a scan or a workbook.
+_FOREIGN_SUFFIXES = frozenset(
+    (".xlsx", ".xls", ".ods", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".svg", ".pdf", ".zip", ".vmod")
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,8 @@ def export_map(map: Map, to: ExportFormat, path: PathLike, *, image: PathLike | 
         raise input_error("unknown-format", f"cannot export to {to}; {did_you_mean(str(to), SUFFIXES)}")
     if image and to != "tiled":
         raise input_error("bad-option", "only an export to tiled can hold the scan; leave the image out")
-    owners = [name for name, suffixes in SUFFIXES.items() if target.suffix.lower() in suffixes]
+    owners: list[str] = [name for name, suffixes in SUFFIXES.items() if target.suffix.lower() in suffixes]
+    owners += [target.suffix] if target.suffix.lower() in _FOREIGN_SUFFIXES else []
     if owners and to not in owners and not is_folder:
         message = f"that is the name of a {owners[0]} file; for {to}, end it with {SUFFIXES[to][0]}"
         raise input_error("bad-option", message, path)

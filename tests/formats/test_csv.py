@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from mapkit.files.findings import DataError
+from mapkit.files.findings import DataError, InputError
 from mapkit.formats.exporting import export_map
 from mapkit.formats.spreadsheet.ids import recovered_ids
 from mapkit.model.map_files import load_map, map_from_json
@@ -74,6 +74,10 @@ def test_csv_as_people_save_it(tmp_path, content, note):
         ("1.1 1.2 1.10", {}),
         ("1D3 1.00E+03 1F3 2D3 2000 2F3", {"1.00E+03": "1E3", "2000": "2E3"}),
         ("A1 A2 7", {}),
+        ("901 1,001", {"901": "0901", "1,001": "1001"}),
+        ("901 1.001", {"901": "0901", "1.001": "1001"}),
+        ("3,629 3'630", {"3,629": "3629", "3'630": "3630"}),
+        ("1.001 1.002", {}),
     ],
 )
 def test_ids_that_were_taken_for_numbers(typed, recovered):
@@ -161,3 +165,27 @@ def test_rows_and_columns_added_to_an_export(tmp_path):
 def test_refusals_name_the_line_and_the_cause(tmp_path, text, message):
     with pytest.raises(DataError, match=message):
         imported(tmp_path / "m.csv", text)
+
+
+def test_ids_of_the_usual_kind_need_no_second_column(tmp_path):
+    export_map(map := map_from_json(map_data(11, 2)), "csv", path := tmp_path / "m.csv")
+    text = path.read_text(encoding="utf-8-sig")
+    assert "exact_id" not in text
+    back, _ = imported(path, rewritten(text, lambda cell: f"{int(cell):,}" if cell.isdigit() else cell))
+    assert back.hexes == map.hexes
+
+
+@pytest.mark.parametrize(
+    "text", ["id,terrain\n0101,sea\n0102,sea", "id,terrain,Axial q,axial_r\n0101,sea,0,0\n0102,sea,0,1"]
+)
+def test_parity_is_not_asked_for_when_the_neighbours_are_plain(tmp_path, text):
+    map, _ = imported(tmp_path / "m.csv", text)
+    assert map.neighbours("0101") == {"S": "0102"}
+
+
+@pytest.mark.parametrize(("to", "name"), [("csv", "book.xlsx"), ("tiled", "scan.PNG"), ("geojson", "scan.pdf")])
+def test_an_export_does_not_replace_a_workbook_or_a_scan(tmp_path, to, name):
+    (path := tmp_path / name).write_bytes(b"mine")
+    with pytest.raises(InputError, match="end it with"):
+        export_map(rich_map(), to, path)
+    assert path.read_bytes() == b"mine"

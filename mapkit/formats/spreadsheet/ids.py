@@ -1,4 +1,4 @@
-"""Hex ids that a spreadsheet took for numbers: 0101 saved as 101, 61.20 as 61.2, and 1E3 as 1.00E+03."""
+"""Hex ids that a spreadsheet took for numbers: 0101 saved as 101, 1001 as 1,001, 61.20 as 61.2, 1E3 as 1.00E+03."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ _DECIMAL = re.compile(r"([0-9]+)(?:([.,])([0-9]+))?")
 _SCIENTIFIC = re.compile(r"[0-9][.,]?[0-9]*[Ee]\+[0-9]+")
 _NEXT_TO_E = re.compile(r"([0-9]+)[DFdf]([0-9]+)")
 _KEPT_AS_TEXT = re.compile(r"'[0-9]")
+_HUNDREDS = re.compile(r"0?[1-9][0-9]{2}")
 _USUAL_WIDTH = 4  # two digits of column and two of row
 
 
@@ -25,8 +26,16 @@ def as_number(text: str) -> Decimal | None:
 def is_same_number(typed: str, exact: str) -> bool:
     """Whether a spreadsheet could have made this of the exact id."""
     value = as_number(exact)
-    ungrouped = re.sub("[^0-9]", "", typed) if _GROUPED.fullmatch(typed) else typed
-    return typed == exact or (value is not None and value in (as_number(typed), as_number(ungrouped)))
+    return typed == exact or (value is not None and value in (as_number(typed), as_number(_ungrouped(typed))))
+
+
+def _ungrouped(text: str) -> str:
+    return re.sub("[^0-9]", "", text) if _GROUPED.fullmatch(text) else text
+
+
+def vouch_for_each_other(ids: Collection[str]) -> bool:
+    """Whether these ids can be recovered from what a spreadsheet makes of them, with no exact_id."""
+    return all(len(text) == _USUAL_WIDTH and text.isdigit() for text in ids) and any(map(_HUNDREDS.fullmatch, ids))
 
 
 def is_at_risk(hex_id: str) -> bool:
@@ -40,7 +49,7 @@ def is_beyond_repair(typed: str) -> bool:
 
 def recovered_ids(typed: Collection[str]) -> dict[str, str]:
     """For each id that the others show to be damaged, what it was."""
-    bare = {text: text[1:] for text in typed if _KEPT_AS_TEXT.match(text)}
+    bare = {text: text[1:] for text in typed if _KEPT_AS_TEXT.match(text)} or _without_thousands(typed)
     if bare:
         found = recovered_ids({bare.get(text, text) for text in typed})
         return found | {text: found.get(hex_id, hex_id) for text, hex_id in bare.items()}
@@ -52,6 +61,15 @@ def recovered_ids(typed: Collection[str]) -> dict[str, str]:
     else:
         found = _trailing_zeros(numbers)
     return {text: hex_id for text, hex_id in found.items() if hex_id != text}
+
+
+def _without_thousands(typed: Collection[str]) -> dict[str, str]:
+    """1,001 is 1001 when all ids from 1000 up are written so. 1.001 may be meant, unless there is also a 901."""
+    grouped = {text: _ungrouped(text) for text in typed if _GROUPED.fullmatch(text) and not text.startswith("0")}
+    others = [text for text in typed if text not in grouped]
+    if not all(text.isdigit() and len(text.lstrip("0")) < _USUAL_WIDTH for text in others):
+        return {}
+    return grouped if any(map(_HUNDREDS.fullmatch, others)) or not any("." in text for text in grouped) else {}
 
 
 def _leading_zeros(numbers: list[str]) -> dict[str, str]:

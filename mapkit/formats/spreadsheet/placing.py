@@ -58,7 +58,12 @@ def place(
     best = [scheme for scheme, fit in zip(schemes, fits, strict=True) if fit == max(fits)]
     scheme = best[0]
     lanes, shifted = ("columns", "low") if scheme.orientation == "flat" else ("rows", "to the right")
-    if not stagger and {replace(scheme, stagger="odd"), replace(scheme, stagger="even")} <= set(best):
+    is_one_lane = len({both[scheme.orientation == "pointy"] for both in counts.values()}) == 1
+    if (
+        not stagger
+        and not is_one_lane
+        and {replace(scheme, stagger="odd"), replace(scheme, stagger="even")} <= set(best)
+    ):
         message = (
             f"nothing here tells whether the odd or the even {lanes} sit half a hex {shifted}, and so which hexes are "
             "neighbours; look at the map and give --stagger odd or --stagger even"
@@ -66,7 +71,7 @@ def place(
         pointy = "" if orientation else " (with --orientation pointy if its hexes have pointy tops)"
         raise input_error("parity-unknown", message + pointy, file)
     tops = f"{scheme.orientation} tops" + ("" if orientation else " (see --orientation)")
-    why = "as asked" if stagger else "as the hexsides show"
+    why = "as asked" if stagger else "which makes no difference" if is_one_lane else "as the hexsides show"
     message = f"laid the hexes out by column and then row, with {tops} and the stagger {scheme.stagger}, {why}"
     axial = {hex_id: scheme.counts_to_axial(*both) for hex_id, both in counts.items()}
     return Placed(scheme.orientation, axial, Finding(file=file, severity="note", code="assumed", message=message))

@@ -12,7 +12,7 @@ from mapkit.files.document import as_list
 from mapkit.files.findings import Finding, listing
 from mapkit.formats.assembly import compact_json
 from mapkit.formats.spreadsheet.cells import guarded, names_to_cell, text_to_cell
-from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_at_risk
+from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_at_risk, vouch_for_each_other
 from mapkit.formats.spreadsheet.spellings import folded
 from mapkit.formats.spreadsheet.table import COLUMNS
 from mapkit.model.map import Map
@@ -29,7 +29,8 @@ _Row = dict[str, str]
 
 def csv_files(map: Map, path: Path, *, is_folder: bool, findings: list[Finding]) -> dict[Path, str | bytes]:
     findings += _losses(map)
-    hexes = [_row(hex_id, record) | _hex_extras(map, hex_id) for hex_id, record in map.hexes.items()]
+    at_risk = set() if vouch_for_each_other(map.hexes) else set(filter(is_at_risk, map.hexes))
+    hexes = [_row(hex_id, record) | _hex_extras(map, hex_id, at_risk) for hex_id, record in map.hexes.items()]
     hexsides = [_row(hexside, record) for hexside, record in map.hexsides.items()]
     if is_folder:
         return {path / HEXES_FILE: _text(hexes, _HEX_COLUMNS), path / HEXSIDES_FILE: _text(hexsides, _HEXSIDE_COLUMNS)}
@@ -37,9 +38,9 @@ def csv_files(map: Map, path: Path, *, is_folder: bool, findings: list[Finding])
     return {path: _text(hexes + hexsides, _HEX_COLUMNS | _HEXSIDE_COLUMNS, separator)}
 
 
-def _hex_extras(map: Map, hex_id: str) -> _Row:
+def _hex_extras(map: Map, hex_id: str, at_risk: set[str]) -> _Row:
     """On every row, so that sorting the table or deleting a row loses nothing else."""
-    exact = {"exact_id": EXACT_MARK + hex_id} if is_at_risk(hex_id) else {}
+    exact = {"exact_id": EXACT_MARK + hex_id} if hex_id in at_risk else {}
     return {"orientation": map.orientation, "map": map.id, **exact}
 
 
