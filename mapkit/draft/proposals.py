@@ -13,6 +13,8 @@ from mapkit.files.findings import listing
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import FIELDS, NOUNS
 
+_WORDS_OF_A_COURSE = "to through via connects joins connected joined linked"
+
 
 @dataclass(frozen=True)
 class Question:
@@ -87,8 +89,13 @@ class Proposer:
         match = clause.match
         listed, kinds = match["places"], only(f"{CLASS} {NAME}", [*match["new"], *match["old"]])
         is_line = all(field in ("barriers", "routes") for token in kinds for field, _ in token.senses)
+        if not is_line and only("connected joined linked separated separates separate", match[0]):
+            raise NotPlainError("only a route or a barrier lies between two hexes; which place is meant?")
         if is_line and only(HEX, listed) and not match["others"]:
             self._draw_line(clause)
+            return
+        if is_line and len(only(HEX, listed)) == len(only(HEX, match["others"])) == 1:
+            self._reroute(clause)
             return
         selection = select(listed, self._map)
         if selection.places:
@@ -104,15 +111,32 @@ class Proposer:
             else:
                 self._proposal.changes += changes
 
+    def _reroute(self, clause: Clause) -> None:
+        """ "The railway uses 0102, not 0202": where it passes through the one, it goes through the other."""
+        senses = self._senses(clause.match["new"], on_hexsides=True)
+        new, old = (select(clause.match[group], self._map).places[0] for group in ("places", "others"))
+        if len(senses) > 1 or senses[0][0] != "routes":
+            raise NotPlainError(f"{senses[0][1]} is on hexsides; which ones?")
+        layout, route = self._map.layout, senses[0][1]
+        left = [side for side in layout.hexsides_of(old) if self._has(side, senses)]
+        ends = [end for side in left for end in layout.hexes_of(side) if end != old]
+        if len(left) != 2 or len(ends) != 2 or new == old or not set(ends) <= {new, *layout.neighbours(new).values()}:
+            raise NotPlainError(f"between which two hexes does the {route} go by {new} and not by {old}?")
+        self._proposal.changes += [
+            {"path": [ends[0], old, ends[1]], "remove": {"routes": route}},
+            {"path": list(dict.fromkeys((ends[0], new, ends[1]))), "add": {"routes": route}},
+        ]
+        self._proposal.doubts.append(f"does the {route} still run from {ends[0]} to {ends[1]}?")
+
     def _draw_line(self, clause: Clause) -> None:
         """A route or a barrier that is given by hexes."""
         listed = clause.match["places"]
         senses = self._senses([*clause.match["new"], *clause.match["old"]], on_hexsides=True)
         is_route = all(field == "routes" for field, _ in senses)
-        is_pair = len(only(HEX, listed)) == 2 and bool(only("for", clause.match[0]))
-        if not (
-            is_pair or (is_route and (clause.verb == "runs" or only("to through via connects joins", clause.match[0])))
-        ):
+        pairing = "for" if is_route else "for separates separate separated"
+        is_pair = len(only(HEX, listed)) == 2 and bool(only(pairing, clause.match[0]))
+        is_course = clause.verb == "runs" or only(_WORDS_OF_A_COURSE, clause.match[0])
+        if not (is_pair or (is_route and is_course)):
             raise NotPlainError(f"{senses[0][1]} is on hexsides; which ones?")
         hexsides = path_of(listed, self._map)
         self._proposal.changes += self._changes(clause, hexsides, on_hexsides=True)

@@ -154,6 +154,15 @@ def remove(at, **classes):
                 }
             ],
         ),
+        ("A river runs between hexes 0101 and 0102.", [add("0101/0102", barriers="river")]),
+        ("A river flows along 0101/0102 and 0102/0103.", [add(["0101/0102", "0102/0103"], barriers="river")]),
+        ("A river separates 0101 and 0102.", [add("0101/0102", barriers="river")]),
+        ("Hexes 0101 and 0102 are separated by a river.", [add("0101/0102", barriers="river")]),
+        ("Hexes 0101 and 0102 are connected by a road.", [add("0101/0102", routes="road")]),
+        ("Hexes 0101 and 0102 are connected by a river.", []),
+        ("Hexes 0101 and 0102 are separated by a road.", []),
+        ("Hexes 0101 and 0102 are separated by a swamp.", []),
+        ("Hexes 0101 and 0102 are connected by a port.", []),
         ("A road runs 0101, 0102, 0202.", [add(["0101/0102", "0102/0202"], routes="road")]),
         ("The railway goes from 0101 through 0102 to 0103.", [add(["0101/0102", "0102/0103"], routes="rail")]),
         ("Add a road from 0101 to 0102.", [add("0101/0102", routes="road")]),
@@ -382,3 +391,17 @@ def test_any_words_give_a_draft_that_applies(draft):
     for _ in range(4):
         text = ". ".join(" ".join(chance.choices(words, k=chance.randint(2, 7))) for _ in range(250))
         assert draft(text)
+
+
+def test_a_route_that_uses_another_hex_is_suggested_from_its_old_ends(draft):
+    rail = {"routes": ["rail"]}
+    map = map_from_json(map_data(5, 5, hexsides={"0202/0302": rail, "0302/0402": rail}))
+    items = draft("The railway uses 0303, not 0302.", map)
+    assert not plain(items)
+    assert suggested(items) == [
+        {"path": ["0402", "0302", "0202"], "remove": {"routes": "rail"}},
+        {"path": ["0402", "0303", "0202"], "add": {"routes": "rail"}},
+    ]
+    far = draft("The railway uses 0505, not 0302.", map)
+    assert not suggested(far)
+    assert "which two hexes" in questions(far)
