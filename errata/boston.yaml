@@ -130,9 +130,10 @@ items:
         priority: 10
         when:
           action: defend
-          from: *causeway
           not: {fact: destroyed}
-          any: [{fact: on-road}, {not: {unit: [gev, ogre, superheavy]}}]
+          any:
+            - {fact: on-road, from: &coastal-road {any: [{lines: coastal-road}, {side: {routes: coastal-road}}]}}
+            - {from: *causeway, not: {unit: [gev, ogre, superheavy]}}
         counts_as: clear
         values: {defense-bonus: 0}
 
@@ -187,13 +188,13 @@ items:
       shot-at-crossing:
         says: Where road and railway cross, a shot at either hits both at full strength.
         priority: 11
-        when: {action: attack, to: {crossings: [rail, road]}}
+        when: {action: [attack, defend], to: {crossings: [rail, road]}}
         values: {other-route-hit: full-strength}
       shot-at-parallel:
         says: Where road and railway only share a hex, a shot at either hits the other by spillover.
         priority: 10
         when:
-          action: attack
+          action: [attack, defend]
           to:
             all:
               - &road {any: [{lines: road}, {side: {routes: road}}]}
@@ -208,7 +209,7 @@ items:
         priority: 10
         when:
           any:
-            - {action: attack, to: &coastal-road {any: [{lines: coastal-road}, {side: {routes: coastal-road}}]}}
+            - {action: attack, to: *coastal-road}
             - {action: defend, from: *coastal-road}
           not: {fact: destroyed}
         values: {coastal-road-defense: 4}
