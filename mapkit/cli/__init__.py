@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -12,6 +13,8 @@ import click
 
 from mapkit.cli.common import report
 from mapkit.files.findings import DataError, MapkitError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # a large map is millions of objects, and none of them in a cycle
 
 # In the order of the work: each command, and its module.
 _COMMANDS = {
@@ -63,5 +66,6 @@ def main() -> None:
     """
     # The digitizer has threads of its own, and those of numpy's BLAS would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop

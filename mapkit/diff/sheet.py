@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 from mapkit.diff.changes import Cause, Diff
@@ -16,6 +15,7 @@ from mapkit.files.yaml_writer import to_yaml
 from mapkit.model.effects import Effect, definition_effects, effect_path, effects_between
 from mapkit.model.errata import errata_from_document
 from mapkit.model.map import Map
+from mapkit.model.recipe import unused_name
 from mapkit.model.vocabulary import NAME_FIELDS, SET_FIELDS, definitions
 from mapkit.patch.changes import apply_change
 from mapkit.patch.context import Context
@@ -36,15 +36,11 @@ def to_errata(diff: Diff) -> str:
     if diff.grid:
         raise data_error(_CODE, f"the grid was {diff.grid}, which errata cannot say; {_INSTEAD}")
     applied = [sheet["id"] for sheet in old.data.get("errata", ())]
-    sheet: Json = {"format": "mapkit-errata", "version": 1, "id": _unused("changes", applied), "map": old.id}
+    sheet: Json = {"format": "mapkit-errata", "version": 1, "id": unused_name("changes", applied), "map": old.id}
     sheet |= {"supersedes": applied} if applied else {}
     text = to_yaml(sheet | {"items": _items(diff, old, new)})
     _check(text, old, new)
     return text
-
-
-def _unused(name: str, taken: list[str]) -> str:
-    return next(choice for n in count(1) if (choice := f"{name[:90]}-{n}" if n > 1 else name) not in taken)
 
 
 def _items(diff: Diff, old: Map, new: Map) -> list[Json]:
@@ -66,7 +62,9 @@ def _items(diff: Diff, old: Map, new: Map) -> list[Json]:
     items.append({"id": "whole-map", "changes": [*_faces(faces), *_whole_map(middle, new)]})
     named: list[Json] = []
     for item in items:
-        named += [item | {"id": _unused(str(item["id"]), [other["id"] for other in named])}] if item["changes"] else []
+        named += (
+            [item | {"id": unused_name(str(item["id"]), [other["id"] for other in named])}] if item["changes"] else []
+        )
     return named
 
 
@@ -87,7 +85,7 @@ def _definitions(old: Map, new: Map) -> Iterator[Json]:
         if field == "spaces" and (dropped := [*remade, *(name for name in before if name not in after)]):
             yield {"drop": {field: dropped}}
         # Meanwhile its places hold a spare name, so that they need not be listed.
-        spares = {name: _unused(f"{name} (old)", [*before, *after]) for name in remade if field != "spaces"}
+        spares = {name: unused_name(f"{name} (old)", [*before, *after]) for name in remade if field != "spaces"}
         if spares:
             held = _defining(field, {spare: {} for spare in spares.values()})
             yield {"define": held, "replace": {field: spares}, "drop": {field: remade}}

@@ -19,8 +19,10 @@ from mapkit.files.json_reader import collector_paused
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike
 from mapkit.model.map import Map
+from mapkit.model.map_files import load_map
 from mapkit.model.recipe import Example, Recipe, Sheet, check_size, contradictions, load_recipe_or_image
 from mapkit.model.silence import unsilenced
+from mapkit.model.source import without_source
 from mapkit.model.vocabulary import LAYERS, NONE, Layer
 from mapkit.patch.annotations import printed_map
 
@@ -36,7 +38,7 @@ class Digitized:
     # For mapkit's own editor and build:
     confidence: Mapping[Layer, Mapping[str, float]] = field(repr=False)
     examples: list[tuple[str, Example]] = field(repr=False)  # each with the place where it landed
-    numbering_source: Literal["anchors", "print", "made-up"] = field(repr=False)
+    numbering_source: Literal["anchors", "print", "made-up", "base"] = field(repr=False)
     off_map: list[list[Any]] = field(repr=False)  # the pixels of cells that could be taken onto the map
 
 
@@ -53,9 +55,10 @@ class Digitizer:
         """Read a recipe, the path of one, or the path of an image alone."""
         if not isinstance(recipe, Recipe):
             recipe = load_recipe_or_image(Path(recipe), [])
-        if not recipe.sheets:
-            message = "this recipe starts from a base map and has no image to read; use mapkit build"
-            raise recipe.document.error(("base",), "bad-recipe", message)
+        if recipe.base:
+            findings: list[Finding] = []
+            printed = printed_map(without_source(load_map(recipe.base, findings=findings)), recipe, findings)
+            return Digitized(printed, (), {}, tuple(findings), {}, [], "base", [])
         with collector_paused():
             return self._read(recipe, progress)
 

@@ -9,7 +9,12 @@ from mapkit.files.document import as_list
 from mapkit.files.findings import counted, listing
 from mapkit.model.vocabulary import HEX_LAYERS, LAYERS
 
-_SOURCES = {"anchors": "numbered from the anchors", "print": "numbered as printed", "made-up": "with made-up ids"}
+_SOURCES = {
+    "anchors": "numbered from the anchors",
+    "print": "numbered as printed",
+    "made-up": "with made-up ids",
+    "base": "from its base",
+}
 
 
 def summary(result: Digitized) -> list[str]:

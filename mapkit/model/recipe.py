@@ -198,7 +198,7 @@ def check_size(recipe: Recipe, sheet: Sheet, size: tuple[int, int]) -> None:
 
 def unused_name(name: str, taken: Container[str]) -> str:
     """The name, else the first of name-2, name-3 and so on that is free."""
-    return next(choice for n in count(1) if (choice := f"{name}-{n}" if n > 1 else name) not in taken)
+    return next(choice for n in count(1) if (choice := f"{name[:90]}-{n}" if n > 1 else name) not in taken)
 
 
 def _source_faults(recipe: Recipe) -> Iterator[Finding]:

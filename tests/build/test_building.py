@@ -55,6 +55,12 @@ def test_build_is_digitize_then_patch(built):
     ]
 
 
+def test_digitize_takes_a_base_too(no_scan):
+    (no_scan / "b.yaml").write_text("id: b\nbase: test.map.json\nannotations: [{at: 0101, set: {name: Beta}}]")
+    assert [run("digitize", "b.yaml", "-o", "b.json").exit_code, run("build").exit_code] == [0, 0]
+    assert load_map("b.json") == load_map("b.printed.map.json")
+
+
 def test_nothing_is_done_for_comments_order_or_file_times(built):
     before = maps(built)
     write_recipe(built, dict(reversed(RECIPE.items())))

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from mapkit.editor.edits.draft import Draft, refusal
@@ -12,7 +10,7 @@ from mapkit.editor.snapshot import Snapshot
 from mapkit.files.document import Json
 from mapkit.files.findings import MapkitError
 from mapkit.files.yaml_writer import to_yaml
-from mapkit.model.recipe import slug
+from mapkit.model.recipe import slug, unused_name
 
 _WORDS_IN_AN_ID = 6
 _HEADING = "# Mistakes in the printed map, each with its reason. A misreading of the scan belongs in the recipe.\n"
@@ -39,9 +37,9 @@ def sheet_for(draft: Draft, erratum: Json) -> Path:
 
 def _start_sheet(draft: Draft) -> Path:
     folder, map_id = draft.snapshot.recipe_path.parent, draft.recipe["id"]
-    name = _unused(f"{map_id}-errata", {path.stem for path in (*folder.iterdir(), *draft.snapshot.contents)})
+    name = unused_name(f"{map_id}-errata", {path.stem for path in (*folder.iterdir(), *draft.snapshot.contents)})
     taken = {sheet.id for sheet in draft.snapshot.errata()}
-    data = {"format": "mapkit-errata", "version": 1, "id": _unused(name, taken), "map": map_id, "items": []}
+    data = {"format": "mapkit-errata", "version": 1, "id": unused_name(name, taken), "map": map_id, "items": []}
     path = folder / f"{name}.yaml"
     draft.write(path, (_HEADING + to_yaml(data)).encode())
     draft.recipe.setdefault("errata", []).append(path.name)
@@ -56,14 +54,9 @@ def item_for(draft: Draft, erratum: Json) -> Json:
     why, cite = erratum.get("why", "").strip(), erratum.get("cite", "").strip()
     if not why:
         raise refusal("an erratum needs its reason")
-    name = _unused(slug(" ".join(why.split()[:_WORDS_IN_AN_ID])), {item["id"] for item in items})
+    name = unused_name(slug(" ".join(why.split()[:_WORDS_IN_AN_ID])), {item["id"] for item in items})
     items.append({"id": name, **({"cite": cite} if cite else {}), "why": why})
     return items[-1]
-
-
-def _unused(name: str, taken: Container[str]) -> str:
-    names = (f"{name}-{number}" if number > 1 else name for number in count(1))
-    return next(name for name in names if name not in taken)
 
 
 def reword(draft: Draft, file: str, item: str, why: str, cite: str) -> Json:
