@@ -175,8 +175,8 @@ def test_a_blank_image(size):
 
 
 def test_an_islet_beyond_open_water_is_on_the_map():
-    drawn = draw_map(14, 9)
-    kept = [name for name in drawn.centers if name < "09" or name in ("1304", "1305")]
+    drawn = draw_map(18, 12)
+    kept = [name for name in drawn.centers if name < "13" or name in ("1704", "1705")]
     mask = Image.new("1", drawn.image.size)
     for name in kept:
         ImageDraw.Draw(mask).regular_polygon((*drawn.centers[name], 37), 6, fill=1)

@@ -24,7 +24,7 @@ _FEWEST_HEXES = 12
 _CORNER, _FEWEST_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this needs more hexes
 _LEAST_LIKENESS = 0.4
 _LEAST_PROMISE = 0.3  # the likeness that the first few hexes must reach
-_LEAST_SEEN = 0.4
+_LEAST_SEEN = 0.2  # the share of hexes matched, times their likeness
 _OFF_CENTER = 0.08  # hex units
 _CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
 _TRUST: dict[Marks, float] = {"lines": 1.0, "corners": 0.8, "dots": 0.4}  # numbers and symbols can pass for dots
@@ -60,7 +60,10 @@ def attempt(seed: Seed, pyramid: Pyramid, tone: Tone) -> Attempt | None:
         return None
 
     on_map, share_of_image = _playable(tracker, pixels)
-    if on_map.sum() < _FEWEST_HEXES or (share_seen := tracker.seen[on_map].mean()) < _LEAST_SEEN:
+    if on_map.sum() < _FEWEST_HEXES:
+        return None
+    share_seen = tracker.seen[on_map].mean()
+    if share_seen * shape.likeness < _LEAST_SEEN:
         return None
     if on_map.sum() < _FEWEST_IN_A_CORNER and share_of_image < _CORNER:
         return None  # an example of play or a logo

@@ -19,7 +19,7 @@ _DENT_COST = 0.8  # for each cell left out of the convex hull; most maps are rec
 _UNSEEN_COST = 0.1  # for each half of a side that is outside the image
 _MOST_BY_COLOR = 2.0
 _ROUNDS = 25
-_ISLET = 3  # hexes
+_ISLET, _ISLET_SHARE = 3, 0.015  # in hexes, and of the map: beside a small map, a lone hex is more likely a key
 _SINGLE_FILE = 2.4  # neighbours to a hex; a key's column of hexes has fewer
 _HOLE_CELLS, _HOLE_SHARE = 12, 0.02  # a hole no larger than either is a city or a lake, not a chart
 
@@ -66,7 +66,8 @@ def _tidy(cells: Lattice, sides: Floats, on_map: Mask) -> Mask:
     joins, drawn = (
         np.bincount(region, each.sum(axis=1))[region] / size for each in (shared_sides(cells, on_map), sides)
     )
-    on_map = on_map & np.where(size > _ISLET, joins > _SINGLE_FILE, drawn > 4 * DRAWN)
+    islet = (drawn > 4 * DRAWN) & (size <= _ISLET_SHARE * on_map.sum())
+    on_map = on_map & np.where(size > _ISLET, joins > _SINGLE_FILE, islet)
     region = regions(cells, ~on_map)
     enclosed = np.bincount(region, (cells.neighbours < 0).any(axis=1))[region] == 0
     small = np.bincount(region)[region] <= max(_HOLE_CELLS, _HOLE_SHARE * on_map.sum())

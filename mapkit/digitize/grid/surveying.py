@@ -83,7 +83,7 @@ def _skips_cells(grid: Attempt, finer: Attempt) -> bool:
 def _refuse_tiny_hexes(pyramid: Pyramid, found: Search, at_least: float) -> None:
     """Raise if the image shows hexes too small to read. Every third or fourth of them could pass for a grid."""
     for seed in found.seeds[:_SEEDS_PER_SEARCH]:
-        if at_least <= seed.spacing < SMALLEST_SPACING and _shows_hexes_enlarged(pyramid.levels[1], seed):
+        if at_least <= seed.spacing < SMALLEST_SPACING and _shows_hexes(pyramid.levels[1], seed):
             raise data_error(
                 "hexes-too-small",
                 f"the hexes are about {seed.spacing:.1f} pixels across, too small to read; "
@@ -97,18 +97,20 @@ def _refusal(searches: list[Search]) -> DataError:
     return data_error(
         "no-grid",
         "no hex grid was found; check that this is the right image or page, "
-        "and that its grid can be seen and is not steeply slanted",
+        f"and that its hexes can be seen, are over {SMALLEST_SPACING} pixels across and are not steeply slanted",
     )
 
 
-def _shows_hexes_enlarged(pixels: Pixels, seed: Seed) -> bool:
+def _shows_hexes(pixels: Pixels, seed: Seed) -> bool:
     """Whether a tiny pattern is a hex grid, and not a texture or a printer's screen."""
     left, top = np.maximum(0, seed.center - 8 * seed.spacing).astype(int).tolist()
-    side = round(16 * seed.spacing)
-    crop = cv2.resize(pixels[top : top + side, left : left + side], None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC)
-    enlarged = replace(seed, center=(seed.center - (left, top)) * 3 + 1, axes=3 * seed.axes)
+    side, zoom = round(16 * seed.spacing), 1.25 * SMALLEST_SPACING / seed.spacing
+    crop = cv2.resize(
+        pixels[top : top + side, left : left + side], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC
+    )
+    enlarged = replace(seed, center=(seed.center - (left, top) + 0.5) * zoom - 0.5, axes=zoom * seed.axes)
     grid = attempt(enlarged, Pyramid(np.asarray(crop)), brightness)
-    return bool(grid and grid.shape.likeness > 0.6 and grid.shape.marks != "dots")
+    return bool(grid and grid.shape.likeness > 0.5 and grid.shape.marks == "lines")
 
 
 def _reduction(size: tuple[int, int], spacing: float) -> float:

@@ -56,7 +56,7 @@ class Tracker:
         self.axial = np.stack(np.meshgrid(*map(np.arange, low, high + 1), indexing="ij"), axis=-1)
         self.points: Floats = self.axial @ axes
         self.axes, self._spacing = axes, float(np.sqrt(np.linalg.det(frame)))
-        self._chance = max(1, PER_HEX / self._spacing) ** 0.75  # small hexes have few pixels, and match by luck
+        self._chance = max(1, PER_HEX / self._spacing) ** 0.55  # small hexes have few pixels, and match by luck
         self.pieces: list[Piece] = []
         self._start = View.flat_on(origin, frame)
         self._seed: Mask = (self.axial == 0).all(axis=-1)
