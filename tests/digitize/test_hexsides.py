@@ -156,16 +156,25 @@ def test_a_mistaken_example_stands_does_no_harm_and_is_queried(layer, slip):
     assert [question.place for question in reading.questions if question.place in {wrong, *examples}] == [wrong]
 
 
-def test_a_line_that_only_shares_the_ink_is_asked_about_and_one_answer_settles_it():
+@pytest.mark.parametrize("answer", [frozenset(), frozenset(["road"])])
+def test_a_line_that_resembles_a_class_is_asked_about_and_one_answer_settles_it(answer):
     sheet = Sheet()
     sheet.route("road", sheet.wander(1), "solid", RED, 0.06)
-    examples, truth = sheet.examples("routes"), sheet.classes("routes")
-    sheet.route("other", sheet.wander(5), "solid", (150, 30, 90), 0.08)
+    examples = sheet.examples("routes")
+    sheet.route("broad", sheet.wander(5), "solid", (170, 45, 60), 0.13)
+    reader, truth = sheet.reader(), sheet.classes("routes")
+    asked = reader.routes(examples).questions[0].place
+    assert truth[asked] == {"broad"}
+    assert reader.routes(examples | {asked: answer}).classes == [answer if "broad" in true else true for true in truth]
+
+
+@pytest.mark.parametrize("stride", [3, 4])
+def test_the_coarser_mesh_of_a_large_map_reads_the_same(stride, monkeypatch):
+    monkeypatch.setattr("mapkit.digitize.hexsides.sites.STRIDES", ((stride, 10**9),))
+    sheet = country()
     reader = sheet.reader()
-    first = reader.routes(examples).questions[0]
-    assert sheet.classes("routes")[first.place] == {"other"}
-    assert first.worth > 0.5
-    assert reader.routes(examples | {first.place: frozenset()}).classes == truth
+    for layer in ("barriers", "routes"):
+        assert sheet.misread(layer, getattr(reader, layer)(sheet.examples(layer))) == []
 
 
 def test_a_reading_does_not_depend_on_what_was_asked_before():

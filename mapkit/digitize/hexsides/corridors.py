@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapkit.digitize.hexsides.cross_sections import Singles
-from mapkit.digitize.hexsides.sites import SITES_PER_HEX, SiteIds, Sites
+from mapkit.digitize.hexsides.sites import LANES_PER_HEX, SiteIds, Sites
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.geometry.hexes import RADIUS
 
 
 @dataclass(frozen=True)
 class Course:
-    """How the lines of a layer meet a hexside. Lengths are in sites, to either side of the hexside's middle."""
+    """How the lines of a layer meet a hexside. Lengths are in lanes, to either side of the hexside's middle."""
 
     crosses: bool
     length: int
@@ -29,7 +29,7 @@ SMOOTH = 0.15  # the share of each neighbouring lane's ink that counts, which ke
 FAINT = 0.1  # less ink than this is not searched
 BATCH = 512  # hexsides
 ALONG = Course(False, 7, 6, 6, (0.05,), 0.25, (-0.25, 0, 0.25))
-ACROSS = Course(True, 7, 15, round(RADIUS / 2 * SITES_PER_HEX), (0.03, 0.25), 0, (-1, -0.6, -0.3, 0, 0.3, 0.6, 1))
+ACROSS = Course(True, 7, 15, round(RADIUS / 2 * LANES_PER_HEX), (0.03, 0.25), 0, (-1, -0.6, -0.3, 0, 0.3, 0.6, 1))
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,13 @@ class Corridors:
         )
         self.frames: Floats = np.stack([across, along] if course.crosses else [along, across], axis=1)
         cells = np.mgrid[-course.length : course.length + 1, -course.breadth : course.breadth + 1]
-        offsets = cells.reshape(2, -1).T / SITES_PER_HEX
-        self.sites = sites.under(middles, self.frames, offsets).reshape(*cells.shape[1:], -1)  # steps x lanes x sides
+        offsets = cells.reshape(2, -1).T / LANES_PER_HEX
+        self.sites: SiteIds = np.empty((*cells.shape[1:], self.count), np.int32)  # steps x lanes x hexsides
+        for start in range(0, self.count, BATCH):
+            batch = slice(start, start + BATCH)
+            self.sites[..., batch] = sites.under(middles[batch], self.frames[batch], offsets).reshape(
+                *cells.shape[1:], -1
+            )
 
     def inked(self, ink: Singles) -> Mask:
         """The hexsides that show enough `ink` to be worth a search."""

@@ -17,6 +17,7 @@ from mapkit.digitize.lattice import Indices, Lattice, Mask
 from mapkit.digitize.learning.linear import sigmoid
 
 ROUNDS = 3  # of learning from the verdicts
+SETTLED = 0.03  # a round that changes less than this share of every class's hexsides is the last
 HOPELESS = -6.0  # a site with lower log odds at first, for every class, is not looked at again
 
 
@@ -59,7 +60,9 @@ class LayerLearner:
             sure, bare = np.stack([self._judge.teachable(known, index, verdicts[index]) for index in classes], axis=1)
             network.train(tutor.from_verdicts(verdicts, sure, bare, ink))
             _paint(ink, hopeful, network.odds(features), blank)
-            verdicts = self._judge.weigh(known, sound, ink)
+            before, verdicts = verdicts, self._judge.weigh(known, sound, ink)
+            if all(map(_settled, before, verdicts)):
+                break
         return Learnt(known, ink, verdicts, [seed.cousins for seed in seeds])
 
     def _start(self, network: Network, tutor: Tutor, known: Known) -> list[Seeds]:
@@ -68,17 +71,21 @@ class LayerLearner:
         seeds = [
             self._strokes.seeds(sides, np.flatnonzero(lacks)) for sides, lacks in zip(having, known.lacks, strict=True)
         ]
-        network.train(tutor.from_examples(seeds, self._strokes.reference, guess=0))
+        network.train(tutor.from_examples(seeds, self._strokes.reference))
         # The strokes were straight; what has been learnt from them finds each line's true course.
         near = self._corridors.sites[..., known.given].ravel()
         ink = np.zeros((len(having), len(self._sites.features)), np.float32)
         ink[:, near] = sigmoid(network.odds(self._sites.features.take(near, axis=0)))
         seeds = [self._followed(*parts) for parts in zip(seeds, having, ink, strict=True)]
-        network.train(tutor.from_examples(seeds, self._strokes.reference, guess=1))
+        network.train(tutor.from_examples(seeds, self._strokes.reference))
         return seeds
 
     def _followed(self, seeds: Seeds, sides: Indices, ink: Singles) -> Seeds:
         return replace(seeds, lines=self._corridors.best_paths(ink, sides).sites[:, sides].T)
+
+
+def _settled(before: Verdict, after: Verdict) -> bool:
+    return bool(np.abs(sigmoid(before.odds) - sigmoid(after.odds)).sum() < SETTLED * (after.odds > 0).sum())
 
 
 def _paint(ink: Singles, sites: Indices, odds: Singles, blank: Mask) -> None:

@@ -5,7 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from mapkit.digitize.hexsides.corridors import Corridors, Paths
-from mapkit.digitize.hexsides.cross_sections import CHANNEL_WEIGHTS, GREY, SWING, Singles, colors_of, opacity, widening
+from mapkit.digitize.hexsides.cross_sections import (
+    CHANNEL_WEIGHTS,
+    FIRST_FLANK,
+    GREY,
+    SWING,
+    Singles,
+    colors_of,
+    opacity,
+    widening,
+)
 from mapkit.digitize.hexsides.network import Lesson
 from mapkit.digitize.hexsides.sites import SiteIds, Sites
 from mapkit.digitize.hexsides.strokes import Seeds
@@ -19,18 +28,19 @@ EXAMPLE_SHARE = 0.3  # of the sites on lines, once there are believed lines to l
 ANSWER_WEIGHT = 5.0  # of a decoy that an example rules out, against one that is only believed to be
 COMMON = 0.15  # a class with twins in this share of hexsides cannot be taken to be absent unseen
 NO_INK = 0.15
-JITTER = 0.6  # sites; a barrier is also learnt a little off its middle
+JITTER = 0.6  # lanes; a barrier is also learnt a little off its middle
 PLAIN_PATH, ASKEW_SITE = 3, 0.4  # the power of a path's alignment in its share, and what any site of it gets
-LINE_REACH, FLANK_REACH = 2.0, 4.5  # sites from a path: on the same line, and clear of it
+LINE_REACH, FLANK_REACH = 2.0, 4.5  # lanes from a path: on the same line, and clear of it
 
 # How far the network may overrule each kind of label.
-BELIEVED_LINE, BELIEVED_BARE, BESIDE, IMAGINED = 0.3, 0.85, 0.5, 1.0
+BELIEVED_LINE, BELIEVED_BARE, BESIDE, IMAGINED, UNCHECKED = 0.3, 0.85, 0.5, 1.0, 1.0
 SHOWN_LINE = 0.7  # an example is a fact about its hexside, where a bridge or a town may hide the line
 
 # A few examples do not show every width, ground and light, so sites on lines are also imagined in others.
 WIDTHS = (0.7, 1.3, 1.7)
 TRANSPLANTED = 0.5
 VERGE = 0.3  # of those, the share that are put on another line's verge
+EVENED = 0.5
 SHOW_THROUGH = 0.3
 LEAST_CONTRAST = 0.4  # a transplanted line keeps this much of its contrast, or stays where it was
 GROUND_BINS = (32, 12, 12)  # levels of luma and chroma
@@ -44,8 +54,8 @@ class Tutor:
         self._sites, self._corridors, self._known, self._rng = sites, corridors, known, rng
         self._parts: list[tuple[SiteIds, Singles, Singles, Singles]] = []
 
-    def from_examples(self, seeds: list[Seeds], reference: Indices, guess: float) -> Lesson:
-        """Hexsides at large stand in for those with nothing, and `guess` is how far that may be overruled."""
+    def from_examples(self, seeds: list[Seeds], reference: Indices) -> Lesson:
+        """Hexsides at large stand in for those with nothing."""
         known, rng = self._known, self._rng
         for index, seed in enumerate(seeds):
             picks, sites = self._along(seed.lines, seed.sound.astype(float))
@@ -59,7 +69,7 @@ class Tutor:
         rare = np.clip(1 - (~unlike).mean(axis=1, keepdims=True) / COMMON, 0, 1)
         picks, unseen = rng.integers(len(reference), size=ANYWHERE), rng.random(ANYWHERE) < 0.5
         sides = np.where(unseen, rng.integers(self._corridors.count, size=ANYWHERE), reference[picks])
-        self._add(self._within(sides), np.where(unseen, rare, unlike[:, picks] * (2 - rare)), guess)
+        self._add(self._within(sides), np.where(unseen, rare, unlike[:, picks] * (2 - rare)), UNCHECKED)
         return self._lesson()
 
     def from_verdicts(self, verdicts: list[Verdict], sure: Mask, bare: Mask, ink: Singles) -> Lesson:
@@ -132,7 +142,7 @@ class Tutor:
             colors[on_lines[width == index]] = widening(factor) @ colors[on_lines[width == index]]
         moved = on_lines[rng.random(len(on_lines)) < TRANSPLANTED]
         grounds = self._grounds(colors[-ANYWHERE:], len(moved))
-        verges = np.flatnonzero(rng.random(len(moved)) < VERGE)
+        verges = np.flatnonzero(rng.random(len(moved)) < VERGE * (targets.shape[1] > 1))
         # Each class is also shown on the others' verges, so that a tint round one example does not pass for its class.
         beside = colors[rng.choice(on_lines, len(verges))]
         grounds[verges] = beside
@@ -152,6 +162,11 @@ class Tutor:
 
 def _transplanted(lines: Singles, grounds: Singles, rng: np.random.Generator) -> Singles:
     """Cross-sections of lines as they would look over other ground."""
+    # An example between two terrains is lopsided, which the same line on one terrain would not be.
+    lesser, greater = lines[:, FIRST_FLANK::2], lines[:, FIRST_FLANK + 1 :: 2]
+    evened = (greater - lesser) * (rng.random((len(lines), 1, 1)) < EVENED) / 2
+    lesser += evened
+    greater -= evened
     cover, own = opacity(lines)
     cover *= 1 - SHOW_THROUGH * rng.random((len(lines), 1, 1), np.float32)
     ink = (lines * cover**2).sum(axis=1) / ((cover**2).sum(axis=1) + 1e-3)

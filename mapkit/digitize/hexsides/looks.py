@@ -33,6 +33,7 @@ SPILL_LANES = 4
 # How much one line's look may differ from place to place, beyond what its own hexsides show.
 GROUND_SPREAD = (25.0, 10.0, 10.0)  # levels of luma and chroma
 LOPSIDED = np.array([0] * FIRST_FLANK + [-0.6, 0.6] * len(FLANKS))  # ground that differs from one side to the other
+CLUTTER = 0.45  # of that, for any one flank alone: another line may run there
 WIDTH_SPREAD = 1.15  # a factor
 LIGHT_SPREAD = 0.15
 INK_SPREAD = 0.03  # of its contrast
@@ -98,6 +99,7 @@ def _allowance(typical: Floats) -> Floats:
     ways[7, : 3 * SWING] = LIGHT_SPREAD * (colors - GREY).ravel()
     noise = np.full(len(typical), INK_SPREAD * np.abs(colors - ground).max())
     noise[: 3 * SWING] /= np.tile(CHANNEL_WEIGHTS, SWING)
+    noise[: 3 * SWING] += CLUTTER * grounds.sum(axis=0).ravel()
     allowance: Floats = ways.T @ ways + np.diag(1 + noise**2)
     return allowance
 

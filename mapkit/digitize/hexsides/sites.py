@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from functools import reduce
 from typing import Any
 
 import cv2
@@ -13,16 +15,20 @@ from mapkit.digitize.lattice import Floats, Lattice, Pixels
 
 SiteIds = NDArray[np.int32]
 
-SITES_PER_HEX = 32  # from one centre to the next
-STRIDE = 2  # pixels from one site to the next, in the picture that is measured
+PIXELS_PER_HEX = 64  # from one centre to the next, in the picture that is measured
+# Pixels from one site to the next, and the most sites at that stride: a large map gives up detail for time and memory.
+STRIDES = ((2, 1_000_000), (3, 6_000_000), (4, math.inf))
+LANE = 2  # pixels: the unit in which paths are laid out and measured
+LANES_PER_HEX = PIXELS_PER_HEX // LANE
+WIDEST = 32_000  # pixels that OpenCV can resample
 MARGIN = 0.8  # hexes kept round the outermost centres
 HEADINGS = 16
 BLURS = (0.6, 1.4, 3.0)  # pixels
 FLANK_BLURS = (0, 0, 1, 1, 2)  # the blur that each flank is read from
 ALONG = (2.5, 5.0, 8.0)  # pixels ahead and behind, where dashes and ticks show
-BAND = 96  # rows of sites described at once
-BAND_OVERLAP = 12
-GRID_REACH = 4  # sites: further from the grid than this is all the same
+BAND_SITES = 100_000  # described at once
+BORDER = 24  # pixels round a band, for what is read beyond it
+GRID_REACH = 4  # lanes: further from the grid than this is all the same
 SAMPLE = 6000
 
 # A description is a cross-section, then how the site lies against the grid, and how plainly a line runs through it.
@@ -37,15 +43,17 @@ class Sites:
         reach = MARGIN * lattice.spacing
         start = np.maximum(lattice.centers.min(axis=0) - reach, 0).astype(int)
         stop = np.minimum(lattice.centers.max(axis=0) + reach, pixels.shape[1::-1]).astype(int)
-        size = np.ceil((stop - start) * SITES_PER_HEX / lattice.spacing).astype(int)
+        extent = (stop - start) * PIXELS_PER_HEX / lattice.spacing
+        self._stride = next(stride for stride, most in STRIDES if extent.prod() <= most * stride**2)
+        size = np.ceil(extent / self._stride).astype(int)
         self.width, self.height = int(size[0]), int(size[1])
         self._start, self._zoom = start, size / (stop - start)
-        picture = _resized(pixels[start[1] : stop[1], start[0] : stop[0]], STRIDE * self.width, STRIDE * self.height)
         self.features: NDArray[np.uint8] = np.empty((self.height, self.width, FEATURES), np.uint8)
         self.heading = np.empty((self.height, self.width), np.uint8)
-        grid = self._draw_grid(lattice)
-        for top in range(0, self.height, BAND):
-            self._describe(picture, grid, top)
+        picture = _halved(pixels[start[1] : stop[1], start[0] : stop[0]], self._stride * self.width)
+        grid, rows = self._draw_grid(lattice), max(2 * BORDER, BAND_SITES // self.width)
+        for top in range(0, self.height, rows):
+            self._describe(picture, grid, top, min(top + rows, self.height))
         self.features = self.features.reshape(-1, FEATURES)
 
     def position(self, points: Floats) -> Floats:
@@ -67,8 +75,8 @@ class Sites:
         return self.features.take(ids, axis=0).astype(np.float32)
 
     def beside(self, ids: SiteIds, distances: Floats) -> SiteIds:
-        """The sites at these distances across the line through each."""
-        angle = self.heading.take(ids) * np.pi / HEADINGS
+        """The sites that are these many lanes across the line through each."""
+        angle, distances = self.heading.take(ids) * np.pi / HEADINGS, distances * LANE / self._stride
         moved = ids + np.round(distances * np.cos(angle)) * self.width - np.round(distances * np.sin(angle))
         return np.clip(moved, 0, self.heading.size - 1).astype(np.int32)
 
@@ -110,47 +118,55 @@ class Sites:
         for heading in np.unique(headings):
             cv2.polylines(nearest, list(lines[headings == heading]), False, int(heading), 1, cv2.LINE_8, 4)
         distance = cv2.distanceTransform(blank, cv2.DIST_L1, 3, dstType=cv2.CV_8U)
-        return np.stack([np.minimum(distance, GRID_REACH), cv2.dilate(nearest, np.ones((5, 5), np.uint8))])
+        distance = np.minimum(np.minimum(distance, GRID_REACH) * self._stride // LANE, GRID_REACH)
+        return np.stack([distance, cv2.dilate(nearest, np.ones((5, 5), np.uint8))])
 
-    def _describe(self, picture: Pixels, grid: NDArray[np.uint8], top: int) -> None:
-        bottom = min(top + BAND, self.height)
-        first, last = max(top - BAND_OVERLAP, 0), min(bottom + BAND_OVERLAP, self.height)
-        band = cv2.copyMakeBorder(
-            cv2.cvtColor(picture[STRIDE * first : STRIDE * last], cv2.COLOR_RGB2YCrCb),
-            STRIDE * (BAND_OVERLAP - top + first),
-            STRIDE * (BAND_OVERLAP - last + bottom),
-            STRIDE * BAND_OVERLAP,
-            STRIDE * BAND_OVERLAP,
-            cv2.BORDER_REPLICATE,
+    def _band(self, picture: Pixels, top: int, bottom: int) -> Any:
+        """Some rows of sites with a border, at the scale that is measured. Four bytes a pixel are one number."""
+        across, down = np.array(picture.shape[1::-1]) / (self._stride * np.array([self.width, self.height]))
+        x, y = (0.5 - BORDER) * across - 0.5, (self._stride * top + 0.5 - BORDER) * down - 0.5
+        size = (self._stride * self.width + 2 * BORDER, self._stride * (bottom - top) + 2 * BORDER)
+        first = max(int(y), 0)
+        band = cv2.warpAffine(
+            picture[first : int(y + size[1] * down) + 2],
+            np.array([[across, 0, x], [0, down, y - first]]),
+            size,
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
         )
-        band = cv2.cvtColor(band, cv2.COLOR_RGB2RGBA)  # four bytes a pixel are fetched as one number
+        return cv2.cvtColor(cv2.cvtColor(band, cv2.COLOR_RGB2YCrCb), cv2.COLOR_RGB2RGBA)
+
+    def _describe(self, picture: Pixels, grid: NDArray[np.uint8], top: int, bottom: int) -> None:
+        band = self._band(picture, top, bottom)
         blurred = [cv2.GaussianBlur(band, (2 * round(2 * blur) + 1,) * 2, blur) for blur in BLURS]
-        inner = np.s_[BAND_OVERLAP:-BAND_OVERLAP, BAND_OVERLAP:-BAND_OVERLAP]
-        heading, coherence = (plane[inner] for plane in _headings(band))
+        y, x = _snapped(blurred, self._stride)
+        heading, coherence = (plane.take(y // 2 * plane.shape[1] + x // 2) for plane in _headings(band))
         distance, grid_heading = grid[:, top:bottom]
         turn = (heading - grid_heading) % HEADINGS
         askew = np.maximum(np.minimum(turn, HEADINGS - turn), (distance > 2) * np.uint8(HEADINGS // 2))
         setting = cv2.merge(
             [distance * (FULL_SCALE // GRID_REACH), askew * (2 * FULL_SCALE // HEADINGS), coherence, coherence]
         )
-        colors = [*_cross_sections(blurred, _snapped(blurred)[inner], heading), setting]
+        colors = [*_cross_sections(blurred, y * band.shape[1] + x, heading), setting]
         packed = np.ascontiguousarray(np.stack([color.view(np.uint32).ravel() for color in colors]).T)
         rows = packed.view(np.uint8).reshape(bottom - top, -1, 4)
         cv2.cvtColor(rows, cv2.COLOR_RGBA2RGB, self.features[top:bottom].reshape(bottom - top, -1, 3))
         self.heading[top:bottom] = heading
 
 
-def _resized(pixels: Pixels, width: int, height: int) -> Pixels:
+def _halved(pixels: Pixels, width: int) -> Pixels:
+    """Reduced until it is less than twice as wide as wanted, so that resampling skips no thin line."""
     small: Any = pixels
-    while small.shape[1] >= 2 * width:
+    while small.shape[1] >= min(2 * width, WIDEST):
         small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    resized: Any = cv2.resize(small, (width, height), interpolation=cv2.INTER_LINEAR)
-    return np.asarray(resized, np.uint8)
+    return np.asarray(small, np.uint8)
 
 
 def _headings(band: Any) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """At each site, which way lines run and how plainly: fine and coarse gradients vote together."""
-    fine = cv2.resize(band, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    """At every other pixel, which way lines run and how plainly: fine and coarse gradients vote together."""
+    fine = cv2.resize(
+        band[: len(band) // 2 * 2, : band.shape[1] // 2 * 2], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
+    )
     tensor = _structure(fine) + cv2.pyrUp(_structure(cv2.pyrDown(fine)), dstsize=fine.shape[1::-1])
     xx, yy, xy = cv2.split(tensor)
     strength, angle = cv2.cartToPolar(yy - xx, -2 * xy)
@@ -165,15 +181,15 @@ def _structure(image: Any) -> Any:
     return cv2.GaussianBlur(cv2.merge(products), (9, 9), 1.8)
 
 
-def _snapped(blurred: list[Any]) -> NDArray[np.intp]:
-    """Of each site's four pixels, the one that stands out most: a thin line is then read at its middle."""
+def _snapped(blurred: list[Any], stride: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The row and column of the pixel that stands out most in each site: a thin line is then read at its middle."""
     height, width = blurred[0].shape[:2]
     contrast = cv2.transform(cv2.absdiff(blurred[0], blurred[2]), np.array([[0.6, 0.8, 0.8, 0]], np.float32))
-    keys = [contrast[k // 2 :: 2, k % 2 :: 2].astype(np.uint16) * 4 + k for k in range(4)]
-    choice = np.maximum(np.maximum(keys[0], keys[1]), np.maximum(keys[2], keys[3])) & 3
-    corner = np.arange(0, height, 2)[:, None] * width + np.arange(0, width, 2)
-    snapped: NDArray[np.intp] = corner + np.array([0, 1, width, width + 1]).take(choice)
-    return snapped
+    inner = contrast[BORDER:-BORDER, BORDER:-BORDER].astype(np.uint16) << 4
+    keys = (inner[y::stride, x::stride] + (4 * y + x) for y in range(stride) for x in range(stride))
+    choice = reduce(np.maximum, keys)
+    rows, columns = (np.arange(BORDER, length - BORDER, stride) for length in (height, width))
+    return rows[:, None] + (choice >> 2 & 3), columns + (choice & 3)
 
 
 def _cross_sections(blurred: list[Any], centres: NDArray[np.intp], heading: NDArray[np.uint8]) -> list[Any]:

@@ -25,6 +25,7 @@ OFF_CENTRE = 0.65  # the share of its strength that a stroke loses at the very e
 TWIN = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
 CLOSE_MATCH, LOOSE_MATCH = 0.5, 0.75  # likewise for another example's stroke; loose will do if few others are nearer
 MATCH_RANK = 0.12
+ODD_COLOR = 60.0  # levels
 COUSIN = 0.75
 LEAST_RELIEF = 6.0  # levels of colour; with less than this beside the grid in every example, there is nothing to learn
 ORDINARY = 0.55  # a quarter of the map is this much nearer the stroke than any other example is
@@ -48,6 +49,7 @@ class _Found:
     """Hexsides x their most line-like strokes."""
 
     looks: Singles
+    inks: Singles  # the colour of the middle, weighted by channel
     strength: Singles
     sites: SiteIds
 
@@ -123,7 +125,16 @@ class Strokes:
             to_others = others.apart(guesses).min(axis=2)
             merit -= 2 * (to_others < np.median(to_own, axis=1)[:, None]).mean(axis=1)
         picked: Indices = (unlikeness[merit.argmax()] - 0.5 * strength).argmin(axis=1)
-        return picked
+        if len(picked) < 3:
+            return picked
+        # Where two lines share a hexside, the bolder may have won: an example of an odd colour picks again.
+        rows = np.arange(len(picked))
+        apart = distances(found.inks[rows, picked], found.inks.reshape(-1, 3)).reshape(len(rows), -1, KEPT)
+        apart[rows, rows] = np.inf
+        odd = apart.min(axis=0)
+        own = odd[rows, picked]
+        again = (np.log(odd + ODD_COLOR / 4) - 0.5 * strength).argmin(axis=1)
+        return np.where((own > ODD_COLOR) & (odd[rows, again] < own / 2), again, picked)
 
     def _cells(self, sides: Indices) -> SiteIds:
         return self._corridors.sites.reshape(-1, self._corridors.count)[:, sides].T
@@ -150,7 +161,10 @@ class Strokes:
         kept = best[rows, np.argsort(-by_gate.max(axis=1), axis=1, kind="stable")[:, :KEPT]]
         steps = np.arange(self._lanes.shape[1]) * (2 * course.breadth + 1)
         return _Found(
-            looks[rows, kept] @ self._basis, strength[rows, kept], cells[rows[..., None], steps + self._lanes[kept]]
+            looks[rows, kept] @ self._basis,
+            colors_of(looks[rows, kept])[..., CENTRE, :] * CHANNEL_WEIGHTS,
+            strength[rows, kept],
+            cells[rows[..., None], steps + self._lanes[kept]],
         )
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from mapkit.digitize.hexsides.corridors import Paths
 from mapkit.digitize.hexsides.cross_sections import Singles
-from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Sites
+from mapkit.digitize.hexsides.sites import LANES_PER_HEX, Sites
 from mapkit.digitize.hexsides.untangling import keep_beside, stop_at_junction
 from mapkit.digitize.hexsides.wayfinding import INSIDE, POINTS, Port, inner_cells, spread, step_costs
 from mapkit.digitize.lattice import Floats, Lattice, Mask
@@ -57,7 +57,7 @@ def trace(sites: Sites, lattice: Lattice, names: list[str], has: Mask, ink: Sing
 def _port_offsets(has: Mask, paths: list[Paths]) -> Floats:
     """Classes x hexsides: where each route crosses, in hex units clockwise from the middle of its owner's side."""
     limit = RADIUS / 2 - CORNER_CLEARANCE
-    gates = np.array([path.gate for path in paths]) / SITES_PER_HEX
+    gates = np.array([path.gate for path in paths]) / LANES_PER_HEX
     offsets: Floats = np.clip(gates, -limit, limit)
     for side in np.flatnonzero(has.sum(axis=0) > 1):
         routes = sorted(np.flatnonzero(has[:, side]), key=lambda route: gates[route, side])

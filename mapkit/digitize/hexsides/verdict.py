@@ -11,7 +11,7 @@ from mapkit.digitize.hexsides.continuity import Continuity
 from mapkit.digitize.hexsides.corridors import Corridors, Paths
 from mapkit.digitize.hexsides.cross_sections import Singles
 from mapkit.digitize.hexsides.looks import Looks, describe_paths
-from mapkit.digitize.hexsides.sites import SITES_PER_HEX, Sites
+from mapkit.digitize.hexsides.sites import LANES_PER_HEX, Sites
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.digitize.learning.linear import sigmoid
 from mapkit.digitize.reading import Examples
@@ -31,9 +31,9 @@ SURE = 1.4
 VOUCHED = 2.0  # support from both ends that makes a strange line fit to learn from
 RIM = 2.5  # against a line on the rim, where only the half of it on the map can be trusted
 OPEN_END = -1.0  # what a line pays to leave the map unseen
-ROUGH, SMOOTH_ENOUGH = 6.0, 0.4  # for each site by which a route's path wavers, beyond this many
+ROUGH, SMOOTH_ENOUGH = 6.0, 0.4  # for each lane by which a route's path wavers, beyond this many
 ASIDE, CENTRAL_ENOUGH = 0.5, 5.0  # likewise for keeping to one end of the hexside
-CLEAR_OF_CORNER, CORNER = 2.4, RADIUS / 2 * SITES_PER_HEX + 0.5  # the most for each site that it is clear of here
+CLEAR_OF_CORNER, CORNER = 2.4, RADIUS / 2 * LANES_PER_HEX + 0.5  # the most for each lane that it is clear of here
 STRANGE_SLOPE, STRANGE_FLOOR = 10.0, -0.6  # the most that ink can say falls with the log of strangeness, to this
 SCRAPPY = 4.0  # against a short piece of route that joins nothing
 REFUTED = 6.0  # against a look that is nearer an example without the class than any with it
