@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from mapkit.model.map import Map
+from mapkit.model.vocabulary import SET_FIELDS
 
 Status = Literal["unexplained", "applied", "amended", "withdrawn"]
 
@@ -69,8 +70,13 @@ class Diff:
 
     def to_json(self) -> dict[str, Any]:
         changes = [
-            {"at": c.at, "field": c.field, "before": c.before, "after": c.after, "item": c.cause.item}
-            | {"sheet": c.cause.sheet, "status": c.cause.status, "cite": c.cause.cite}
+            {"at": c.at or "", "field": c.field, "before": _listed(c, c.before), "after": _listed(c, c.after)}
+            | {"item": c.cause.item, "sheet": c.cause.sheet, "status": c.cause.status, "cite": c.cause.cite}
             for c in self.changes
         ]
         return {"changes": changes, "grid": self.grid, "remarks": [asdict(remark) for remark in self.remarks]}
+
+
+def _listed(change: Change, value: Any) -> Any:
+    """A map leaves an empty list out, but a script is better served by one."""
+    return [] if value is None and change.at and change.field in (*SET_FIELDS, "lines") else value

@@ -25,6 +25,8 @@ from mapkit.patch.workspace import Workspace
 _CODE = "not-sayable"
 _INSTEAD = "make that change in the recipe, or use another --format"
 _MOST_REFUSALS = 20
+_ADDED_TO = ("control_points", "silence", "words")
+_DROPPABLE = ("title", "description", "north", *_ADDED_TO)
 _DEFINABLE = ("title", "description", "control_points", "silence", "words", "rules", "notes", "properties")
 
 
@@ -169,6 +171,18 @@ def _faces(effects: list[Effect]) -> Iterator[Json]:
 
 
 def _whole_map(middle: Map, new: Map) -> Iterator[Json]:
+    changed = {
+        effect_path(None, effect["field"])[:2]
+        for effect in definition_effects(middle.data, new.data)
+        if effect["before"] is not None
+    }
+    names = {path[-1] if path[0] == "grid" else path[0] for path in changed}
+    # These are only ever added to, so one that lost something is dropped and defined again.
+    if parts := [
+        part for part in _DROPPABLE if part in names and (part in _ADDED_TO or part not in new.data | new.data["grid"])
+    ]:
+        yield (dropping := {"drop": {"parts": parts}})
+        middle = _after(middle, [dropping])
     define: Json = {}
     drop: Json = {}
     for effect in definition_effects(middle.data, new.data):

@@ -67,7 +67,7 @@ def raise_on_errors(findings: list[Finding]) -> None:
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest choice, else the choices."""
     known = {choice.casefold(): choice for choice in choices}
-    if close := difflib.get_close_matches(word.casefold(), known, n=1):
+    if close := difflib.get_close_matches(word.casefold(), known, n=1, cutoff=0.7):
         return f"did you mean {known[close[0]]}?"
     return f"choose from {listing(sorted(known.values()), most=16)}" if known else "there are none"
 

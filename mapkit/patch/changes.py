@@ -24,34 +24,34 @@ _NEED_NO_SELECTOR = ("create", "replace", "define", "drop", "needs")
 def shape_faults(document: Document, change: Json, path: KeyPath) -> Iterator[Finding]:
     """Keys that make no sense together. This needs no map."""
 
-    def fault(key: str | None, message: str) -> Finding:
+    def wrong(key: str | None, message: str) -> Finding:
         return document.finding((*path, key) if key else path, "bad-change", message, key=bool(key))
 
     selectors = [key for key in SELECTORS if key in change]
     on_places = [key for key in (*_ON_PLACES, *_CHECKS) if key in change]
     if not on_places and not any(key in change for key in (("replace",) if selectors else _NEED_NO_SELECTOR)):
-        yield fault(None, "the change does nothing; add set, add, remove or another operation, or was to assert")
+        yield wrong(None, "the change does nothing; add set, add, remove or another operation, or was to assert")
     elif on_places and not selectors and "create" not in change:
-        yield fault(on_places[0], f"{on_places[0]} needs places; add at, path, along, flood, link or where")
+        yield wrong(on_places[0], f"{on_places[0]} needs places; add at, path, along, flood, link or where")
     if "create" in change and selectors:
-        yield fault(selectors[0], "create selects the hex that it makes; put the rest in a change of its own")
+        yield wrong(selectors[0], "create selects the hex that it makes; put the rest in a change of its own")
     if "link" in change and len(selectors) > 1:
-        yield fault("link", "link names one link, and takes no other selector")
+        yield wrong("link", "link names one link, and takes no other selector")
     if "except" in change and not selectors:
-        yield fault("except", "except needs a selector to take places out of, such as where")
+        yield wrong("except", "except needs a selector to take places out of, such as where")
     if "following" in change and not {"path", "along"} & change.keys():
-        yield fault("following", "following needs path or along")
+        yield wrong("following", "following needs path or along")
     if "delete" in change and len({*_ON_PLACES, "replace", "create"} & change.keys()) > 1:
-        yield fault("delete", "what is deleted cannot also be changed; use two changes")
+        yield wrong("delete", "what is deleted cannot also be changed; use two changes")
     if len(stops := as_list(change.get("path"))) == 1 and ".." not in stops[0]:
-        yield fault("path", "a path needs two hexes or more")
+        yield wrong("path", "a path needs two hexes or more")
     for field in SET_FIELDS:
         added, removed = (as_list(change.get(key, {}).get(field)) for key in ("add", "remove"))
         for key, names in (("add", added), ("remove", removed)):
             if field in change.get(key, ()) and names in ([], [NONE]):
-                yield fault(key, f"{key} needs a name under {field}; to leave none, use set: {{{field}: none}}")
+                yield wrong(key, f"{key} needs a name under {field}; to leave none, use set: {{{field}: none}}")
         if both := sorted(set(added) & set(removed)):
-            yield fault("remove", f"{both[0]} is both added and removed; keep one")
+            yield wrong("remove", f"{both[0]} is both added and removed; keep one")
 
 
 def apply_change(context: Context, change: Json, path: KeyPath) -> tuple[list[Effect], dict[Fact, Any]]:

@@ -196,6 +196,8 @@ def _heading(context: Context, stated: float | Json, path: KeyPath) -> float | N
 
 def drop(context: Context, stated: Json, path: KeyPath) -> None:
     workspace = context.workspace
+    for part in stated.get("parts", ()):
+        workspace.define(("grid", part) if part == "north" else (part,), None)
     for part in (*NAME_FIELDS, "spaces", "rules", "notes"):
         for typed, where in each(stated.get(part), (*path, part)):
             home = ("legend", part) if part in LAYERS else (part,)

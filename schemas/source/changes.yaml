@@ -141,6 +141,10 @@ change:
         spaces: {is: names, description: 'Spaces, with their links.'}
         rules: {is: names, description: Rules.}
         notes: {is: names, description: Notes.}
+        parts:
+          description: Whole parts of the map.
+          type: array
+          items: {type: string, enum: [title, description, north, control_points, silence, words]}
     in_step: {description: 'false leaves lines as they are when routes change, and routes when lines change.', type: boolean}
 heading:
   description: 'Where north lies: degrees clockwise from the top of the image, or from one hex toward another.'

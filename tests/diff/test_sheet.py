@@ -115,7 +115,6 @@ def test_a_rim_hexside_becomes_an_inner_one_and_back():
     [
         (small_map(title="T", orientation="pointy"), "pointy tops"),
         (small_map(title="T", id="other"), "change to id"),
-        (small_map(), "change to title"),
         (small_map(title="T", hexes={"0101": {"properties": {"a": None}}}), "properties at 0101"),
         (None, "whole map"),
     ],
@@ -123,3 +122,12 @@ def test_a_rim_hexside_becomes_an_inner_one_and_back():
 def test_what_errata_cannot_say_is_refused(new, named):
     with pytest.raises(DataError, match=f"{named}.*not-sayable"):
         format_diff(diff_maps(small_map(title="T"), new), "errata")
+
+
+def test_whole_parts_can_be_taken_away():
+    point = {"longitude": 1, "latitude": 2}
+    few = small_map(words={"units": {"a": "A."}}, control_points={"0101": point})
+    many = small_map(title="T", words={"units": {"a": "A.", "b": "B."}}, control_points={"0101": point, "0202": point})
+    many = apply_errata(many, changes("define: {north: 90}")).map
+    for old, new in ((many, few), (few, many), (many, small_map())):
+        assert_arrives(old, new)

@@ -63,6 +63,7 @@ def test_the_readme_leads_to_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
+NOT_CODES = ("warning", "note")
 REPORTERS = re.compile(
     r"(^|_)(error|finding|finding_at_offset|report|warning|warn|note|fault)$|^(Finding|Suspect|PlaceError)$"
 )
@@ -77,9 +78,9 @@ def codes_in_source():
             ):
                 given = [*(keyword.value for keyword in call.keywords if keyword.arg == "code"), *call.args]
                 texts = [node.value for node in given if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-                yield from [
-                    text for text in texts if re.fullmatch("[a-z]+(-[a-z]+)*", text) and text not in ("warning", "note")
-                ][:1]
+                yield from [text for text in texts if re.fullmatch("[a-z]+(-[a-z]+)*", text) and text not in NOT_CODES][
+                    :1
+                ]
 
 
 def test_every_code_is_explained():
