@@ -26,10 +26,10 @@ class Scene:
     def reader(self):
         return HexReader(np.asarray(self.image.convert("RGB")), self.lattice)
 
-    def cities(self):
-        """Two examples on each terrain with a city, and two without."""
-        kinds = [terrain | features for terrain, features in zip(self.terrain, self.features, strict=True)]
-        return {place: self.features[place] for place in examples(kinds, 2)}
+    def on_each_terrain(self, truth):
+        """Two examples of each set of features on each terrain."""
+        kinds = [terrain | features for terrain, features in zip(self.terrain, truth, strict=True)]
+        return {place: truth[place] for place in examples(kinds, 2)}
 
     def stamp(self, name, places):
         """A ring or a dot in one black ink, each at its own spot near the foot of the hex."""
@@ -94,7 +94,7 @@ def test_a_line_through_hexes_is_a_feature():
     scene, reader = plain()
     on_road = {name for side in scene.drawn.roads for name in side.split("/")}
     truth = [frozenset(["road"] if name in on_road else []) for name in scene.drawn.centers]
-    assert wrong(reader.features(examples(truth)), truth) == []
+    assert wrong(reader.features(scene.on_each_terrain(truth)), truth) == []
 
 
 @cache
@@ -110,6 +110,13 @@ def stamped():
 def test_symbols_in_one_ink_are_told_apart_by_shape():
     scene, reader = stamped()
     assert wrong(reader.features(examples(scene.features)), scene.features) == []
+
+
+def test_one_class_may_be_drawn_in_two_ways():
+    scene, reader = stamped()
+    truth = [frozenset(["site"] if classes & {"port", "fort"} else []) for classes in scene.features]
+    given = {place: truth[place] for place in examples(scene.features, 4)}
+    assert wrong(reader.features(given), truth) == []
 
 
 def test_a_small_symbol_can_be_a_terrain():
@@ -200,7 +207,7 @@ def test_poor_images_are_read(spoil):
     scene.image = spoil(scene.image)
     reader = scene.reader()
     assert wrong(reader.terrain(examples(scene.terrain)), scene.terrain) == []
-    assert wrong(reader.features(scene.cities()), scene.features) == []
+    assert wrong(reader.features(scene.on_each_terrain(scene.features)), scene.features) == []
 
 
 def test_a_turned_scan_is_read():
@@ -211,7 +218,7 @@ def test_a_turned_scan_is_read():
     scene.lattice = Lattice("flat", scene.lattice.axial, turned + middle)
     reader = scene.reader()
     assert wrong(reader.terrain(examples(scene.terrain)), scene.terrain) == []
-    assert wrong(reader.features(scene.cities()), scene.features) == []
+    assert wrong(reader.features(scene.on_each_terrain(scene.features)), scene.features) == []
 
 
 @pytest.mark.parametrize("frame", [None, PAPER, (20, 20, 20), (200, 220, 235)], ids=["image", "paper", "black", "blue"])

@@ -18,12 +18,15 @@ from mapkit.digitize.learning.linear import Reals, sigmoid
 GRADES = 16
 MOST_TEMPLATES = 16  # examples of one class whose marks are sought
 JITTER = 0.6  # matches closer than about this differ only by where the pixels fell
+MARKS_AVERAGED = (1, 4, 12)
+RAREST = 0.005  # a smaller share of the map than this is no rarer
 GOLDEN = 0.6180339887
 
 # Log odds for or against a detector before any example is seen.
 PLAIN_INK = {"color": 2.0, "hue": 2.0}  # these words are the same on any ground
 COVERS_HEX = -8.0  # an ink that can fill a whole hex is more likely the terrain under a feature
 IN_MIDDLE = 1.0  # an ink that shows only by the outline is more likely a hexside's
+ANY_EXAMPLE = 3.0
 BLEND_PER_EXAMPLE = 1.5
 BLEND_EVEN_AT = 5  # examples
 BLEND_AT_MOST = 8.0
@@ -42,16 +45,20 @@ class Detectors:
     grades: NDArray[np.int8]  # hexes x detectors, from 0 for the common run of hexes to GRADES - 1
     counts: Indices  # detectors x grades: how many hexes have each
     prior: Floats  # detectors
-    copied: Mask  # detectors: cut from an example, whose own match is therefore no evidence
+    source: Indices  # detectors: the example that a mark was cut from, or -1
+
+    @property
+    def copied(self) -> Mask:
+        return self.source >= 0
 
     @classmethod
-    def grading(cls, scores: Reals, prior: Reals | float, copied: bool = False) -> Detectors:
+    def grading(cls, scores: Reals, prior: Reals | float, source: int = -1) -> Detectors:
         low = np.partition(scores, len(scores) // 5, axis=0)[len(scores) // 5]
         span = scores.max(axis=0) - low + np.float32(1e-6)
         grades = ((scores - low) * (GRADES / span)).clip(0, GRADES - 1).astype(np.int8)
         width = grades.shape[1]
         counts = np.bincount((grades + GRADES * np.arange(width)).ravel(), minlength=GRADES * width)
-        return cls(grades, counts.reshape(width, GRADES), np.zeros(width) + prior, np.full(width, copied))
+        return cls(grades, counts.reshape(width, GRADES), np.zeros(width) + prior, np.full(width, source))
 
     @classmethod
     def joined(cls, parts: Sequence[Detectors]) -> Detectors:
@@ -59,8 +66,22 @@ class Detectors:
             np.hstack([part.grades for part in parts]),
             np.vstack([part.counts for part in parts]),
             np.concatenate([part.prior for part in parts]),
-            np.concatenate([part.copied for part in parts]),
+            np.concatenate([part.source for part in parts]),
         )
+
+    def any_example(self, merit: Reals) -> Detectors:
+        """Detectors of a likeness to any one example's best marks, for a class that is drawn in several ways."""
+        total = len(self.grades)
+        # How few hexes match as well is the one scale that different marks share.
+        rarity = -np.log(self.counts[:, ::-1].cumsum(axis=1)[:, ::-1] / total + RAREST)
+        scores = np.zeros((total, len(MARKS_AVERAGED)))
+        for source in np.unique(self.source[self.copied]):
+            own = np.flatnonzero(self.source == source)
+            best = own[np.argsort(-merit[own], kind="stable")[: max(MARKS_AVERAGED)]]
+            matches = rarity[best, self.grades[:, best]]
+            matches[source] = 0
+            scores = np.maximum(scores, np.column_stack([matches[:, :count].mean(axis=1) for count in MARKS_AVERAGED]))
+        return Detectors.grading(scores, ANY_EXAMPLE)
 
 
 class DetectorStock:
@@ -112,7 +133,7 @@ class DetectorStock:
                 # A mark's match with itself would squeeze the other grades: give it the next best.
                 apart[place] = apart.max(axis=0)
                 apart[place] = apart.min(axis=0)
-                self._templates[place] = Detectors.grading(-np.hypot(apart, JITTER), 0.0, copied=True)
+                self._templates[place] = Detectors.grading(-np.hypot(apart, JITTER), 0.0, source=place)
         return [self._templates[place] for place in chosen]
 
     def _blends(self, places: Indices, has: Mask) -> Detectors:

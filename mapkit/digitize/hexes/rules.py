@@ -43,8 +43,9 @@ def weigh_rules(stock: DetectorStock, places: Indices, has: Mask) -> Verdict:
     odds, purity = _evidence(detectors, places, has)
     best = np.argsort(-odds.max(axis=1), kind="stable")[:MOST_GROWN]
     grown = stock.grown(detectors.grades[:, best] > odds[best].argmax(axis=1), detectors.prior[best])
-    odds, purity = (np.vstack(pair) for pair in zip((odds, purity), _evidence(grown, places, has), strict=True))
-    detectors = Detectors.joined([detectors, grown])
+    derived = Detectors.joined([grown, detectors.any_example(odds.max(axis=1))])
+    odds, purity = (np.vstack(pair) for pair in zip((odds, purity), _evidence(derived, places, has), strict=True))
+    detectors = Detectors.joined([detectors, derived])
 
     belief = np.exp(TEMPER * (odds - odds.max()))
     believed = np.argsort(-belief.sum(axis=1), kind="stable")[:MOST_BELIEVED]

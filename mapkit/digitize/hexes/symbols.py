@@ -18,7 +18,7 @@ MOST_STRANGE = 0.2  # hexes stranger than this say nothing of a class's usual lo
 PLAIN_WORDS = 4  # a class's ground is its commonest colours
 LEAST_BARE = 0.6  # a symbol leaves this share of the ground showing
 MISSED = 0.1  # the chance that a good reading is wrong about an example
-MARGIN = 1.5  # log odds, since a rule chosen to fit the examples flatters them
+MARGIN = 1.0  # log odds, since a rule chosen to fit the examples flatters them
 SHARPNESS = 1.5
 
 

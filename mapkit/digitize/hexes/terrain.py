@@ -59,7 +59,8 @@ def _typicality(looks: Singles, places: Indices, given: Reals) -> Reals:
 
 def _balanced(weights: Reals, given: Reals) -> Reals:
     even: Reals = weights / (given @ (weights @ given))
-    return even / even.mean()
+    even /= even.mean()
+    return even
 
 
 def _trust(known: Singles, given: Reals, weights: Reals) -> Reals:
