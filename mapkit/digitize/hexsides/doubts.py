@@ -97,7 +97,7 @@ def _unread_lines(learnt: Learnt, lattice: Lattice) -> list[Question]:
 def _suspects(verdict: Verdict, known: Known, index: int) -> list[Question]:
     """Examples that look mistaken about one class."""
     has, looks = known.has[index], verdict.looks
-    blank = has & (verdict.score < CANDIDATE) & (verdict.support <= 0)
+    blank = has & (verdict.score < CANDIDATE) & (verdict.support <= -verdict.pull)
     unlisted = known.lacks[index] & (verdict.seen > 2) & (verdict.support > 0) & (looks.strangeness < NOVEL[0])
     unlisted |= known.lacks[index] & (verdict.support > GAP) & (verdict.score > CANDIDATE / 2)
     suspects = [Question(int(side), NO_LINE, 1 - NO_LINE) for side in np.flatnonzero(blank)]

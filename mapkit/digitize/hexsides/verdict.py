@@ -22,6 +22,7 @@ EVEN = 0.45  # a line is as likely as not
 HOPEFUL = 0.2  # a line cannot be ruled out, so the hexside must not be taught as bare
 CANDIDATE = 0.25  # worth a closer look
 REDEEMED = 0.6  # an example that seemed to show no line does after all
+FADING = 2  # steps before the rim, where a line that is cut off there no longer looks like one
 SAME_LANES = 2  # two classes' paths this close are on one line
 
 # These are log odds.
@@ -136,7 +137,7 @@ class Judge:
 
         near, far = share(np.s_[:middle]), share(np.s_[middle + 1 :])
         score = 0.7 * share(np.s_[:]) + 0.3 * np.minimum(near, far)
-        leaving = (near + share(np.s_[middle - 3 : middle])) / 2
+        leaving = share(np.s_[1 : middle - FADING])
         return np.where(self._rim & self._crosses, leaving, score)
 
     def _seen(self, paths: Paths, score: Floats, examples: Mask) -> Floats:
