@@ -5,6 +5,7 @@ python benchmarks/large_scan.py
 
 import json
 import math
+import os
 import sys
 import tempfile
 from multiprocessing import get_context
@@ -48,19 +49,29 @@ def write_scan(folder: Path, columns: int, rows: int, megapixels: int) -> None:
     (folder / "scan.yaml").write_text(json.dumps({"id": "scan", "image": "scan.jpg", "examples": examples}))
 
 
+def children_cpu() -> float:
+    """Other work on the machine disturbs this less than it does the clock."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def main() -> None:
-    print(f"{'':8}{'megapixels':>12}{'hexes':>8}{'found':>8}{'peak MB':>10}{'seconds':>10}{'time ratio':>12}")
-    seconds = []
+    print(
+        f"{'':8}{'megapixels':>12}{'hexes':>8}{'found':>8}{'peak MB':>10}{'seconds':>10}{'ratio':>8}{'CPU ratio':>12}"
+    )
+    seconds, cpu = [], []
     for name, (columns, rows, megapixels) in SCANS.items():
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             # In a process of its own, or the drawing's memory would be counted as the command's.
             with get_context("spawn").Pool(1) as pool:
                 pool.apply(write_scan, (folder, columns, rows, megapixels))
+            before = children_cpu()
             cost = measure(*MAPKIT, "digitize", folder / "scan.yaml", "-o", folder / "map.json", repeats=1)
+            cpu.append(children_cpu() - before)
             found = len(json.loads((folder / "map.json").read_text(encoding="utf-8"))["hexes"])
         seconds.append(cost.seconds)
-        figures = f"{cost.megabytes:10.0f}{cost.seconds:10.1f}{cost.seconds / seconds[0]:12.1f}"
+        figures = f"{cost.megabytes:10.0f}{cost.seconds:10.1f}{cost.seconds / seconds[0]:8.1f}{cpu[-1] / cpu[0]:12.1f}"
         print(f"{name:8}{megapixels:12}{columns * rows:8}{found:8}{figures}", flush=True)
     print(f"targets: under {MOST_MEGABYTES} MB, and a time ratio of at most {MOST_TIME}")
 
