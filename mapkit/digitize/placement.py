@@ -107,6 +107,8 @@ class Placement:
         """Join each cell that is just beyond the outline to the map, the nearest first."""
         outside = [(cell, path) for cell, path in wanted if cell not in self.on_map]
         for cell, path in sorted(outside, key=lambda entry: self._gap(entry[0])):
+            if self._gap(cell)[0] > _JUST_BEYOND:
+                self.on_map |= self._gridded_area(cell)
             goal = self._nearest(cell)
             if (gap := distance(cell, goal)) > _JUST_BEYOND:
                 message = (
@@ -119,6 +121,19 @@ class Placement:
                 self.on_map |= {cell} & self.atlas.homes.keys()
                 steps = (step(cell, side, self.atlas.orientation) for side in range(6))
                 cell = min(steps, key=lambda other: (distance(other, goal), other not in self.atlas.homes))
+
+    def _gridded_area(self, start: Axial) -> set[Axial]:
+        """Where the map's own grid is drawn round a far example, it is the outline that is wrong."""
+
+        def is_left_out(cell: Axial) -> bool:
+            sheet, index = self.atlas.homes.get(cell, (None, 0))
+            return sheet is not None and cell not in self.on_map and bool(self.atlas.scans[sheet].survey.gridded[index])
+
+        area, edge = set[Axial](), {start}
+        while edge := set(filter(is_left_out, edge - area)):
+            area |= edge
+            edge = {step(cell, side, self.atlas.orientation) for cell in edge for side in range(6)}
+        return area
 
     def _kept(self, site: Site, example: Example) -> tuple[Site, Example] | None:
         if site.cell in self.on_map:

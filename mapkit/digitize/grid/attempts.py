@@ -25,6 +25,7 @@ _CORNER, _FEWEST_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this
 _LEAST_LIKENESS = 0.4
 _LEAST_PROMISE = 0.3  # the likeness that the first few hexes must reach
 _LEAST_SEEN = 0.2  # the share of hexes matched, times their likeness
+_GRIDDED_RING = 4.5  # cells matched, of a cell and its six neighbours
 _OFF_CENTER = 0.08  # hex units
 _CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
 _TRUST: dict[Marks, float] = {"lines": 1.0, "corners": 0.8, "dots": 0.4}  # numbers and symbols can pass for dots
@@ -36,6 +37,7 @@ class Attempt:
 
     lattice: Lattice
     on_map: Mask
+    gridded: Mask
     spacing: float
     shape: Shape
     worth: float  # near 1 for a clear grid all over the image
@@ -73,7 +75,8 @@ def attempt(seed: Seed, pyramid: Pyramid, tone: Tone) -> Attempt | None:
         orientation, tracker.axial[covering] - tracker.axial[on_map][0], centers[covering] * shrink + offset
     )
     worth = shape.likeness * _TRUST[shape.marks] * math.sqrt(share_seen * min(1, 2 * share_of_image))
-    return Attempt(lattice, on_map[covering], seed.spacing, shape, worth)
+    gridded = tracker.seen & (ring_sum(tracker.seen.astype(np.float64)) >= _GRIDDED_RING)
+    return Attempt(lattice, on_map[covering], gridded[covering], seed.spacing, shape, worth)
 
 
 def _is_centered(shape: Shape) -> bool:

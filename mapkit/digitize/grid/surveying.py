@@ -35,6 +35,7 @@ class Survey:
     scale: float  # image pixels to one of `pixels`
     lattice: Lattice
     on_map: Mask
+    gridded: Mask  # the cells whose grid can be seen, on the map or not
 
     def to_image(self, points: Floats) -> Floats:
         """Positions in `pixels` as positions in the image."""
@@ -49,7 +50,7 @@ def survey(image: Image.Image) -> Survey:
     lattice = replace(grid.lattice, centers=(grid.lattice.centers + 0.5) / scale - 0.5)
     if scale > 1:
         pixels = np.asarray(cv2.resize(pixels, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
-    return Survey(pixels, scale, lattice, grid.on_map)
+    return Survey(pixels, scale, lattice, grid.on_map, grid.gridded)
 
 
 def _best_grid(pyramid: Pyramid) -> Attempt:
