@@ -25,7 +25,7 @@ _CORNER, _FEWEST_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this
 _LEAST_LIKENESS = 0.4
 _LEAST_PROMISE = 0.3  # the likeness that the first few hexes must reach
 _LEAST_SEEN = 0.2  # the share of hexes matched, times their likeness
-_GRIDDED_RING = 4.5  # cells matched, of a cell and its six neighbours
+_WHOLE_RING = 6.5  # a cell and all six neighbours; a cell just beyond the map matches too, by the sides that it shares
 _OFF_CENTER = 0.08  # hex units
 _CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
 _TRUST: dict[Marks, float] = {"lines": 1.0, "corners": 0.8, "dots": 0.4}  # numbers and symbols can pass for dots
@@ -75,7 +75,7 @@ def attempt(seed: Seed, pyramid: Pyramid, tone: Tone) -> Attempt | None:
         orientation, tracker.axial[covering] - tracker.axial[on_map][0], centers[covering] * shrink + offset
     )
     worth = shape.likeness * _TRUST[shape.marks] * math.sqrt(share_seen * min(1, 2 * share_of_image))
-    gridded = tracker.seen & (ring_sum(tracker.seen.astype(np.float64)) >= _GRIDDED_RING)
+    gridded = ring_sum(tracker.seen.astype(np.float64)) >= _WHOLE_RING
     return Attempt(lattice, on_map[covering], gridded[covering], seed.spacing, shape, worth)
 
 
@@ -92,7 +92,7 @@ def _playable(tracker: Tracker, pixels: Pixels) -> tuple[Mask, float]:
         return on_map, 0
     cells, frames = Lattice(tracker.orientation, tracker.axial[shown], centers[shown]), frames[shown]
     surrounded = (ring_sum(seen.astype(np.float64)) * seen)[shown]
-    certain = surrounded >= min(6.5, np.quantile(surrounded[surrounded > 0], 0.7))
+    certain = surrounded >= min(_WHOLE_RING, np.quantile(surrounded[surrounded > 0], 0.7))
     usual = mean_cell(tracker.ink, cells.centers[certain], frames[certain])
     on_map[shown] = find_outline(cells, gather(tracker.ink, pixels, cells, frames, usual), certain)
     return on_map, float(on_map[shown].mean())
