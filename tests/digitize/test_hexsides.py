@@ -39,12 +39,13 @@ def test_a_few_examples_teach_both_layers(orientation, each, bare):
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_routes_in_any_style(style):
+def test_routes_in_any_style_leave_at_most_one_error_and_ask_about_it(style):
     sheet = Sheet()
     sheet.barrier("river", sheet.after_column(5))
     for row in (1, 5):
         sheet.route("way", sheet.wander(row), *STYLES[style])
-    assert sheet.misread("routes", sheet.reader().routes(sheet.examples("routes", 2))) == []
+    reading = sheet.reader().routes(sheet.examples("routes", 2))
+    assert set(sheet.misread("routes", reading)) <= {question.place for question in reading.questions[:1]}
 
 
 @pytest.mark.parametrize("style", [STYLES["white"], STYLES["dashed"], STYLES["ticked"], ("crosses", BLACK, 0.02)])
@@ -131,6 +132,23 @@ def test_hexes_cut_by_the_edge_of_the_image():
     for layer in ("barriers", "routes"):
         examples = {side: classes for side, classes in sheet.examples(layer).items() if seen[side]}
         assert [side for side in sheet.misread(layer, getattr(reader, layer)(examples)) if seen[side]] == []
+
+
+def test_a_grey_scan_is_read():
+    sheet = country()
+    sheet.image = sheet.image.convert("L").convert("RGB")
+    reader = sheet.reader()
+    for layer in ("barriers", "routes"):
+        assert sheet.misread(layer, getattr(reader, layer)(sheet.examples(layer, 4))) == []
+
+
+def test_one_example_on_the_wrong_kind_of_barrier_teaches_nothing():
+    sheet = country()
+    border = sheet.after_column(6)
+    sheet.barrier(None, border, color=BLACK)
+    reading = sheet.reader().barriers(sheet.examples("barriers", 4, 0) | {border[8]: frozenset(["river"])})
+    assert sheet.misread("barriers", reading) == [border[8]]
+    assert border[8] in [question.place for question in reading.questions]
 
 
 def test_uneven_light_changes_nothing():

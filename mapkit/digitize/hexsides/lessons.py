@@ -66,10 +66,12 @@ class Tutor:
         sides = rng.choice(np.flatnonzero(known.given), DECOYS)
         self._add(self._within(sides), ~known.has[:, sides], 0)
         unlike = np.array([seed.unlike for seed in seeds])
-        rare = np.clip(1 - (~unlike).mean(axis=1, keepdims=True) / COMMON, 0, 1)
+        rare = np.clip(1 - np.array([[len(seed.twins)] for seed in seeds]) / (COMMON * len(reference)), 0, 1)
         picks, unseen = rng.integers(len(reference), size=ANYWHERE), rng.random(ANYWHERE) < 0.5
         sides = np.where(unseen, rng.integers(self._corridors.count, size=ANYWHERE), reference[picks])
-        self._add(self._within(sides), np.where(unseen, rare, unlike[:, picks] * (2 - rare)), UNCHECKED)
+        # Without colour a barrier differs little from the grid, which the network must not be free to take for one.
+        guess = 0 if self._sites.monochrome and not self._corridors.course.crosses else UNCHECKED
+        self._add(self._within(sides), np.where(unseen, rare, unlike[:, picks] * (2 - rare)), guess)
         return self._lesson()
 
     def from_verdicts(self, verdicts: list[Verdict], sure: Mask, bare: Mask, ink: Singles) -> Lesson:
@@ -120,12 +122,8 @@ class Tutor:
 
     def _add_line(self, index: int, sites: SiteIds, absent: Mask, guess: float | Floats) -> None:
         crosses = self._corridors.course.crosses
-        self._add(
-            sites if crosses else self._sites.beside(sites, self._rng.normal(0, JITTER, len(sites))),
-            absent,
-            guess,
-            index,
-        )
+        shifted = self._sites.beside(sites, self._rng.normal(0, 0 if crosses else JITTER, len(sites)))
+        self._add(shifted, absent, np.where(shifted == sites, guess, IMAGINED), index)
         # The edge of a line is no other class's line. For a route it is not the line either: its middle is wanted.
         aside = self._rng.uniform(1, FLANK_REACH, BESIDE_LINE) * self._rng.choice([-1, 1], BESIDE_LINE)
         beside = absent[:, :BESIDE_LINE].copy()

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.digitize.hexsides.cross_sections import CENTRE, CHANNEL_WEIGHTS, FLANKS, SWING, Singles, colors_of
+from mapkit.digitize.hexsides.cross_sections import BLURRED, CENTRE, CHANNEL_WEIGHTS, FLANKS, SWING, Singles, colors_of
 from mapkit.digitize.lattice import Floats, Lattice, Pixels
 
 SiteIds = NDArray[np.int32]
@@ -30,6 +30,7 @@ BAND_SITES = 100_000  # described at once
 BORDER = 24  # pixels round a band, for what is read beyond it
 GRID_REACH = 4  # lanes: further from the grid than this is all the same
 SAMPLE = 6000
+TINT = 8  # levels of chroma
 
 # A description is a cross-section, then how the site lies against the grid, and how plainly a line runs through it.
 GRID_DISTANCE, ASKEW, COHERENCE, FEATURES = range(3 * (SWING + 1), 3 * (SWING + 1) + 4)
@@ -55,6 +56,12 @@ class Sites:
         for top in range(0, self.height, rows):
             self._describe(picture, grid, top, min(top + rows, self.height))
         self.features = self.features.reshape(-1, FEATURES)
+
+    @cached_property
+    def monochrome(self) -> bool:
+        """Whether the scan is all of one tint, so that only darkness and shape tell lines apart."""
+        chroma = self.features[:: max(1, len(self.features) // (10 * SAMPLE)), 3 * BLURRED + 1 : 3 * BLURRED + 3]
+        return bool(np.ptp(np.quantile(chroma, (0.001, 0.999), axis=0), axis=0).max() < TINT)
 
     def position(self, points: Floats) -> Floats:
         """Pixels of the scan as (column, row) of the mesh."""

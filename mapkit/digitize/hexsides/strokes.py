@@ -25,6 +25,7 @@ OFF_CENTRE = 0.65  # the share of its strength that a stroke loses at the very e
 TWIN = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
 CLOSE_MATCH, LOOSE_MATCH = 0.5, 0.75  # likewise for another example's stroke; loose will do if few others are nearer
 MATCH_RANK = 0.12
+CONSENSUS = 3  # with this many barrier examples alike, one that is like none of them needs a second
 ODD_COLOR = 60.0  # levels
 COUSIN = 0.75
 LEAST_RELIEF = 6.0  # levels of colour; with less than this beside the grid in every example, there is nothing to learn
@@ -39,7 +40,7 @@ class Seeds:
     lines: SiteIds  # examples x steps
     sound: Mask  # for each example; not so when it shows no line, and nothing like the others
     twins: SiteIds  # reference hexsides x steps: lines that are very like an example's
-    unlike: Mask  # for each reference hexside: it has no twin
+    unlike: Mask  # for each reference hexside: it may be taught as lacking the class
     blank: bool  # no example shows anything
     cousins: Indices  # reference hexsides that may show the class in another guise, likeliest first
 
@@ -92,9 +93,18 @@ class Strokes:
         plain = (strength >= WEAK * np.median(strength)) & ~(everywhere & (2 * everywhere.sum() < len(rows)))
         plain[strength.argmax()] = True
         sound = plain | matches[plain].any(axis=0)
+        backed = (matches & ~np.eye(len(rows), dtype=bool)).any(axis=0)
+        if not self._corridors.course.crosses and (sound & backed).sum() >= CONSENSUS:
+            sound &= backed  # every hexside has something along it, so a slip of the hand would always teach something
         nearest = (to_reference / far[..., None])[sound].min(axis=0)
-        unlike = nearest.min(axis=1) > TWIN
-        twins = self._reference.sites[np.arange(len(nearest)), nearest.argmin(axis=1)][~unlike]
+        twinned = nearest.min(axis=1) <= TWIN
+        twins = self._reference.sites[np.arange(len(nearest)), nearest.argmin(axis=1)][twinned]
+        # A barrier of the same ink may be the class on other ground: it is taught neither way.
+        tint = distances(found.inks[rows, picked][sound], self._reference.inks.reshape(-1, 3)).min(axis=0)
+        akin = (tint.reshape(nearest.shape) < ODD_COLOR / 2) & (
+            self._reference.strength > WEAK / 2 * np.median(strength)
+        )
+        unlike = ~twinned & (self._corridors.course.crosses | ~akin.any(axis=1))
         blank = bool(_relief(every - self._ordinary).max() < LEAST_RELIEF)
         cousins = self._cousins(to_reference[sound], usual[sound], float(np.median(strength[sound])), others)
         return Seeds(found.sites[rows, picked], sound, twins, unlike, blank, cousins)

@@ -42,6 +42,7 @@ REFUTED = 6.0  # against a look that is nearer an example without the class than
 # On the scale of `Looks`.
 FAMILIAR = 1.5
 STRANGE_BARRIER, STRANGE_ROUTE = 2.5, 2.0  # more things resemble a route, which may lie anywhere
+STRANGE_GREY_BARRIER = 1.7  # without colour, the grid on dark ground is much like a barrier
 AT_EDGE = 0.7  # how much of that is left where the map's frame may run
 
 FRAME_SHARE = 0.3  # ink along this much of the rim, and twice as often as elsewhere, is the map's frame
@@ -95,7 +96,8 @@ class Judge:
         self._rim = lattice.sides[:, 2] < 0
         outermost = lattice.neighbours.min(axis=1) < 0
         at_edge = ~self._rim & outermost[lattice.sides[:, [0, 2]]].all(axis=1) if self._crosses else self._rim
-        self._strange = (STRANGE_ROUTE if self._crosses else STRANGE_BARRIER) * np.where(at_edge, AT_EDGE, 1)
+        barrier = STRANGE_GREY_BARRIER if sites.monochrome else STRANGE_BARRIER
+        self._strange = (STRANGE_ROUTE if self._crosses else barrier) * np.where(at_edge, AT_EDGE, 1)
 
     def weigh(self, known: Known, sound: list[Mask], ink: Singles) -> list[Verdict]:
         """`ink` is classes x sites."""
