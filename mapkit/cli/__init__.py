@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import io
 import os
 import sys
@@ -13,8 +12,7 @@ import click
 
 from mapkit.cli.common import report
 from mapkit.files.findings import DataError, MapkitError
-
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # a large map is millions of objects, and none of them in a cycle
+from mapkit.files.json_reader import collector_paused
 
 # In the order of the work: each command, and its module.
 _COMMANDS = {
@@ -59,13 +57,15 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="hex-mapkit", prog_name="mapkit")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Turn the scan of a hex wargame map into validated JSON, and apply its errata.
 
     Exit 0: done. Exit 1: the data is wrong. Exit 2: the call is wrong, or a file cannot be read.
     """
     # The digitizer has threads of its own, and those of numpy's BLAS would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if ctx.invoked_subcommand != "edit":  # the only command that runs long enough for garbage to matter
+        ctx.with_resource(collector_paused())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import median
 
@@ -19,6 +19,7 @@ from mapkit.validate.suspect import Suspect
 _LARGEST_HOLE = 6  # hexes; a larger gap is a lake or a chart, and meant
 _MOST_NOTCHES = 2
 _IDS_SAMPLED = 40
+_CENTERS_SAMPLED = 400
 _MOST_OUT_OF_SEQUENCE = 0.25  # as a share of all ids; more is another scheme, not a slip
 _CENTER_TOLERANCE = 0.45  # of the usual distance between neighbours
 
@@ -127,19 +128,23 @@ def _centers_off(map: Map) -> Iterator[Suspect]:
     """A centre that is at the wrong distance from most of its neighbours."""
     if len(map.data.get("images", ())) > 1:
         return  # sheets need not have one scale
-    hexes = map.hexes
-    placed = {cell: (name, hexes[name].get("center")) for cell, name in map.layout.ids.items()}
-    pairs = [
-        (math.dist(center, other[1]), name, other[0])
-        for dq, dr in STEPS[map.orientation][:3]
-        for (q, r), (name, center) in placed.items()
-        if center and (other := placed.get((q + dq, r + dr))) and other[1]
-    ]
-    if not pairs:
+    centers = {cell: map.data["hexes"][name].get("center") for name, cell in map.layout.axial.items()}
+
+    def gaps(cells: Iterable[Axial], least: float = 0, most: float = -1) -> list[tuple[float, Axial, Axial]]:
+        """The distances between neighbours that lie outside a range."""
+        return [
+            (gap, (q, r), (q + dq, r + dr))
+            for q, r in cells
+            if (center := centers[q, r])
+            for dq, dr in STEPS[map.orientation][:3]
+            if (other := centers.get((q + dq, r + dr))) and not least <= (gap := math.dist(center, other)) <= most
+        ]
+
+    if not (sample := gaps(spread(list(centers), _CENTERS_SAMPLED))):
         return
-    usual = median(pair[0] for pair in spread(pairs, 999))
-    odd = Counter(name for gap, *names in pairs if abs(gap - usual) > _CENTER_TOLERANCE * usual for name in names)
-    for hex_id, count in odd.items():
+    usual = median(gap for gap, *_ in sample)
+    pairs = gaps(centers, (1 - _CENTER_TOLERANCE) * usual, (1 + _CENTER_TOLERANCE) * usual)
+    for hex_id, count in Counter(map.layout.ids[cell] for _, *cells in pairs for cell in cells).items():
         if count >= max(2, len(map.layout.neighbours(hex_id)) / 2):
             message = f"the centre of {hex_id} is not among those of its neighbours; check center and axial"
             yield Suspect("center-off-grid", hex_id, message, ("hexes", hex_id, "center"))
