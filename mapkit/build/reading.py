@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -47,6 +48,7 @@ def _read(recipe: Recipe, progress: Progress, digitizer: Digitizer | None) -> Re
     from mapkit.digitize.digitizer import Digitizer
     from mapkit.digitize.summary import summary
 
+    gc.collect()  # the previous scan, which the command line's paused collector would keep
     try:
         result = (digitizer or Digitizer()).read(recipe, progress)
     except MapkitError as error:
