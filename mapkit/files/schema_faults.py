@@ -45,6 +45,7 @@ def schema_faults(document: Document, kind: Kind) -> list[SchemaFault]:
         SchemaFault(path, document.finding(path, code, message, at=place_in(path), key=on_key))
         for path, code, message, on_key in explained
     ]
+    faults.sort(key=lambda fault: (fault.finding.line, fault.finding.column, fault.finding.message))
     # The two validators differ on a few patterns, such as $ before a final line break.
     return faults or [SchemaFault((), document.finding((), "schema", f"a name or id is not allowed in a {kind}"))]
 

@@ -86,9 +86,9 @@ class _Checker:
         if orientation is None:
             return self.data
         parser = PlaceParser(Layout(orientation, axial))
-        for hex_id in self.data.get("control_points", {}).keys() - self.data["hexes"].keys():
+        for hex_id in sorted(self.data.get("control_points", {}).keys() - self.data["hexes"].keys()):
             self._report(("control_points", hex_id), "unknown-hex", f"no hex {hex_id} for this control point", key=True)
-        for space in self.data.get("spaces", {}).keys() & axial.keys():
+        for space in sorted(self.data.get("spaces", {}).keys() & axial.keys()):
             self._report(("spaces", space), "duplicate-key", f"{space} is also a hex's id; rename it", key=True)
         hexsides = self._renamed("hexsides", self._hexside_ids(parser))
         links = self._renamed("links", self._link_ids(parser.layout))
@@ -98,7 +98,7 @@ class _Checker:
         self.findings.append(self.document.finding(path, code, message, severity, at=str(path[1]), key=key))
 
     def _check_names(self, table: str, place: str, record: Json) -> None:
-        for field in _NAME_FIELDS.intersection(record):
+        for field in filter(_NAME_FIELDS.__contains__, record):
             known, value = self.known.get(field), record[field]
             if known is None or (value in known if field == "terrain" else all(name in known for name in value)):
                 continue
