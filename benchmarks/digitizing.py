@@ -3,7 +3,6 @@
 python benchmarks/digitizing.py RECIPE...
 """
 
-import os
 import sys
 import tempfile
 import time
@@ -43,7 +42,6 @@ def learning_again(recipe: mapkit.Recipe) -> dict[str, float]:
 
 
 def main(paths: list[str]) -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
     recipes = [mapkit.load_recipe(path) for path in paths]
     ratios = [whole_process(recipe) for recipe in recipes]
     shares = [learning_again(recipe) for recipe in recipes]

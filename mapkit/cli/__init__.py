@@ -63,7 +63,7 @@ def main(ctx: click.Context) -> None:
 
     Exit 0: done. Exit 1: the data is wrong. Exit 2: the call is wrong, or a file cannot be read.
     """
-    # The digitizer has threads of its own, and those of numpy's BLAS would only spin beside them.
+    # mapkit never uses BLAS's threads, so they need not be started.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if ctx.invoked_subcommand != "edit":  # the only command that runs long enough for garbage to matter
         ctx.with_resource(collector_paused())

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from threadpoolctl import ThreadpoolController
+
 from mapkit.digitize.assembly import Assembly, Doubt
 from mapkit.digitize.atlas import Atlas
 from mapkit.digitize.lessons import PLACEHOLDER, Lessons
@@ -46,6 +48,7 @@ class Digitizer:
     """Reads recipes. It keeps what it has worked out, so the same recipe with one more example takes a moment."""
 
     def __init__(self) -> None:
+        self._libraries = ThreadpoolController()
         self._scans: dict[Hashable, Scan] = {}
         self._atlas: tuple[Hashable, Atlas] | None = None
         self._lessons: tuple[Hashable, Lessons] | None = None
@@ -59,7 +62,8 @@ class Digitizer:
             findings: list[Finding] = []
             printed = printed_map(without_source(load_map(recipe.base, findings=findings)), recipe, findings)
             return Digitized(printed, (), {}, tuple(findings), {}, [], "base", [])
-        with collector_paused():
+        # How BLAS splits a sum changes its rounding, and so the result; its threads would also spin beside ours.
+        with collector_paused(), self._libraries.limit(limits=1, user_api="blas"):
             return self._read(recipe, progress)
 
     def _read(self, recipe: Recipe, progress: Progress) -> Digitized:
