@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would spin beside the other test workers
 
+os.environ["MAPKIT_TRACEBACK"] = "1"  # so that a crash cannot pass for a refusal
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from mapkit.cli.common import report
-from mapkit.files.findings import DataError, MapkitError
+from mapkit.files.findings import DataError, Finding, MapkitError
 from mapkit.files.json_reader import collector_paused
 
 # In the order of the work: each command, and its module.
@@ -53,6 +53,24 @@ class _Commands(click.Group):
         except MapkitError as error:
             report(error.findings)
             ctx.exit(1 if isinstance(error, DataError) else 2)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            if os.environ.get("MAPKIT_TRACEBACK"):
+                raise
+            report([_unexpected(error)])
+            ctx.exit(2)
+
+
+def _unexpected(error: Exception) -> Finding:
+    if isinstance(error, MemoryError):
+        return Finding(code="out-of-memory", message="mapkit ran out of memory; no file was changed")
+    if isinstance(error, OSError):
+        return Finding(
+            file=error.filename and str(error.filename), code="unreadable", message=error.strerror or str(error)
+        )
+    message = f"mapkit failed with {error!r}; please report this, with what it prints under MAPKIT_TRACEBACK=1"
+    return Finding(code="internal-error", message=message)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

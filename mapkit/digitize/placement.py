@@ -44,8 +44,9 @@ class Placement:
         self._extend([(cell, path) for cell, path in self._wanted if cell not in excluded])
         raise_on_errors(self.findings)
         self.on_map -= excluded
-        if not self.on_map:
-            raise self.document.error(("playable", "exclude"), "bad-recipe", "this takes every hex off the map")
+        if not any({(q + 1, r), (q, r + 1)} <= self.on_map for q, r in self.on_map):
+            message = "this leaves too little to learn from; to keep so few hexes, delete the rest in an annotation"
+            raise self.document.error(("playable", "exclude"), "bad-recipe", message)
         self.examples = [pair for site, example in placed if (pair := self._kept(site, example))]
 
     def _playable(self, key: str) -> set[Axial]:

@@ -116,6 +116,7 @@ def test_hexes_go_on_and_off_the_map(read):
         ({"examples": {"terrain": {"clear": [410, 308]}}}, "ambiguous"),
         ({"anchors": {"0101": pixel(DRAWN, "0101"), "0102": pixel(DRAWN, "0101")}}, "anchor-twice"),
         ({"anchors": {"0101": pixel(DRAWN, "0101"), "0102": pixel(DRAWN, "0102")}}, "anchors-ambiguous"),
+        ({"playable": {"exclude": sorted(DRAWN.centers)[2:]}}, "bad-recipe"),
         ({"size": [100, 100]}, "image-size"),
     ],
 )

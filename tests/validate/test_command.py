@@ -105,3 +105,14 @@ def test_a_bad_map_to_check_against_is_a_finding_too():
 def test_faults_of_a_recipe_alone(here, more, code):
     (here / "r.yaml").write_text(RECIPE + more)
     assert codes("r.yaml", "--strict") == (1, [code])
+
+
+@pytest.mark.parametrize(("error", "code"), [(KeyError("x"), "internal-error"), (MemoryError(), "out-of-memory")])
+def test_a_failure_of_mapkit_itself_is_a_message_too(monkeypatch, error, code):
+    def fail(*arguments, **options):
+        raise error
+
+    monkeypatch.delenv("MAPKIT_TRACEBACK")
+    monkeypatch.setattr("mapkit.validate.files.validate_files", fail)
+    result = run("validate", "good.map.json")
+    assert (result.exit_code, result.stderr.endswith(f"[{code}]\n")) == (2, True)
