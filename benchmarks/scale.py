@@ -80,7 +80,7 @@ def main(hexes: int) -> None:
         for name in ("patch", "diff"):
             print(f"  {name} takes {small[name].seconds / bare.seconds:.1f} times a JSON load and dump")
         print("at ten times the size")
-        for name, cost in costs(folder, 10 * hexes, 1).items():
+        for name, cost in costs(folder, 10 * hexes, 2).items():
             time, memory = cost.seconds / small[name].seconds, cost.megabytes / small[name].megabytes
             print(f"  {name} takes {time:.1f} times the time and {memory:.1f} times the memory")
     nothing = measure(sys.executable, "-c", "pass", repeats=9).seconds

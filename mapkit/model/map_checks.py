@@ -15,9 +15,9 @@ from mapkit.model.canonical import canonical_part
 from mapkit.model.effects import is_well_formed
 from mapkit.model.layout import Layout, pair_id
 from mapkit.model.places import PlaceError, PlaceParser
-from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, NOUNS, TABLES, definitions
+from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, NOUNS, SET_FIELDS, TABLES, definitions
 
-_NAME_FIELDS = frozenset(NAME_FIELDS)
+_HOLDS_NAMES = frozenset({*SET_FIELDS, "lines"})
 
 
 def check_map(document: Document) -> tuple[Json, list[Finding]]:
@@ -78,7 +78,8 @@ class _Checker:
 
     def run(self) -> Json:
         for table in TABLES.values():
-            for place, record in self.data.get(table, {}).items():
+            records = self.data.get(table, {})
+            for place, record in records.items() if not self._all_names_known(records) else ():
                 self._check_names(table, place, record)
         self._check_groups()
         axial = self._coordinates()
@@ -97,12 +98,17 @@ class _Checker:
     def _report(self, path: KeyPath, code: str, message: str, severity: Severity = "error", key: bool = False) -> None:
         self.findings.append(self.document.finding(path, code, message, severity, at=str(path[1]), key=key))
 
+    def _all_names_known(self, records: Json) -> bool:
+        """A quick pass, which spares a sound map the slower one that finds the places."""
+        used = {("terrain", terrain) for terrain in {record.get("terrain") for record in records.values()} if terrain}
+        for record in [record for record in records.values() if not _HOLDS_NAMES.isdisjoint(record)]:
+            used.update((field, name) for field in SET_FIELDS if field in record for name in record[field])
+            used.update(("routes", line["route"]) for line in record.get("lines", ()))
+        return all(name in self.known.get(field, ()) for field, name in used)
+
     def _check_names(self, table: str, place: str, record: Json) -> None:
-        for field in filter(_NAME_FIELDS.__contains__, record):
-            known, value = self.known.get(field), record[field]
-            if known is None or (value in known if field == "terrain" else all(name in known for name in value)):
-                continue
-            for name, path in each(value, (table, place, field)):
+        for field in [field for field in record if field in NAME_FIELDS]:
+            for name, path in each(record[field], (table, place, field)):
                 self._check_name(field, name, path)
         for index, line in enumerate(record.get("lines", ())):
             self._check_name("routes", line["route"], (table, place, "lines", index, "route"))

@@ -143,7 +143,15 @@ def _centers_off(map: Map) -> Iterator[Suspect]:
     if not (sample := gaps(spread(list(centers), _CENTERS_SAMPLED))):
         return
     usual = median(gap for gap, *_ in sample)
-    pairs = gaps(centers, (1 - _CENTER_TOLERANCE) * usual, (1 + _CENTER_TOLERANCE) * usual)
+    least, most = (1 - _CENTER_TOLERANCE) * usual, (1 + _CENTER_TOLERANCE) * usual
+    # One direction is enough to show where the rest are worth measuring.
+    doubtful = [
+        (q, r)
+        for (q, r), center in centers.items()
+        if center and not ((below := centers.get((q, r + 1))) and least <= math.dist(center, below) <= most)
+    ]
+    near = {(q + dq, r + dr) for q, r in doubtful for dq in (-1, 0, 1) for dr in (-1, 0, 1, 2)}
+    pairs = gaps(sorted(cell for cell in near if cell in centers), least, most)
     for hex_id, count in Counter(map.layout.ids[cell] for _, *cells in pairs for cell in cells).items():
         if count >= max(2, len(map.layout.neighbours(hex_id)) / 2):
             message = f"the centre of {hex_id} is not among those of its neighbours; check center and axial"

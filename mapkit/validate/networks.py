@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mapkit.files.document import as_list
-from mapkit.geometry.hexes import opposite
+from mapkit.geometry.hexes import STEPS, Axial, opposite
 from mapkit.geometry.lines import depth
 from mapkit.geometry.redrawing import ends_on_sides
 from mapkit.model.derived import courses_by_route
+from mapkit.model.layout import Layout
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import LAYERS, NOUNS
 from mapkit.validate.suspect import Suspect
@@ -32,7 +34,7 @@ def network_suspects(map: Map) -> Iterator[Suspect]:
                 exits.setdefault(name, {}).setdefault(hex_id, []).append(side)
     for (layer, name), hexsides in members.items():
         if _flag(map, layer, name, "continuous") is not False:
-            yield from _lone_hexsides(map, layer, name, hexsides, exits.get(name, {}))
+            yield from _lone_hexsides(map, layer, name, hexsides)
             yield from _gaps(map, name, exits[name]) if layer == "routes" else ()
     yield from _dry_ports(map)
     yield from _line_faults(map, exits)
@@ -43,15 +45,21 @@ def _flag(map: Map, layer: str, name: str, key: str) -> Any:
     return entry.get(key, entry.get("properties", {}).get(key))
 
 
-def _lone_hexsides(
-    map: Map, layer: str, name: str, hexsides: set[str], exits: Mapping[str, list[int]]
-) -> Iterator[Suspect]:
-    def is_lone(hexside: str) -> bool:
-        if layer == "barriers":
-            return hexsides.isdisjoint(map.layout.adjoining(hexside))
-        return all(len(exits[hex_id]) == 1 for hex_id in map.layout.hexes_of(hexside))
+def _ends(layout: Layout, hexside: str, layer: str) -> tuple[Axial, Axial]:
+    """Where a barrier can go on (two corners, in thirds of an axial step), or a route (two hexes)."""
+    hex_id, side = layout.borders(hexside)[0]
+    (q, r), steps = layout.axial[hex_id], STEPS[layout.orientation]
+    (dq, dr), before, after = steps[side], steps[side - 1], steps[side - 5]
+    if layer == "routes":
+        return (q, r), (q + dq, r + dr)
+    q, r = 3 * q + dq, 3 * r + dr
+    return (q + before[0], r + before[1]), (q + after[0], r + after[1])
 
-    lone = sorted(filter(is_lone, hexsides))
+
+def _lone_hexsides(map: Map, layer: str, name: str, hexsides: set[str]) -> Iterator[Suspect]:
+    ends = {hexside: _ends(map.layout, hexside, layer) for hexside in hexsides}
+    meetings = Counter(end for pair in ends.values() for end in pair)
+    lone = sorted(hexside for hexside, (a, b) in ends.items() if meetings[a] == meetings[b] == 1)
     runs_on = _flag(map, layer, name, "continuous") or _flag(map, layer, name, "water")
     # Where the legend does not say, the rest of the class shows whether it comes in runs.
     if runs_on or len(hexsides) - len(lone) >= max(2, _MOSTLY_JOINED * (len(hexsides) - 1)):
