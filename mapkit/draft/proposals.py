@@ -199,7 +199,7 @@ class Proposer:
         return operation
 
     def _locate(self, clause: Clause) -> None:
-        """ "Durban lies in 3626", or "Ramree port is in 3630"."""
+        """A named place, or its feature, is said to lie in a hex."""
         match = clause.match
         name = (match["name"] or match["new"])[0]
         targets, stated = (select(match[group], self._map).places for group in ("places", "others"))
