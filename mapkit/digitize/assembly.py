@@ -73,7 +73,7 @@ class Assembly:
                 questions.append(Question(best, chance, _WORTH_OF_A_DISAGREEMENT))
             for index in indices:
                 classes[index], confidence[index] = classes[best], chance
-        return LayerReading(classes, confidence, questions + reading.questions)
+        return replace(reading, classes=classes, confidence=confidence, questions=questions + reading.questions)
 
     def doubts(self, readings: dict[Layer, LayerReading]) -> list[Doubt]:
         asked = [(q, layer, self.ids(layer)[q.place]) for layer, r in readings.items() for q in r.questions]

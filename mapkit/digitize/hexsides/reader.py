@@ -48,7 +48,9 @@ class HexsideReader:
         if self._traced is None or self._traced[0] is not routes:
             learnt = routes.learnt
             paths = [verdict.paths for verdict in learnt.verdicts]
-            self._traced = routes, trace(self._sites, self._lattice, learnt.known.names, learnt.has, learnt.ink, paths)
+            # From the reading's own classes, which differ from what was learnt where another sheet overruled it.
+            has = np.array([[name in classes for classes in routes.classes] for name in learnt.known.names])
+            self._traced = routes, trace(self._sites, self._lattice, learnt.known.names, has, learnt.ink, paths)
         return self._traced[1]
 
     def colors(self, layer: str) -> dict[str, tuple[int, int, int]]:
