@@ -97,14 +97,12 @@ def _compare_for_git(files: tuple[Path, ...], printed: Path | None) -> Diff | No
 
 def _compare(old: Path, new: Path, printed: Path | None) -> Diff:
     from mapkit.diff.comparing import diff_errata, diff_maps
-    from mapkit.files.json_reader import collector_paused
     from mapkit.model.errata import load_errata
 
     # git names the null device for the missing side of a file that is added or deleted.
     paths = [None if path in (Path(os.devnull), Path("/dev/null")) else path for path in (old, new)]
     if printed is None:
-        with collector_paused():
-            return diff_maps(*(open_map(path) if path else None for path in paths))
+        return diff_maps(*(open_map(path) if path else None for path in paths))
     findings: list[Finding] = []
     sheets = [load_errata(path, findings=findings) if path else None for path in paths]
     report(findings)

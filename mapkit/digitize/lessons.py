@@ -9,12 +9,10 @@ import numpy as np
 
 from mapkit.digitize.hexes import HexReader
 from mapkit.digitize.hexsides import HexsideReader
+from mapkit.digitize.hexsides.tracing import Lines
 from mapkit.digitize.mosaic import Mosaic
 from mapkit.digitize.reading import Examples, LayerReading
-from mapkit.geometry.hexes import Point
 from mapkit.model.vocabulary import HEX_LAYERS, Layer
-
-Lines = dict[int, list[tuple[str, list[Point]]]]
 
 PLACEHOLDER = "terrain-{}"
 

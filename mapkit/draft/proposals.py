@@ -8,7 +8,7 @@ from mapkit.draft.grammar import Clause
 from mapkit.draft.selection import NotPlainError, are_hexsides, path_of, select
 from mapkit.draft.tokens import CLASS, HEX, NAME, Sense, Token, Tokens, find_all, only
 from mapkit.draft.words import Words
-from mapkit.files.document import Json, as_list
+from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.files.findings import listing
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import FIELDS, NOUNS
@@ -33,13 +33,9 @@ class Proposal:
     questions: list[Question] = field(default_factory=list)
 
 
-def _one_or_list(values: list[str]) -> str | list[str]:
-    return values[0] if len(values) == 1 else values
-
-
 def _grouped(senses: list[Sense]) -> Json:
     fields = dict.fromkeys(field for field, _ in senses)
-    return {field: _one_or_list([name for other, name in senses if other == field]) for field in fields}
+    return {field: one_or_list([name for other, name in senses if other == field]) for field in fields}
 
 
 class Proposer:
@@ -149,7 +145,7 @@ class Proposer:
                 self._proposal.questions.append(Question(text, []))
 
     def _changes(self, clause: Clause, places: list[str], *, on_hexsides: bool) -> list[Json]:
-        change = {"at": _one_or_list(places)} | self._operation(clause, places, on_hexsides=on_hexsides)
+        change = {"at": one_or_list(places)} | self._operation(clause, places, on_hexsides=on_hexsides)
         if clause.verb != "moves":
             return [change]
         others = select(clause.match["others"], self._map).places
@@ -161,7 +157,7 @@ class Proposer:
             return [change]
         if not all(self._has(place, moved) for place in places):
             self._expect(others, moved)
-        return [{"at": _one_or_list(others), "remove": _grouped(moved)}, change]
+        return [{"at": one_or_list(others), "remove": _grouped(moved)}, change]
 
     def _has(self, place: str, senses: list[Sense]) -> bool:
         return all(name in as_list(self._map.record(place).get(field)) for field, name in senses)
@@ -226,7 +222,7 @@ class Proposer:
         self._proposal.changes.append({"at": target, "add": _grouped(kinds)})
         if sources := [place for place in sources if place != target]:
             is_named = len(sources) == 1 and ("name", sources[0]) in name.senses
-            self._proposal.changes.append({"at": _one_or_list(sources), "remove": _grouped(kinds)})
+            self._proposal.changes.append({"at": one_or_list(sources), "remove": _grouped(kinds)})
             if is_named:
                 move = {"at": sources[0], "move": {"to": target, "name": True}}
                 self._proposal.questions.append(Question(f"does the name {name.text} move with it?", [move]))
@@ -235,7 +231,7 @@ class Proposer:
             if beside:
                 text = f"the map has a {kinds[0][1]} next door, in {listing(beside)}; is that the same one, misplaced?"
                 self._proposal.questions.append(
-                    Question(text, [{"at": _one_or_list(beside), "remove": _grouped(kinds)}])
+                    Question(text, [{"at": one_or_list(beside), "remove": _grouped(kinds)}])
                 )
 
     def _name(self, clause: Clause) -> None:
@@ -259,4 +255,4 @@ class Proposer:
             self._proposal.doubts.append(
                 f"not all of these are level {before} on the map; is it misread, or the sheet?"
             )
-        self._proposal.changes.append({"at": _one_or_list(selection.places), **guard, "set": {"elevation": int(level)}})
+        self._proposal.changes.append({"at": one_or_list(selection.places), **guard, "set": {"elevation": int(level)}})

@@ -77,3 +77,8 @@ def each(value: Any, path: KeyPath) -> list[tuple[Any, KeyPath]]:
     if isinstance(value, list):
         return [(item, (*path, index)) for index, item in enumerate(value)]
     return [] if value is None else [(value, path)]
+
+
+def one_or_list(values: list[str]) -> str | list[str]:
+    """How such a field is written."""
+    return values[0] if len(values) == 1 else values

@@ -73,7 +73,7 @@ def _holes(layout: Layout, numbering: Numbering | None) -> Iterator[Suspect]:
     }
     for cell in sorted(gaps):
         if _is_enclosed(layout, cell):
-            around = [layout.ids[c] for side in range(6) if (c := step(cell, side, layout.orientation)) in layout.ids]
+            around = _hexes_around(layout, cell)
             name = numbering.axial_to_id(cell) if numbering else None
             missing = f"{name} is missing" if name else "a hex is missing"
             message = f"{missing} inside the map, next to {', '.join(sorted(around))}; add it, or silence this"
@@ -100,10 +100,14 @@ def _notches(layout: Layout, numbering: Numbering) -> Iterator[Suspect]:
             missing += [(lane, along) if flat else (along, lane) for along in sorted(lacking)]
     notches = [cell for cell in missing if not _is_enclosed(layout, cell)] if len(missing) <= _LARGEST_HOLE else []
     for cell in notches if len(notches) <= _MOST_NOTCHES else ():
-        around = sorted(layout.ids[c] for side in range(6) if (c := step(cell, side, layout.orientation)) in layout.ids)
+        around = sorted(_hexes_around(layout, cell))
         if len(around) > 2 and (name := numbering.axial_to_id(cell)) not in layout.axial:
             message = f"{name} is missing from the map's straight edge; add it, or silence this"
             yield Suspect("hole", name, message, ("hexes", around[0]))
+
+
+def _hexes_around(layout: Layout, cell: Axial) -> list[str]:
+    return [layout.ids[c] for side in range(6) if (c := step(cell, side, layout.orientation)) in layout.ids]
 
 
 def _is_enclosed(layout: Layout, start: Axial) -> bool:

@@ -32,8 +32,7 @@ class HexsideReader:
     def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
         self._pixels, self._lattice = pixels, lattice
         self._learners: dict[str, LayerLearner] = {}
-        self._latest: dict[str, tuple[Examples, _Reading]] = {}
-        self._traced: tuple[LayerReading, Lines] | None = None
+        self._latest: dict[str, Learnt] = {}
 
     def barriers(self, examples: Examples) -> LayerReading:
         return self._read("barriers", examples)
@@ -45,19 +44,17 @@ class HexsideReader:
         """For each hex that a route enters, its lines as (class, points in hex units). `routes` is from `routes()`."""
         if not isinstance(routes, _Reading):
             return {}
-        if self._traced is None or self._traced[0] is not routes:
-            learnt = routes.learnt
-            paths = [verdict.paths for verdict in learnt.verdicts]
-            # From the reading's own classes, which differ from what was learnt where another sheet overruled it.
-            has = np.array([[name in classes for classes in routes.classes] for name in learnt.known.names])
-            self._traced = routes, trace(self._sites, self._lattice, learnt.known.names, has, learnt.ink, paths)
-        return self._traced[1]
+        learnt = routes.learnt
+        # From the reading's own classes, which differ from what was learnt where another sheet overruled it.
+        has = np.array([[name in classes for classes in routes.classes] for name in learnt.known.names])
+        paths = [verdict.paths for verdict in learnt.verdicts]
+        return trace(self._sites, self._lattice, learnt.known.names, has, learnt.ink, paths)
 
     def colors(self, layer: str) -> dict[str, tuple[int, int, int]]:
         """The ink of each class, as last learnt."""
         if layer not in self._latest:
             return {}
-        learnt = self._latest[layer][1].learnt
+        learnt = self._latest[layer]
         found = zip(learnt.known.names, learnt.verdicts, learnt.has, strict=True)
         return {name: self._sites.ink_color(verdict.paths.sites[:, has].ravel()) for name, verdict, has in found}
 
@@ -70,17 +67,13 @@ class HexsideReader:
         if not any(examples.values()):
             self._latest.pop(layer, None)
             return LayerReading([frozenset()] * count, np.ones(count), [])
-        if layer in self._latest and self._latest[layer][0] == examples:
-            return self._latest[layer][1]
         if layer not in self._learners:
             self._learners[layer] = LayerLearner(self._sites, self._lattice, COURSES[layer])
-        learnt = self._learners[layer].learn(Known.of(examples, count))
+        learnt = self._latest[layer] = self._learners[layer].learn(Known.of(examples, count))
         kinds, kind_of = np.unique(learnt.has, axis=1, return_inverse=True)
         sets = [frozenset(name for name, has in zip(learnt.known.names, kind, strict=True) if has) for kind in kinds.T]
-        reading = _Reading(
+        return _Reading(
             [sets[kind] for kind in kind_of.ravel()],
             *assess(learnt, self._lattice, COURSES[layer].crosses),
             learnt,
         )
-        self._latest[layer] = dict(examples), reading
-        return reading

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mapkit.editor.edits import errata
 from mapkit.editor.edits.draft import Draft, refusal
-from mapkit.files.document import Document, Json, as_list
+from mapkit.files.document import Document, Json, as_list, one_or_list
 from mapkit.files.findings import DataError
 from mapkit.model.map import Map
 from mapkit.model.recipe import Recipe
@@ -14,10 +14,6 @@ from mapkit.patch.annotations import annotate
 
 def current_map(draft: Draft, erratum: Json | None) -> Map:
     return draft.corrected() if erratum else draft.printed
-
-
-def one_or_list(values: list[str]) -> str | list[str]:
-    return values[0] if len(values) == 1 else values
 
 
 def target(draft: Draft, erratum: Json | None) -> Json:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mapkit.editor.edits import examples
-from mapkit.editor.edits.changes import current_map, one_or_list, record
+from mapkit.editor.edits.changes import current_map, record
 from mapkit.editor.edits.draft import Draft, places_label, refusal
-from mapkit.files.document import Json, as_list
+from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.geometry.hexes import Orientation, corners
 from mapkit.model.layout import is_hexside
 from mapkit.model.map import Map

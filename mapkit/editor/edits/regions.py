@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from mapkit.editor.edits.changes import current_map, one_or_list, record, target
+from mapkit.editor.edits.changes import current_map, record, target
 from mapkit.editor.edits.draft import Draft, places_label, refusal
-from mapkit.files.document import Json, as_list
+from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.model.recipe import slug
 
 
