@@ -15,7 +15,7 @@ from timing import MAPKIT, measure
 
 DRAWN_SPACING = 50  # the drawing is then enlarged to the scan's size
 EXAMPLES = 5
-MOST_MEGABYTES, MOST_TIME = 1500, 12
+MAX_MEGABYTES, MAX_TIME = 1500, 12
 SCANS = {  # columns, rows, megapixels
     "small": (38, 25, 12),
     "finer": (38, 25, 120),
@@ -73,7 +73,7 @@ def main() -> None:
         seconds.append(cost.seconds)
         figures = f"{cost.megabytes:10.0f}{cost.seconds:10.1f}{cost.seconds / seconds[0]:8.1f}{cpu[-1] / cpu[0]:12.1f}"
         print(f"{name:8}{megapixels:12}{columns * rows:8}{found:8}{figures}", flush=True)
-    print(f"targets: under {MOST_MEGABYTES} MB, and a time ratio of at most {MOST_TIME}")
+    print(f"targets: under {MAX_MEGABYTES} MB, and a time ratio of at most {MAX_TIME}")
 
 
 if __name__ == "__main__":

@@ -11,24 +11,24 @@ if TYPE_CHECKING:
     from mapkit.build.builder import Built, build_maps
     from mapkit.build.examples import copy_example
     from mapkit.diff.changes import Diff
-    from mapkit.diff.comparing import diff_errata, diff_maps
+    from mapkit.diff.comparison import diff_errata, diff_maps
     from mapkit.diff.reports import format_diff
     from mapkit.digitize.assembly import Doubt
     from mapkit.digitize.digitizer import Digitized, Digitizer
+    from mapkit.digitize.first_recipe import init_recipe
     from mapkit.digitize.grid.report import GridReport, measure_grid
-    from mapkit.digitize.starter import init_recipe
-    from mapkit.draft.drafting import Draft, draft_errata
+    from mapkit.draft.drafter import Draft, draft_errata
     from mapkit.editor.server import Editor
     from mapkit.files.findings import DataError, Finding, InputError, MapkitError
     from mapkit.files.schema import schema_text
-    from mapkit.formats.exporting import Exported, export_map
-    from mapkit.formats.importing import Imported, import_file
+    from mapkit.formats.exports import Exported, export_map
+    from mapkit.formats.imports import Imported, import_file
     from mapkit.model.errata import Errata, load_errata
     from mapkit.model.map import Map
     from mapkit.model.map_files import load_map, map_from_json, save_map
     from mapkit.model.recipe import Recipe, load_recipe
-    from mapkit.patch.history import describe_place
-    from mapkit.patch.sheets import Patched, apply_errata
+    from mapkit.patch.errata import Patched, apply_errata
+    from mapkit.patch.provenance import describe_place
     from mapkit.render.pictures import render_map
     from mapkit.rules.answers import Answer, ask
     from mapkit.rules.routes import Arrival, find_path, find_reach
@@ -84,24 +84,24 @@ _MODULES = {
     "build.builder": ("Built", "build_maps"),
     "build.examples": ("copy_example",),
     "diff.changes": ("Diff",),
-    "diff.comparing": ("diff_errata", "diff_maps"),
+    "diff.comparison": ("diff_errata", "diff_maps"),
     "diff.reports": ("format_diff",),
     "digitize.assembly": ("Doubt",),
     "digitize.digitizer": ("Digitized", "Digitizer"),
     "digitize.grid.report": ("GridReport", "measure_grid"),
-    "digitize.starter": ("init_recipe",),
-    "draft.drafting": ("Draft", "draft_errata"),
+    "digitize.first_recipe": ("init_recipe",),
+    "draft.drafter": ("Draft", "draft_errata"),
     "editor.server": ("Editor",),
     "files.findings": ("DataError", "Finding", "InputError", "MapkitError"),
     "files.schema": ("schema_text",),
-    "formats.exporting": ("Exported", "export_map"),
-    "formats.importing": ("Imported", "import_file"),
+    "formats.exports": ("Exported", "export_map"),
+    "formats.imports": ("Imported", "import_file"),
     "model.errata": ("Errata", "load_errata"),
     "model.map": ("Map",),
     "model.map_files": ("load_map", "map_from_json", "save_map"),
     "model.recipe": ("Recipe", "load_recipe"),
-    "patch.history": ("describe_place",),
-    "patch.sheets": ("Patched", "apply_errata"),
+    "patch.provenance": ("describe_place",),
+    "patch.errata": ("Patched", "apply_errata"),
     "render.pictures": ("render_map",),
     "rules.answers": ("Answer", "ask"),
     "rules.routes": ("Arrival", "find_path", "find_reach"),

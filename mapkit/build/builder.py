@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mapkit.build import freshness
-from mapkit.build.reading import Reading, read_images
 from mapkit.build.targets import Target, find_targets, maker_of_base
+from mapkit.build.workers import Reading, read_images
 from mapkit.files.atomic import write_files
 from mapkit.files.findings import DataError, Finding, InputError, MapkitError, data_error, input_error
 from mapkit.files.images import is_present
@@ -22,7 +22,7 @@ from mapkit.model.map_files import load_map
 from mapkit.model.silence import unsilenced
 from mapkit.model.source import without_source
 from mapkit.patch.annotations import printed_map
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.validate.codes import silence_faults
 from mapkit.validate.maps import validate_map
 

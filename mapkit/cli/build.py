@@ -19,7 +19,7 @@ from mapkit.cli.common import PATH, progress, report, say
 def build(paths: tuple[Path, ...], output: Path | None, fresh: bool, check: bool, jobs: int | None) -> None:
     """Make the printed and corrected maps of recipes."""
     from mapkit.build.builder import build_maps
-    from mapkit.patch.history import errata_summary
+    from mapkit.patch.provenance import errata_summary
 
     with progress() as stage:
         jobs = jobs or os.cpu_count() or 1

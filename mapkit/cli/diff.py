@@ -96,7 +96,7 @@ def _compare_for_git(files: tuple[Path, ...], printed: Path | None) -> Diff | No
 
 
 def _compare(old: Path, new: Path, printed: Path | None) -> Diff:
-    from mapkit.diff.comparing import diff_errata, diff_maps
+    from mapkit.diff.comparison import diff_errata, diff_maps
     from mapkit.model.errata import load_errata
 
     # git names the null device for the missing side of a file that is added or deleted.

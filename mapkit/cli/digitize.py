@@ -48,7 +48,7 @@ def digitize(source: Path, output: Path, doubts: Path | None) -> None:
 @click.option("--dpi", type=click.IntRange(10, 2400), default=300, help="The resolution to draw a PDF at.")
 def init(image: Path, output: Path | None, page: int, dpi: int) -> None:
     """Start a recipe, with a picture of look-alike hexes to name."""
-    from mapkit.digitize.starter import init_recipe
+    from mapkit.digitize.first_recipe import init_recipe
 
     findings: list[Finding] = []
     with progress() as stage:

@@ -18,7 +18,7 @@ def draft(sheet: Path, map_path: Path, output: Path | None) -> None:
 
     Plain corrections become changes. Everything else is quoted in items that are left for you to resolve.
     """
-    from mapkit.draft.drafting import draft_errata
+    from mapkit.draft.drafter import draft_errata
     from mapkit.files.atomic import write_file
 
     refuse_to_overwrite(output, sheet, map_path)

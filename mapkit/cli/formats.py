@@ -13,7 +13,7 @@ from mapkit.geometry.hexes import DIRECTIONS, Orientation
 from mapkit.geometry.numbering import STAGGERS, Stagger
 
 if TYPE_CHECKING:
-    from mapkit.formats.exporting import ExportFormat
+    from mapkit.formats.exports import ExportFormat
 
 _FILE_OR_FOLDER = click.Path(readable=False)  # kept as text, as a final slash means a folder
 
@@ -30,7 +30,7 @@ def export(map_path: Path, to: ExportFormat, output: str, image: Path | None) ->
 
     For Tiled, an output that ends with .tmj or .json is JSON, and any other is TMX.
     """
-    from mapkit.formats.exporting import export_map
+    from mapkit.formats.exports import export_map
 
     refuse_to_overwrite(Path(output), map_path)
     exported = export_map(open_map(map_path), to, output, image=image)
@@ -63,7 +63,7 @@ def import_(
 
     FILE is a .tmx or .tmj map, a project.json, a .csv table, a .vmod or its build file, or a folder that holds one.
     """
-    from mapkit.formats.importing import import_file
+    from mapkit.formats.imports import import_file
 
     imported = import_file(file, output, id=id, orientation=orientation, stagger=stagger, board=board, image=image)
     report(imported.findings)

@@ -40,7 +40,7 @@ def patch(
     from mapkit.model.errata import load_all_errata
     from mapkit.model.map_files import save_map
     from mapkit.patch.choices import share_out
-    from mapkit.patch.sheets import apply_errata
+    from mapkit.patch.errata import apply_errata
 
     refuse_to_overwrite(output, *errata)
     refuse_yaml_output(output)
@@ -56,7 +56,7 @@ def patch(
 
 
 def say_what_changed(map: Map, first: int = 0) -> None:
-    from mapkit.patch.history import errata_summary
+    from mapkit.patch.provenance import errata_summary
 
     for line in errata_summary(map, first):
         say(line)
@@ -68,7 +68,7 @@ def say_what_changed(map: Map, first: int = 0) -> None:
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
 def show(map_path: Path, place: str, form: str) -> None:
     """Say what is at a hex or hexside, and which errata changed it."""
-    from mapkit.patch.history import describe_place, place_text
+    from mapkit.patch.provenance import describe_place, place_text
 
     found = describe_place(open_map(map_path), place)
     if form == "json":

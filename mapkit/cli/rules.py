@@ -195,7 +195,7 @@ def _print_table(heading: str, arrivals: list[Arrival]) -> None:
 
 def _draw(map: Map, output: Path, arrivals: list[Arrival], *, trail: bool, outlined: list[str]) -> None:
     from mapkit.render.pictures import render_map
-    from mapkit.rules.asking import Asking
+    from mapkit.rules.arguments import Asking
 
     labels = {arrival.at: _figure(arrival.counted) for arrival in arrivals if arrival.at in map.hexes}
     hexes = [place for place in (Asking(map, []).place(text) for text in outlined) if place in map.hexes]

@@ -15,9 +15,9 @@ from mapkit.diff.wording import describe, heading, headline, reason, remark_text
 from mapkit.files.document import Json
 from mapkit.files.text import PathLike
 
-_MOST_CROPS = 200  # places; the rest are listed, and ringed in the overview
-_LEAST_CROPS = 3  # for each cause, however many the earlier ones took
-_MOST_RINGS = 3000
+_MAX_CROPS = 200  # places; the rest are listed, and ringed in the overview
+_MIN_CROPS = 3  # for each cause, however many the earlier ones took
+_MAX_RINGS = 3000
 
 
 def to_html(diff: Diff, *, image: PathLike | None = None, sheet: str | None = None) -> str:
@@ -53,9 +53,9 @@ def _sections(diff: Diff, pictures: Pictures | None) -> Iterator[Json]:
                 by_place.setdefault(change.at, []).append(change)
         places = []
         for index, (at, own) in enumerate(by_place.items()):
-            if pictures is None or shown >= _MOST_RINGS:
+            if pictures is None or shown >= _MAX_RINGS:
                 break
-            has_room = shown < _MOST_CROPS or (index < _LEAST_CROPS and shown < 2 * _MOST_CROPS)
+            has_room = shown < _MAX_CROPS or (index < _MIN_CROPS and shown < 2 * _MAX_CROPS)
             places.append(
                 {
                     "at": at,

@@ -10,8 +10,8 @@ from mapkit.geometry.hexes import Point
 from mapkit.model.layout import is_hexside
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import LAYERS
-from mapkit.render.drawing import Marks
 from mapkit.render.key import add_key
+from mapkit.render.map_shapes import Marks
 from mapkit.render.png import to_picture
 from mapkit.render.scene import Box, Scene, bounds
 from mapkit.render.style import layer_styles

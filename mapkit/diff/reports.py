@@ -24,7 +24,7 @@ def format_diff(
     if format == "json":
         return _json_text(diff)
     if format == "errata":
-        from mapkit.diff.sheet import to_errata
+        from mapkit.diff.errata import to_errata
 
         return to_errata(diff)
     if format == "html":

@@ -14,8 +14,8 @@ from mapkit.files.findings import counted, listing, printable
 _WIDTH = 110
 _COLORS = {"unexplained": "red", "applied": "green", "amended": "yellow", "withdrawn": "yellow"}
 _LONGEST_COMMENT = 60_000  # forges refuse a comment of much more
-_MOST_PLACES = 40
-_MOST_ROWS = 100
+_MAX_PLACES = 40
+_MAX_ROWS = 100
 
 
 def to_text(diff: Diff, *, color: bool = False) -> str:
@@ -49,9 +49,9 @@ def to_markdown(diff: Diff) -> str:
         lines += [f"> {_literal(why)}", ""] if (why := reason(cause)) else []
         lines += ["| where | change |", "|---|---|"]
         found = rows(diff, changes)
-        for places, text in found[:_MOST_ROWS]:
-            lines.append(f"| {_literal(listing(places, _MOST_PLACES)) or 'map'} | {_literal(text)} |")
-        lines += [f"| | and {len(found) - _MOST_ROWS:,} more |"] * (len(found) > _MOST_ROWS)
+        for places, text in found[:_MAX_ROWS]:
+            lines.append(f"| {_literal(listing(places, _MAX_PLACES)) or 'map'} | {_literal(text)} |")
+        lines += [f"| | and {len(found) - _MAX_ROWS:,} more |"] * (len(found) > _MAX_ROWS)
         sections.append("\n".join(lines))
     if diff.remarks:
         sections.append("\n".join(["### Also", "", *(f"- {_literal(remark_text(it))}" for it in diff.remarks)]))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from mapkit.digitize.atlas import Atlas
-from mapkit.digitize.lessons import Lessons
+from mapkit.digitize.layers import Lessons
 from mapkit.digitize.placement import Site
 from mapkit.digitize.reading import LayerReading, Question
+from mapkit.digitize.sheet_layout import Atlas
 from mapkit.files.document import Json
 from mapkit.geometry.hexes import Axial
 from mapkit.model.layout import Layout

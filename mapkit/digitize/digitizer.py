@@ -10,11 +10,11 @@ from typing import Any, Literal
 from threadpoolctl import ThreadpoolController
 
 from mapkit.digitize.assembly import Assembly, Doubt
-from mapkit.digitize.atlas import Atlas
-from mapkit.digitize.lessons import PLACEHOLDER, Lessons
+from mapkit.digitize.layers import PLACEHOLDER, Lessons
 from mapkit.digitize.mosaic import Mosaic
 from mapkit.digitize.placement import Placement
 from mapkit.digitize.scan import Scan
+from mapkit.digitize.sheet_layout import Atlas
 from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.files.images import image_size
 from mapkit.files.json_reader import collector_paused

@@ -8,9 +8,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from mapkit.digitize.atlas import Atlas
 from mapkit.digitize.lattice import Floats, Lattice, Pixels
 from mapkit.digitize.placement import Site
+from mapkit.digitize.sheet_layout import Atlas
 from mapkit.geometry.hexes import Axial, opposite, step
 
 _CELLS_APART = 4

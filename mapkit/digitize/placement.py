@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from mapkit.digitize.atlas import Atlas, outside_image
+from mapkit.digitize.sheet_layout import Atlas, outside_image
 from mapkit.files.document import KeyPath
 from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.geometry.hexes import Axial, distance, step

@@ -24,7 +24,7 @@ from mapkit.model.recipe import slug
 
 Verb = Literal["is", "has", "lacks", "stays", "changes", "retypes", "moves", "runs", "lies", "rises", "called"]
 
-_MOST_TOKENS, _MOST_JOINTS = 2000, 12
+_MAX_TOKENS, _MAX_JOINTS = 2000, 12
 _FILLERS = word_set(
     """the a an hex hexes hexside hexsides hex-side hex-sides box boxes side sides terrain symbol symbols actually
     now also both really simply indeed nr nrs # please therefore hereby located"""
@@ -157,7 +157,7 @@ class Parsed:
 
 
 def parse(tokens: Tokens) -> Parsed:
-    if len(tokens) > _MOST_TOKENS:
+    if len(tokens) > _MAX_TOKENS:
         return Parsed([], False, ())
     plain, rest = _without_rest(_simplified(tokens))
     if clauses := _covering(plain):
@@ -250,7 +250,7 @@ def _joints(tokens: Tokens, *, qualifiers: bool = False) -> list[int]:
             or (tokens[index].starts_line and not tokens[index - 1].is_place and tokens[index].is_place)
         ):
             joints.append(index)
-    return joints[:_MOST_JOINTS]
+    return joints[:_MAX_JOINTS]
 
 
 def _covering(tokens: Tokens) -> list[Clause]:

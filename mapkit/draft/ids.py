@@ -14,7 +14,7 @@ _SHEET_AND_BODY = re.compile(r"(\d*[A-Za-z]{1,2}[:.-]?|\d+:)(\d{3,}|\d+\.\d+)")
 # What a scanner makes of each character.
 _LOOKALIKES = {"I": "1", "l": "1I", "|": "1I", "O": "0", "o": "0", "S": "5", "B": "8", "Z": "2", "G": "6"}
 _LOOKALIKES |= {"1": "I", "0": "O", "5": "S", "8": "B"}
-_MOST_SLIPS, _LONGEST_ID = 2, 16
+_MAX_SLIPS, _LONGEST_ID = 2, 16
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Ids:
 
     def _mended(self, text: str) -> Iterator[str]:
         spots = [index for index, character in enumerate(text) if character in _LOOKALIKES]
-        for slips in range(1, _MOST_SLIPS + 1) if not text.isdigit() or not text.isascii() else ():
+        for slips in range(1, _MAX_SLIPS + 1) if not text.isdigit() or not text.isascii() else ():
             found = False
             for chosen in combinations(spots, slips):
                 for characters in product(*(_LOOKALIKES[text[index]] for index in chosen)):

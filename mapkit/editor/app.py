@@ -13,7 +13,7 @@ from mapkit.editor.session import Session
 from mapkit.editor.snapshot import fingerprint
 from mapkit.editor.tiles import Tiles
 from mapkit.files.findings import Finding, MapkitError
-from mapkit.files.limits import MOST_YAML_BYTES
+from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.text import decode
 
 _STATIC = Path(__file__).parent / "static"
@@ -33,7 +33,7 @@ _REFUSAL = "Refused. Open the whole address that `mapkit edit` printed.\n"
 def make_app(session: Session, token: str, port: int) -> Flask:
     """The page has the token in its query, and all else has it in its path. A cookie would go to other ports too."""
     app = Flask(__name__, static_folder=None, template_folder=_STATIC)
-    app.config["MAX_CONTENT_LENGTH"] = 2 * MOST_YAML_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = 2 * MAX_YAML_BYTES
     hosts = {f"{name}:{port}".removesuffix(":80") for name in _LOOPBACK_NAMES}
     tiles = Tiles()
 

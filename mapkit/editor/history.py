@@ -14,7 +14,7 @@ from mapkit.files.atomic import write_file
 from mapkit.files.document import Json
 from mapkit.files.findings import MapkitError, data_error
 
-_MOST_STEPS = 1000
+_MAX_STEPS = 1000
 _BYTES_AS_TEXT = "latin-1"
 
 
@@ -69,7 +69,7 @@ class History:
         return self._steps[way][-1].label if self._steps[way] else None
 
     def record(self, label: str, before: Contents, after: Contents) -> None:
-        self._steps = {"undo": [*self._steps["undo"], _Step.between(label, after, before)][-_MOST_STEPS:], "redo": []}
+        self._steps = {"undo": [*self._steps["undo"], _Step.between(label, after, before)][-_MAX_STEPS:], "redo": []}
         self._note()
 
     def forget(self) -> None:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from mapkit.editor.snapshot import Snapshot
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import Finding, MapkitError
-from mapkit.files.sameness import digest
+from mapkit.files.json_equality import digest
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.recipe import Recipe, recipe_from_document
 from mapkit.patch.annotations import annotate
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.validate.suspects import suspects
 
 if TYPE_CHECKING:

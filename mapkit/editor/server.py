@@ -12,7 +12,7 @@ from pathlib import Path
 from waitress.server import create_server
 
 from mapkit.editor.app import make_app
-from mapkit.editor.opening import find_recipe
+from mapkit.editor.recipe_lookup import find_recipe
 from mapkit.editor.session import Session
 from mapkit.files.findings import input_error
 from mapkit.files.text import PathLike

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mapkit.editor.edits import ACTIONS, numbering
-from mapkit.editor.edits.draft import Draft
+from mapkit.editor.edits.transaction import Draft
 from mapkit.editor.history import History
 from mapkit.editor.outcome import Outcome, work_out
 from mapkit.editor.page_data import findings_data, page_data
@@ -177,7 +177,7 @@ class Session:
     def _work_out(self, snapshot: Snapshot) -> Outcome | None:
         """None when the recipe had first to be written or pinned, and so is to be read again."""
         if self._image and not self._path.exists():
-            from mapkit.digitize.starter import starter_recipe
+            from mapkit.digitize.first_recipe import starter_recipe
 
             with self._digitizer_in_use() as digitizer:
                 text = starter_recipe(self._image, self._path, digitizer, self._progress).text

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from mapkit.editor.opening import TEXT_SUFFIXES
+from mapkit.editor.recipe_lookup import TEXT_SUFFIXES
 from mapkit.files.atomic import write_files
 from mapkit.files.document import Document, as_list
 from mapkit.files.findings import DataError, Finding, MapkitError, data_error, input_error
-from mapkit.files.limits import MOST_YAML_BYTES
+from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.schema import Kind
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import decode, read_bytes
@@ -25,7 +25,7 @@ Contents = dict[Path, bytes | None]  # None for a file that is not there
 
 def content_of(path: Path) -> bytes | None:
     try:
-        return read_bytes(path, MOST_YAML_BYTES)
+        return read_bytes(path, MAX_YAML_BYTES)
     except MapkitError:
         return None
 
@@ -90,7 +90,7 @@ class Snapshot:
 
     def document(self, path: Path) -> Document:
         """Documents are shared, so change none."""
-        content = self.contents[path] if path in self.contents else read_bytes(path, MOST_YAML_BYTES)
+        content = self.contents[path] if path in self.contents else read_bytes(path, MAX_YAML_BYTES)
         if content is None:
             raise input_error("unreadable", "the file is not there, or cannot be read", path)
         return _parsed(content, str(path), self.kind(path))

@@ -11,7 +11,7 @@ from mapkit.files.images import load_image
 from mapkit.model.recipe import Sheet
 
 TILE_SIZE = 512
-MOST_LEVELS = 10
+MAX_LEVELS = 10
 _QUALITY = 92
 _SURROUND = "#3a3f47"  # as --surround in editor.css
 
@@ -26,7 +26,7 @@ class Tiles:
 
     def jpeg(self, sheet: Sheet, stamp: object, level: int, column: int, row: int) -> bytes | None:
         """None beyond the scan. `stamp` changes when the file does."""
-        if level > MOST_LEVELS:
+        if level > MAX_LEVELS:
             return None
         with self._lock:
             if (key := (sheet.image, sheet.page, sheet.dpi, stamp)) != self._key:

@@ -12,7 +12,7 @@ from typing import Any
 
 from mapkit.files.document import Document, KeyPath
 from mapkit.files.findings import DataError, data_error
-from mapkit.files.limits import MOST_NESTING, TOO_DEEP
+from mapkit.files.limits import MAX_NESTING, TOO_DEEP
 from mapkit.files.text import PathLike, read_text, repair_note
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -113,7 +113,7 @@ def _explain(error: json.JSONDecodeError) -> str:
 def _nests_too_deeply(text: str) -> bool:
     marks = re.sub(rb"\\.", b"", text.encode()).translate(_BRACKETS, _NOT_STRUCTURE).replace(b'""', b"")
     marks = re.sub(rb'"[^"]*"', b"", marks)
-    for _ in range(MOST_NESTING):
+    for _ in range(MAX_NESTING):
         marks = marks.replace(b"[]", b"")  # takes off one level
     return b"[]" in marks
 

@@ -10,7 +10,7 @@ import unicodedata
 from pathlib import Path
 
 from mapkit.files.findings import DataError, Finding, InputError, data_error, did_you_mean, input_error
-from mapkit.files.limits import MOST_MAP_BYTES
+from mapkit.files.limits import MAX_MAP_BYTES
 
 PathLike = str | os.PathLike[str]
 
@@ -24,7 +24,7 @@ _BYTE_ORDER_MARKS = (
 _DOS_END_OF_FILE = "\x1a"
 
 
-def read_bytes(path: PathLike, most: int = MOST_MAP_BYTES) -> bytes:
+def read_bytes(path: PathLike, most: int = MAX_MAP_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as stream:
             is_over = os.fstat(stream.fileno()).st_size > most
@@ -56,7 +56,7 @@ def unreadable(path: PathLike, error: Exception) -> InputError:
     return input_error("unreadable", f"no such file; {hint if hint.endswith('?') else 'check the path'}", path)
 
 
-def read_text(path: PathLike, most: int = MOST_MAP_BYTES) -> tuple[str, list[Finding]]:
+def read_text(path: PathLike, most: int = MAX_MAP_BYTES) -> tuple[str, list[Finding]]:
     """A file's text with LF line ends, and a note for each repair."""
     return decode(read_bytes(path, most), str(path))
 

@@ -10,7 +10,7 @@ import yaml
 
 from mapkit.files.document import Document, KeyPath
 from mapkit.files.findings import DataError, Finding
-from mapkit.files.limits import MOST_NESTING, MOST_YAML_VALUES, TOO_DEEP
+from mapkit.files.limits import MAX_NESTING, MAX_YAML_VALUES, TOO_DEEP
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MERGE_KEY = "<<"
@@ -108,10 +108,10 @@ class _Composer:
             raise self.error(start, f"no anchor &{event.anchor} is complete yet; quote text that starts with *")
         node = self._anchors[event.anchor] if alias else Node("", start, event.end_mark.index)
         self._values += node.size
-        if len(path) + node.height > MOST_NESTING:
+        if len(path) + node.height > MAX_NESTING:
             raise self.error(start, TOO_DEEP, "over-limit")
-        if self._values > MOST_YAML_VALUES:
-            message = f"with its aliases written out the file is over the limit of {MOST_YAML_VALUES:,} values"
+        if self._values > MAX_YAML_VALUES:
+            message = f"with its aliases written out the file is over the limit of {MAX_YAML_VALUES:,} values"
             raise self.error(start, message, "over-limit")
         if alias:
             return node

@@ -9,7 +9,7 @@ from typing import Any
 
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import data_error
-from mapkit.files.limits import MOST_YAML_BYTES
+from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.schema import Kind, alternatives, load_schema, matches_schema, member_schema, types_of
 from mapkit.files.text import PathLike, read_text, too_large
 from mapkit.files.yaml_nodes import Node
@@ -21,7 +21,7 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 
 def read_yaml(path: PathLike, kind: Kind | None) -> Document:
-    text, notes = read_text(path, MOST_YAML_BYTES)
+    text, notes = read_text(path, MAX_YAML_BYTES)
     document = parse_yaml(text, str(path), kind)
     document.findings[:0] = notes
     return document
@@ -29,8 +29,8 @@ def read_yaml(path: PathLike, kind: Kind | None) -> Document:
 
 def parse_yaml(text: str, file: str, kind: Kind | None) -> Document:
     """With no `kind`, every value is a free one, and the first way to read the tabs is taken."""
-    if len(text) > MOST_YAML_BYTES:
-        raise too_large(file, MOST_YAML_BYTES)
+    if len(text) > MAX_YAML_BYTES:
+        raise too_large(file, MAX_YAML_BYTES)
     documents = [_typed_document(parsed, file, kind) for parsed in readings(text, file)]
     if len(documents) > 1 and kind:
         documents = [document for document in documents if matches_schema(document.data, kind)] or documents[:1]

@@ -18,7 +18,7 @@ import yaml
 
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, data_error
-from mapkit.files.sameness import digest, is_same
+from mapkit.files.json_equality import digest, is_same
 from mapkit.files.schema import Kind
 from mapkit.files.text import decode
 from mapkit.files.yaml_nodes import Node, parse_nodes
@@ -26,7 +26,7 @@ from mapkit.files.yaml_reader import parse_yaml
 from mapkit.files.yaml_writer import to_flow
 
 _WIDTH = 110
-_MOST_ROUNDS = 60
+_MAX_ROUNDS = 60
 _COMMENT = re.compile(r"#[^\n]*")
 _BARE_ID = re.compile(r"[0-9]{3,}(?:\.\.[0-9]+)?")
 
@@ -71,7 +71,7 @@ def splice(text: str, file: str, kind: Kind | None, wanted: Json) -> str:
     for style in _styles(original.text):
         document = original
         with suppress(DataError):
-            for _ in range(_MOST_ROUNDS):
+            for _ in range(_MAX_ROUNDS):
                 edited = _Splicer(document, style).toward(wanted)
                 if edited == document.text:
                     break

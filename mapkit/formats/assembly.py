@@ -11,8 +11,8 @@ from pathlib import Path
 from mapkit.files.document import Document, Json, as_list
 from mapkit.files.findings import DataError, Finding, data_error, raise_on_errors
 from mapkit.files.json_reader import parse_json
-from mapkit.files.limits import MOST_HEXES
-from mapkit.formats.limits import MOST_LIKE_ERRORS, MOST_LIKE_REMARKS
+from mapkit.files.limits import MAX_HEXES
+from mapkit.formats.limits import MAX_LIKE_ERRORS, MAX_LIKE_REMARKS
 from mapkit.formats.nodes import Node
 from mapkit.geometry.hexes import Axial, Orientation
 from mapkit.geometry.inference import infer_numbering
@@ -76,8 +76,8 @@ def add_name(record: Json, field: str, name: str) -> None:
 
 
 def check_hex_count(count: int, file: str) -> None:
-    if count > MOST_HEXES:
-        raise data_error("over-limit", f"the map is over the limit of {MOST_HEXES:,} hexes", file)
+    if count > MAX_HEXES:
+        raise data_error("over-limit", f"the map is over the limit of {MAX_HEXES:,} hexes", file)
 
 
 def numbering_of(orientation: Orientation, ids: Mapping[str, Axial]) -> Numbering | None:
@@ -116,7 +116,7 @@ def shortened(findings: Iterable[Finding]) -> list[Finding]:
     for finding in dict.fromkeys(findings):
         kind = (finding.severity, finding.code)
         seen[kind] += 1
-        extra = seen[kind] - (MOST_LIKE_ERRORS if finding.severity == "error" else MOST_LIKE_REMARKS)
+        extra = seen[kind] - (MAX_LIKE_ERRORS if finding.severity == "error" else MAX_LIKE_REMARKS)
         if extra <= 0:
             kept.append(finding)
         else:

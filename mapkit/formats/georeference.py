@@ -16,7 +16,7 @@ Points = NDArray[np.float64]
 
 _DEGREES_A_HEX = 0.01  # for a map that has no place on the globe
 _WIDEST_UNPLACED = 80
-_MOST_CONTROL_POINTS = 500
+_MAX_CONTROL_POINTS = 500
 _SUSPECT_MISS = 3  # hexes
 _BATCH = 10_000
 _POLE, _FARTHEST_LONGITUDE = 90, 900
@@ -25,7 +25,7 @@ _POLE, _FARTHEST_LONGITUDE = 90, 900
 def to_degrees(map: Map, points: list[Point], findings: list[Finding]) -> list[Point]:
     """Longitudes run on past 180 where the map does."""
     wanted = np.array(points, dtype=np.float64) * (1, -1)  # y runs down a map and up the globe
-    stated = dict(spread(list(map.data.get("control_points", {}).items()), _MOST_CONTROL_POINTS))
+    stated = dict(spread(list(map.data.get("control_points", {}).items()), _MAX_CONTROL_POINTS))
     placed = _unplaced(wanted, len(stated), findings) if len(stated) < 2 else _placed(map, stated, wanted, findings)
     return [(x, y) for x, y in placed.tolist()]
 

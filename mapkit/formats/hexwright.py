@@ -20,8 +20,8 @@ from mapkit.model.recipe import slug
 
 _ID = re.compile(r"[0-9]{4,5}")
 _COLOR = re.compile(r"#(?:[0-9a-fA-F]{3}){1,2}")
-_MOST_LEVELS_UP = 4  # from the manifest to the served root
-_MOST_COLUMNS = 100
+_MAX_LEVELS_UP = 4  # from the manifest to the served root
+_MAX_COLUMNS = 100
 _UNPAINTED = "unknown"
 _EVEN_OFFSETS = ("even_col_y_offset", "even_col_down_offset")
 _DEFAULT_PALETTES = ("palettes/default.json", "palette.json", "palette-default.json")
@@ -43,7 +43,7 @@ def read_hexwright(manifest: Node, assembly: Assembly) -> None:
 def _find(typed: str, folder: Path) -> Path | None:
     """A path that starts at the served root: the manifest's folder, or one above it, which may have been renamed."""
     parts = [part for part in PurePosixPath(typed.replace("\\", "/")).parts if part.strip("/")]
-    roots = [folder, *folder.resolve().parents][: _MOST_LEVELS_UP + 1]
+    roots = [folder, *folder.resolve().parents][: _MAX_LEVELS_UP + 1]
     tried = [resolve_path("/".join(parts), root) for root in roots]
     tried += [resolve_path("/".join(parts[start:]), folder) for start in range(1, len(parts))]
     return next((path for path in tried if os.path.isfile(path)), None)  # noqa: PTH113 (a long name must not raise)
@@ -81,7 +81,7 @@ class _Grid:
         return {"axial": list(self.numbering.counts_to_axial(column, row)), "center": center, "terrain": _UNPAINTED}
 
     def all_ids(self) -> list[str]:
-        columns = min(self._node.integer("n_cols", 0, least=0), _MOST_COLUMNS)
+        columns = min(self._node.integer("n_cols", 0, least=0), _MAX_COLUMNS)
         rows = self._node.integer("n_rows", 0, least=0)
         check_hex_count(max(columns, 1) * rows, self._node.document.file)
         return [f"{column:02}{row:02}" for column in range(columns) for row in range(rows)]

@@ -13,9 +13,9 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, Finding, data_error
 from mapkit.files.json_reader import collector_paused, parse_json
-from mapkit.files.limits import MOST_NESTING
+from mapkit.files.limits import MAX_NESTING
 from mapkit.files.text import decode, repair_note
-from mapkit.formats.limits import MOST_XML_TAGS
+from mapkit.formats.limits import MAX_XML_TAGS
 from mapkit.formats.nodes import CHILDREN, POSITION, TAG, TEXT
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""")
@@ -41,8 +41,8 @@ def parse_xml_or_json(text: str, file: str) -> Document:
 
 
 def parse_xml(text: str, file: str) -> Document:
-    if text.count("<") > MOST_XML_TAGS:
-        raise data_error("over-limit", f"the XML is over the limit of {MOST_XML_TAGS:,} tags", file)
+    if text.count("<") > MAX_XML_TAGS:
+        raise data_error("over-limit", f"the XML is over the limit of {MAX_XML_TAGS:,} tags", file)
     # The text is decoded already, and a declaration may not follow a blank line. Blanks keep the positions.
     if declaration := _DECLARATION.match(text):
         text = re.sub(r"[^\n]", " ", declaration[0]) + text[declaration.end() :]
@@ -90,8 +90,8 @@ class _Builder:
         self._open: list[tuple[Json, list[str]]] = [({}, [])]
 
     def start(self, tag: str, attributes: Json) -> None:
-        if len(self._open) > MOST_NESTING:
-            raise data_error("over-limit", f"elements are nested over the limit of {MOST_NESTING} levels", self._file)
+        if len(self._open) > MAX_NESTING:
+            raise data_error("over-limit", f"elements are nested over the limit of {MAX_NESTING} levels", self._file)
         attributes[TAG] = tag.rpartition("}")[2]
         attributes[POSITION] = (self.expat.CurrentLineNumber, self.expat.CurrentColumnNumber + 1)
         self._open[-1][0].setdefault(CHILDREN, []).append(attributes)

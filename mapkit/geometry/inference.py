@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from mapkit.geometry.candidate_schemes import oddness, schemes_naming
 from mapkit.geometry.hexes import Axial, Orientation, distance
 from mapkit.geometry.numbering import Numbering
-from mapkit.geometry.spellings import oddness, schemes_naming
 
 _SAMPLE = 150  # hexes that stand for the map's inside
 _SEEDS = 5  # ids that schemes are drawn from when some ids are wrong

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NotRequired, TypedDict
 
 from mapkit.files.document import Json
-from mapkit.files.sameness import is_same
+from mapkit.files.json_equality import is_same
 from mapkit.files.schema import load_schema, matches_schema
 from mapkit.model.derived import without_derived
 from mapkit.model.layout import is_hexside

@@ -9,7 +9,7 @@ from typing import Any
 
 from mapkit.files.document import Document, Json, as_list
 from mapkit.files.findings import DataError, Finding, has_errors, raise_on_errors
-from mapkit.files.sameness import digest
+from mapkit.files.json_equality import digest
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike
 from mapkit.files.yaml_reader import read_yaml

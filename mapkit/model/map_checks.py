@@ -8,7 +8,7 @@ from typing import Any
 from mapkit.files.document import Document, Json, KeyPath, each
 from mapkit.files.findings import Finding, Severity, did_you_mean
 from mapkit.files.json_reader import collector_paused
-from mapkit.files.limits import MOST_HEXES
+from mapkit.files.limits import MAX_HEXES
 from mapkit.files.schema_faults import schema_faults
 from mapkit.geometry.hexes import DIRECTION_NAMES, Axial, Orientation
 from mapkit.model.canonical import canonical_part
@@ -23,8 +23,8 @@ _HOLDS_NAMES = frozenset({*SET_FIELDS, "lines"})
 def check_map(document: Document) -> tuple[Json, list[Finding]]:
     """The map's data with canonical hexside ids, and all findings. With an error among them the data is partial."""
     data = document.data
-    if isinstance(data, dict) and isinstance(data.get("hexes"), dict) and len(data["hexes"]) > MOST_HEXES:
-        raise document.error(("hexes",), "over-limit", f"the map is over the limit of {MOST_HEXES:,} hexes")
+    if isinstance(data, dict) and isinstance(data.get("hexes"), dict) and len(data["hexes"]) > MAX_HEXES:
+        raise document.error(("hexes",), "over-limit", f"the map is over the limit of {MAX_HEXES:,} hexes")
     faults = schema_faults(document, "map")
     findings = [*document.findings, *(fault.finding for fault in faults)]
     damaged = {fault.path[:2] for fault in faults if fault.finding.code != "unknown-key"}

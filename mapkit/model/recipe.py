@@ -14,7 +14,7 @@ from typing import Any
 
 from mapkit.files.document import Document, Json, KeyPath, as_list, each
 from mapkit.files.findings import Finding, InputError, did_you_mean, raise_on_errors
-from mapkit.files.sameness import digest
+from mapkit.files.json_equality import digest
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike, resolve_path
 from mapkit.files.yaml_reader import read_yaml

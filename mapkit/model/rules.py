@@ -30,7 +30,7 @@ _BUILT_IN: dict[str, dict[str, str]] = {
     "modes": {DEFAULT_MODE: "The ordinary way, and the default."},
 }
 _OUTWARD_KEYS = ("beside", "side", "of", "between")
-_MOST_OUTWARD_STEPS = 4  # each step multiplies the places that a condition looks at
+_MAX_OUTWARD_STEPS = 4  # each step multiplies the places that a condition looks at
 
 
 def declared_words(data: Mapping[str, Any], kind: str) -> dict[str, Json]:
@@ -73,8 +73,8 @@ def _situation_faults(data: Mapping[str, Any], situation: Json, path: KeyPath) -
                 home = "from or to" if other == "hex" else "hexside"
                 message = f"{key} tests a {PLACE_KINDS[key]}, but this speaks of a {other}; put that under {home}"
                 yield (*path, key), "bad-rule", message
-            if _outward_steps(value) > _MOST_OUTWARD_STEPS:
-                message = f"{', '.join(_OUTWARD_KEYS)} are nested over the limit of {_MOST_OUTWARD_STEPS}; use a region"
+            if _outward_steps(value) > _MAX_OUTWARD_STEPS:
+                message = f"{', '.join(_OUTWARD_KEYS)} are nested over the limit of {_MAX_OUTWARD_STEPS}; use a region"
                 yield (*path, key), "over-limit", message
         elif key in ("not", "any", "all"):
             for part, where in each(value, (*path, key)):

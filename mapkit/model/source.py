@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mapkit.files.document import Json
-from mapkit.files.sameness import digest
+from mapkit.files.json_equality import digest
 from mapkit.model.canonical import canonical_data, canonical_part
 from mapkit.model.derived import without_derived
 from mapkit.model.effects import applied_items, effects_between, reverted

@@ -11,9 +11,9 @@ from mapkit.model.vocabulary import NONE, definitions, known_spelling
 from mapkit.patch import structure
 from mapkit.patch.changes import apply_change, check_result
 from mapkit.patch.context import Context
-from mapkit.patch.in_step import retype_lines
+from mapkit.patch.errata import own_keys
 from mapkit.patch.operations import Renames, replace_names
-from mapkit.patch.sheets import own_keys
+from mapkit.patch.route_sync import retype_lines
 from mapkit.patch.workspace import Workspace
 
 _BEFORE = ("id", "title", "description", "legend", "regions", "chains", "spaces")

@@ -11,8 +11,8 @@ from mapkit.files.findings import Finding, has_errors, listing
 from mapkit.model.effects import Effect
 from mapkit.model.map_checks import check_map
 from mapkit.model.vocabulary import FIELDS, NONE, SET_FIELDS, TABLES
-from mapkit.patch import in_step, operations, structure
-from mapkit.patch.claims import Fact
+from mapkit.patch import operations, route_sync, structure
+from mapkit.patch.conflicts import Fact
 from mapkit.patch.context import Context
 from mapkit.patch.selectors import SELECTORS, select
 
@@ -102,7 +102,7 @@ def _operate(context: Context, change: Json, places: list[str], path: KeyPath, e
         workspace.needs_full_check |= "regions" in as_list(change["swap"])
     if "delete" in change:
         structure.delete(context, places, (*path, "delete"))
-    if change.get("in_step", True) and not everywhere:
+    if change.get("route_sync", True) and not everywhere:
         _keep_in_step(context, change, places, renames.get("routes", {}), removed, added)
 
 
@@ -114,7 +114,7 @@ def _replace(context: Context, places: list[str], renames: operations.Renames, p
         else:
             chosen = operations.fitting(context, places, field, (*path, field))
         had = [place for place in chosen if operations.replace_names(workspace, place, field, names)]
-        had_lines = everywhere and field == "routes" and in_step.retype_lines(workspace, names)
+        had_lines = everywhere and field == "routes" and route_sync.retype_lines(workspace, names)
         if not had and not had_lines and (chosen or everywhere):
             message = f"already so: no {'' if everywhere else 'selected '}place has {listing(names)}"
             context.report((*path, field), "already-so", message, "note")
@@ -127,8 +127,8 @@ def _keep_in_step(
     if len(old) == len(new) == 1:
         retyped = retyped | {old[0]: new[0]}
     settled = set(places) if "lines" in change.get("set", {}) else set()
-    in_step.follow_lines(context.workspace, settled)
-    in_step.follow_routes(context.workspace, retyped, settled)
+    route_sync.follow_lines(context.workspace, settled)
+    route_sync.follow_routes(context.workspace, retyped, settled)
 
 
 def _report_already(context: Context, already: dict[Fact, Any], path: KeyPath) -> None:

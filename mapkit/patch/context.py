@@ -11,7 +11,7 @@ from mapkit.files.findings import Finding, Severity, did_you_mean
 from mapkit.model.errata import FREE_KEYS
 from mapkit.model.places import PlaceParser, PlaceReader
 from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, NONE, NOUNS, definitions, known_spelling
-from mapkit.patch.frame import read_frame
+from mapkit.patch.compass import read_frame
 from mapkit.patch.workspace import Workspace
 
 _ROUTE_KEYS = ("route", "crossings", "banks", "lines")

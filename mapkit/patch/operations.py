@@ -15,7 +15,7 @@ from mapkit.patch.workspace import Workspace
 
 Renames = dict[str, dict[str, str]]  # for each field, old names and new ones
 
-_MOST_GUARD_FAULTS = 20
+_MAX_GUARD_FAULTS = 20
 _SLOPE_ENDS = {"lower": min, "higher": max}
 
 
@@ -50,12 +50,12 @@ def check_guard(context: Context, places: list[str], stated: Json, path: KeyPath
     if context.has_failed_since(known):
         return
     failed = [place for place in places if not meets(workspace.map, place, guard)]
-    for number, place in enumerate(failed[:_MOST_GUARD_FAULTS], 1):
+    for number, place in enumerate(failed[:_MAX_GUARD_FAULTS], 1):
         key = next(key for key in guard if not meets(workspace.map, place, {key: guard[key]}))
         actual = workspace.map.record(place).get(key)
         is_field = any(key in fields for fields in FIELDS.values())
         found = f"has {key} {_shown(actual)}, not" if is_field else f"does not meet {key}:"
-        rest = len(failed) - number if number == _MOST_GUARD_FAULTS else 0
+        rest = len(failed) - number if number == _MAX_GUARD_FAULTS else 0
         message = f"{place} {found} {_shown(guard[key])}" + (f" (and {rest:,} more fail)" if rest else "")
         fix = "if the image was misread, mend that in the recipe; else check the place, or skip the item"
         context.report((*path, key), "failed-guard", f"{message}; {fix}", at=place)

@@ -11,8 +11,8 @@ from mapkit.geometry.hexes import Axial, axial_to_point, opposite, step
 from mapkit.model.layout import is_hexside
 from mapkit.model.places import PlaceError
 from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, TABLES
+from mapkit.patch.compass import heading_of
 from mapkit.patch.context import Context
-from mapkit.patch.frame import heading_of
 from mapkit.patch.operations import assign, merged, set_member
 from mapkit.patch.workspace import Workspace
 

@@ -7,8 +7,8 @@ from mapkit.files.findings import did_you_mean
 from mapkit.model.derived import without_derived
 from mapkit.model.effects import Effect, effect_path
 from mapkit.model.vocabulary import SET_FIELDS
-from mapkit.patch import in_step, operations
-from mapkit.patch.claims import Claims, facts_changed
+from mapkit.patch import operations, route_sync
+from mapkit.patch.conflicts import Claims, facts_changed
 from mapkit.patch.context import Context
 from mapkit.patch.workspace import Workspace
 
@@ -42,7 +42,7 @@ def withdraw(workspace: Workspace, items: list[Json], claims: Claims) -> list[Ef
         for effect in reversed(item.get("changes", [])):
             _undo(workspace, effect, claims)
     operations.drop_stale_faces(workspace)
-    in_step.follow_routes(workspace, {})
+    route_sync.follow_routes(workspace, {})
     workspace.needs_full_check |= bool(items)
     effects, _ = workspace.commit()
     for effect in effects:

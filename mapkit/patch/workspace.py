@@ -13,7 +13,7 @@ from mapkit.model.effects import Effect, definition_effects, place_effects, valu
 from mapkit.model.layout import Layout, is_hexside
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import TABLES, PlaceKind
-from mapkit.patch.claims import Fact, facts_changed, facts_in
+from mapkit.patch.conflicts import Fact, facts_changed, facts_in
 
 
 class Workspace:

@@ -14,10 +14,10 @@ from mapkit.render import symbols
 from mapkit.render.scene import Areas, Outline, Scene, Shape, Strokes, Texts, closed, text_width
 from mapkit.render.style import INK, Style, ink_on
 
-LEAST_WIDTH = 560
+MIN_WIDTH = 560
 
-_MOST_ENTRIES = 60
-_MOST_LINES = 6
+_MAX_ENTRIES = 60
+_MAX_LINES = 6
 _LONGEST_NAME = 44
 
 Symbol = Callable[[Point], Iterable[Shape]]
@@ -25,7 +25,7 @@ Symbol = Callable[[Point], Iterable[Shape]]
 
 def add_key(scene: Scene, map: Map, styles: Mapping[str, Mapping[str, Style]]) -> None:
     """Make the scene taller, and draw the key in the new part."""
-    scene.width = max(scene.width, LEAST_WIDTH)
+    scene.width = max(scene.width, MIN_WIDTH)
     key = _Key(scene)
     key.paragraph(map.data.get("title", map.id), 1.5, bold=True)
     key.paragraph(map.data.get("description", ""))
@@ -59,7 +59,7 @@ class _Key:
     def paragraph(self, text: str, zoom: float = 1, *, bold: bool = False) -> None:
         size = self.size * zoom
         letters = int((self.scene.width - 2 * self.size) / (size * (0.7 if bold else 0.58)))
-        for line in textwrap.wrap(text, letters, max_lines=_MOST_LINES):
+        for line in textwrap.wrap(text, letters, max_lines=_MAX_LINES):
             self.scene.shapes.append(
                 Texts([((self.size, self.top + size * 0.8), line)], size, bold=bold, centred=False)
             )
@@ -69,8 +69,8 @@ class _Key:
         if not entries:
             return
         size, shapes = self.size, self.scene.shapes
-        if len(entries) > _MOST_ENTRIES:
-            entries = [*entries[:_MOST_ENTRIES], (f"and {len(entries) - _MOST_ENTRIES} more", lambda _: ())]
+        if len(entries) > _MAX_ENTRIES:
+            entries = [*entries[:_MAX_ENTRIES], (f"and {len(entries) - _MAX_ENTRIES} more", lambda _: ())]
         x = indent = size * 7
         y = self.top + size * 1.4
         shapes.append(Texts([((size, y), heading)], size, bold=True, centred=False))

@@ -10,8 +10,8 @@ from mapkit.files.findings import input_error
 from mapkit.files.text import PathLike
 from mapkit.model.map import Map
 from mapkit.model.places import PlaceParser
-from mapkit.render.drawing import Marks
 from mapkit.render.key import add_key
+from mapkit.render.map_shapes import Marks
 from mapkit.render.svg import to_svg
 from mapkit.render.views import View, load_scan
 

@@ -16,8 +16,8 @@ from mapkit.model.vocabulary import LAYERS
 
 INK, PAPER = "#22252a", "#ffffff"
 
-_LEAST_DISTANCE = 36  # in RGB, between a colour that we choose and the others of its layer
-_MOST_TRIES = 200
+_MIN_DISTANCE = 36  # in RGB, between a colour that we choose and the others of its layer
+_MAX_TRIES = 200
 _GOLDEN_TURN = 0.381966
 _FAMILIAR = {
     "#efe9cf": "clear open plain plains",
@@ -91,14 +91,14 @@ def ink_on(color: str) -> str:
 def _colors(layer: str, classes: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
     colors = {name: "#" + bytes(rgb(entry["color"])).hex() for name, entry in classes.items() if "color" in entry}
     for name in sorted(classes.keys() - colors.keys(), key=lambda name: (not _familiar(layer, name), name)):
-        others = [rgb(color) for color in islice(reversed(colors.values()), _MOST_TRIES)]
+        others = [rgb(color) for color in islice(reversed(colors.values()), _MAX_TRIES)]
         best = -1.0
-        for color in islice(_candidates(layer, name, classes[name]), _MOST_TRIES):
+        for color in islice(_candidates(layer, name, classes[name]), _MAX_TRIES):
             own = rgb(color)
             apart = min((math.dist(own, other) for other in others), default=math.inf)
             if apart > best:
                 best, colors[name] = apart, color
-            if apart >= _LEAST_DISTANCE:
+            if apart >= _MIN_DISTANCE:
                 break
     return colors
 

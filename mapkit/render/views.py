@@ -12,8 +12,8 @@ from mapkit.files.images import load_image
 from mapkit.files.text import PathLike
 from mapkit.geometry.hexes import Axial
 from mapkit.model.map import Map
-from mapkit.render.drawing import Drawing, Marks
-from mapkit.render.placing import Placing, regular_placing, scan_placing
+from mapkit.render.map_shapes import Drawing, Marks
+from mapkit.render.projection import Placing, regular_placing, scan_placing
 from mapkit.render.scene import Box, Scene, bounds
 from mapkit.render.style import PAPER, Style, class_styles
 
@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 
 PITCH = 64.0
 
-_MOST_PIXELS = 30_000_000
+_MAX_PIXELS = 30_000_000
 _LONGEST_SIDE = 16_000
-_LEAST_SCAN_PITCH = 44  # a scan with smaller hexes is enlarged, to make room for the ids
+_MIN_SCAN_PITCH = 44  # a scan with smaller hexes is enlarged, to make room for the ids
 _SAME_SHAPE = 0.01
 _FADE = 0.2
 
@@ -90,8 +90,8 @@ class View:
         """Everything, as large as is comfortable and no larger than viewers can open."""
         left, top, right, bottom = box = self.box()
         width, height = right - left, bottom - top
-        wanted = math.ceil(_LEAST_SCAN_PITCH / self.placing.pitch)
-        zoom = min(wanted, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+        wanted = math.ceil(_MIN_SCAN_PITCH / self.placing.pitch)
+        zoom = min(wanted, math.sqrt(_MAX_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
         return self.scene(box, zoom, marks)
 
     def around(self, cell: Axial, reach: int) -> list[str]:

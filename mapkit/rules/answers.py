@@ -9,7 +9,7 @@ from typing import Any
 
 from mapkit.files.findings import Finding, input_error
 from mapkit.model.map import Map
-from mapkit.rules.asking import Asking
+from mapkit.rules.arguments import Asking
 from mapkit.rules.banks import Banks
 from mapkit.rules.rulebook import Rulebook, plain
 from mapkit.rules.steps import Step

@@ -11,7 +11,7 @@ from itertools import count
 
 from mapkit.files.findings import Finding, input_error
 from mapkit.model.map import Map
-from mapkit.rules.asking import Asking
+from mapkit.rules.arguments import Asking
 from mapkit.rules.banks import Bank, Banks, crossed
 from mapkit.rules.rulebook import Rulebook, Ruling, plain
 from mapkit.rules.steps import Step, Terms

@@ -14,7 +14,7 @@ from mapkit.model.rules import rule_faults
 from mapkit.rules.pruning import Pruner
 from mapkit.rules.steps import Retyped, Step, Terms
 
-_MOST_LISTED = 30
+_MAX_LISTED = 30
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Rulebook:
         if pruner.lacking:
             idle = sorted(set().union(*pruner.lacking.values()))
             message = (
-                f"the map lacks {listing(sorted(pruner.lacking), _MOST_LISTED)}, so {counted(len(idle), 'rule')} "
+                f"the map lacks {listing(sorted(pruner.lacking), _MAX_LISTED)}, so {counted(len(idle), 'rule')} "
                 f"can never fire on that account: {listing(idle)}"
             )
             findings.append(Finding(severity="warning", code="idle-rule", message=message))

@@ -17,10 +17,10 @@ from mapkit.model.map import Map
 from mapkit.validate.suspect import Suspect
 
 _LARGEST_HOLE = 6  # hexes; a larger gap is a lake or a chart, and meant
-_MOST_NOTCHES = 2
+_MAX_NOTCHES = 2
 _IDS_SAMPLED = 40
 _CENTERS_SAMPLED = 400
-_MOST_OUT_OF_SEQUENCE = 0.25  # as a share of all ids; more is another scheme, not a slip
+_MAX_OUT_OF_SEQUENCE = 0.25  # as a share of all ids; more is another scheme, not a slip
 _CENTER_TOLERANCE = 0.45  # of the usual distance between neighbours
 
 
@@ -36,7 +36,7 @@ def grid_suspects(map: Map) -> Iterator[Suspect]:
 def _grid_suspects(map: Map) -> Iterator[Suspect]:
     numbering = map.numbering or _inferred_numbering(map.layout)
     misfits = _misfits(map.layout, numbering) if numbering else {}
-    if len(misfits) > max(2, _MOST_OUT_OF_SEQUENCE * len(map.hexes)):
+    if len(misfits) > max(2, _MAX_OUT_OF_SEQUENCE * len(map.hexes)):
         if map.numbering:
             hex_id, expected = next(iter(misfits.items()))
             message = (
@@ -99,7 +99,7 @@ def _notches(layout: Layout, numbering: Numbering) -> Iterator[Suspect]:
             lacking = set(range((first - lane) // 2, (last - lane) // 2 + 1)).difference(lanes[lane])
             missing += [(lane, along) if flat else (along, lane) for along in sorted(lacking)]
     notches = [cell for cell in missing if not _is_enclosed(layout, cell)] if len(missing) <= _LARGEST_HOLE else []
-    for cell in notches if len(notches) <= _MOST_NOTCHES else ():
+    for cell in notches if len(notches) <= _MAX_NOTCHES else ():
         around = sorted(_hexes_around(layout, cell))
         if len(around) > 2 and (name := numbering.axial_to_id(cell)) not in layout.axial:
             message = f"{name} is missing from the map's straight edge; add it, or silence this"

@@ -9,7 +9,7 @@ from typing import Any
 from mapkit.files.document import as_list
 from mapkit.geometry.hexes import STEPS, Axial, opposite
 from mapkit.geometry.lines import depth
-from mapkit.geometry.redrawing import ends_on_sides
+from mapkit.geometry.route_edits import ends_on_sides
 from mapkit.model.derived import courses_by_route
 from mapkit.model.layout import Layout
 from mapkit.model.map import Map

@@ -19,7 +19,7 @@ from mapkit.model.source import reading_of
 from mapkit.model.vocabulary import HEX_LAYERS
 from mapkit.patch.annotations import annotate
 from mapkit.patch.changes import shape_faults
-from mapkit.patch.sheets import apply_errata, unresolved
+from mapkit.patch.errata import apply_errata, unresolved
 from mapkit.validate.codes import silence_faults
 
 _USUAL_ID_LENGTH = 4

@@ -17,7 +17,7 @@ KEY_CORNER = (34, 9)  # from this column on, the rows up to this one make way fo
 RAMREE, RAMREE_LATITUDE, RAMREE_LONGITUDE = (36, 30), 19.2, 93.75
 HEXES_SOUTH, HEXES_WEST = 111.2 / 27, 105.5 / 27  # to a degree, at 27 km a hex
 
-LEAST_LAND, MOST_LAND = 0.22, 0.8  # the shares of a hex between which it is a coast
+MIN_LAND, MAX_LAND = 0.22, 0.8  # the shares of a hex between which it is a coast
 OPEN_WATER = ("3530", "3531", "3730", "3731", "3829", "3630", "3631", "3629")  # cleared, for Ramree to be redrawn
 MUD_BANKS = ("4920", "5020", "5120", "5121")  # made up, so that the errata's hexsides there part land from land
 
@@ -138,8 +138,8 @@ class Burma(Plan):
         land = shapely.union_all([shapely.make_valid(self.outlines["land"]), *banks]).buffer(0.12).buffer(-0.08)
         shapely.prepare(land)
         shares = {name: _share(shapely.Polygon(self.corners(name)), land) for name in self.layout.axial}
-        sea = {name for name, share in shares.items() if share < LEAST_LAND} | set(OPEN_WATER)
-        inland = {name for name, share in shares.items() if share > MOST_LAND} - sea
+        sea = {name for name, share in shares.items() if share < MIN_LAND} | set(OPEN_WATER)
+        inland = {name for name, share in shares.items() if share > MAX_LAND} - sea
         inland -= {other for name in sea for other in self.layout.neighbours(name).values()}
         land = land.union(self.area(inland)).difference(self.area(sea).buffer(0.13))
         x, y = self.center("3629")

@@ -13,7 +13,7 @@ from mapkit.geometry.numbering import Numbering
 from mapkit.model.errata import load_errata
 from mapkit.model.layout import Layout
 from mapkit.model.map_files import load_map, map_from_json
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.rules.answers import ask
 from mapkit.validate.files import validate_files
 

@@ -5,10 +5,10 @@ import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from mapkit.diff.comparing import diff_maps
+from mapkit.diff.comparison import diff_maps
 from mapkit.diff.reports import format_diff
 from mapkit.files.yaml_reader import parse_yaml
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from support.maps import changes, errata, small_map
 
 MARKUP = "<img src=x onerror=alert(1)></script> **a** [b](c) `d` | &amp; {{ 7*7 }} \\"

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from mapkit.diff.comparing import diff_maps
+from mapkit.diff.comparison import diff_maps
 from mapkit.diff.reports import format_diff
 from mapkit.files.findings import DataError
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.model.errata import errata_from_document
 from mapkit.model.layout import Layout, pair_id
 from mapkit.model.map_files import map_from_json
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from support.maps import changes, map_data, small_map
 
 TEXTS = ["Tula", "0101", "no", "<b>&", "a: b # c", "“Qué”", "1E3", " x\n"]

@@ -5,14 +5,14 @@ import pytest
 
 from mapkit.digitize.hexes.light import light_gains
 from mapkit.digitize.hexes.peers import Peers
-from mapkit.digitize.hexes.words import MOST_WORDS, learn_words, nearest
+from mapkit.digitize.hexes.words import MAX_WORDS, learn_words, nearest
 from mapkit.digitize.learning.questions import choose_questions
 from support.drawn import TERRAIN_COLORS, draw_map
 
 
 def test_the_nearest_word_is_found_across_all_of_colour_space():
     rng = np.random.default_rng(0)
-    points, words = (rng.integers(-100, 100, (count, 3)).astype(np.float32) for count in (5000, MOST_WORDS))
+    points, words = (rng.integers(-100, 100, (count, 3)).astype(np.float32) for count in (5000, MAX_WORDS))
     assert np.array_equal(nearest(points, words), ((points[:, None] - words) ** 2).sum(axis=2).argmin(axis=1))
 
 

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from mapkit.draft.drafting import draft_errata
+from mapkit.draft.drafter import draft_errata
 from mapkit.files.findings import MapkitError
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.model.errata import errata_from_document
 from mapkit.model.map_files import map_from_json, save_map
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from support.maps import map_data, run
 
 HEXES = {

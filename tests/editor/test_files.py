@@ -6,7 +6,7 @@ import json
 import pytest
 from PIL import Image
 
-from mapkit.editor.opening import find_recipe
+from mapkit.editor.recipe_lookup import find_recipe
 from mapkit.files.findings import InputError
 from mapkit.model.map_files import save_map
 from support.editing import ERRATA, anchors, data_of, field, hexes_of, recipe_text, reset_folder

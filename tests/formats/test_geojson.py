@@ -5,7 +5,7 @@ import shapely
 from shapely.geometry import shape
 
 from mapkit.files.findings import DataError
-from mapkit.formats.exporting import export_map
+from mapkit.formats.exports import export_map
 from support.foreign import rich_map
 
 

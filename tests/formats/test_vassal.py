@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from mapkit.files.findings import MapkitError
-from mapkit.formats.importing import import_file
+from mapkit.formats.imports import import_file
 from mapkit.geometry.hexes import point_to_axial
 from mapkit.geometry.numbering import Numbering
 from mapkit.model.map_files import load_map

@@ -118,7 +118,7 @@ def test_a_newer_version_says_so(tmp_path):
 
 
 def test_too_many_hexes_are_refused(monkeypatch):
-    monkeypatch.setattr("mapkit.model.map_checks.MOST_HEXES", 35)
+    monkeypatch.setattr("mapkit.model.map_checks.MAX_HEXES", 35)
     with pytest.raises(DataError, match="over the limit"):
         small_map(6, 6)
 

@@ -8,7 +8,7 @@ import pytest
 
 from mapkit.files.findings import DataError
 from mapkit.model.map_files import map_from_json
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from support.maps import changes, errata, small_map
 
 PAGE = (Path(__file__).parents[2] / "docs" / "errata-kinds.md").read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ from mapkit.files.json_reader import parse_json
 from mapkit.model.effects import applied_items, reverted
 from mapkit.model.map import make_map
 from mapkit.model.map_files import map_from_json
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.validate.maps import validate_map
 from support.maps import LEGEND, errata, small_map
 

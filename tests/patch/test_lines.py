@@ -1,6 +1,6 @@
 """Routes on hexsides and lines inside hexes stay in step."""
 
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.validate.suspects import suspects
 from support.maps import changes, small_map
 

@@ -5,7 +5,7 @@ import pytest
 
 from mapkit.files.findings import DataError
 from mapkit.model.map_files import load_map, map_from_json, save_map
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from support.maps import changes, errata, errata_text, run, small_map
 
 MAP = small_map(hexes={"0303": {"features": ["port"]}}, hexsides={"0101/0102": {"barriers": ["lake"]}})

@@ -6,10 +6,10 @@ from PIL import Image
 
 from mapkit.files.findings import MapkitError
 from mapkit.model.map_files import map_from_json, save_map
-from mapkit.render.drawing import Marks
+from mapkit.render.map_shapes import Marks
 from mapkit.render.pictures import render_map
-from mapkit.render.placing import scan_placing
 from mapkit.render.png import dashed, to_picture
+from mapkit.render.projection import scan_placing
 from mapkit.render.scene import between
 from mapkit.render.style import class_colors, class_styles, rgb
 from mapkit.render.views import View, load_scan

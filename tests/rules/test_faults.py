@@ -11,7 +11,7 @@ from mapkit.files.findings import DataError, MapkitError
 from mapkit.files.schema import matches_schema
 from mapkit.model.map_files import map_from_json
 from mapkit.model.rules import rule_faults
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.rules.answers import ask
 from mapkit.rules.routes import find_reach
 from support.maps import errata, map_data, small_map

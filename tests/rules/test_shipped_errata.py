@@ -9,7 +9,7 @@ import pytest
 from mapkit.files.findings import DataError
 from mapkit.model.errata import load_errata
 from mapkit.model.map_files import map_from_json
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.rules.answers import ask
 from support.maps import map_data
 

@@ -6,7 +6,7 @@ import zipfile
 
 from hypothesis import strategies as st
 
-from mapkit.formats.importing import import_file
+from mapkit.formats.imports import import_file
 from mapkit.geometry.numbering import STAGGERS, Counter, Numbering
 from mapkit.model.layout import Layout
 from mapkit.model.map_files import load_map, map_from_json

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from mapkit.files.findings import MapkitError
 from mapkit.files.json_reader import parse_json
 from mapkit.model.map_files import map_from_json
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.validate.maps import validate_map
 from support.maps import changes, small_map
 

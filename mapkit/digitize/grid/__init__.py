@@ -1,5 +1,5 @@
 """Finding the hex grid of an image, and where the playable map ends."""
 
-from mapkit.digitize.grid.surveying import Survey, survey
+from mapkit.digitize.grid.detection import Survey, survey
 
 __all__ = ["Survey", "survey"]

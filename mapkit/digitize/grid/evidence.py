@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapkit.digitize.grid.ink import Plane, Signal, cut_patches, signed
-from mapkit.digitize.grid.matching import OFFSETS, PER_HEX, RADIUS, batches
+from mapkit.digitize.grid.template import OFFSETS, PER_HEX, RADIUS, batches
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
 from mapkit.geometry import hexes
 

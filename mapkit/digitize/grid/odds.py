@@ -13,7 +13,7 @@ from mapkit.digitize.lattice import Floats, Lattice, Mask
 
 DRAWN = 2.5  # for a side that plainly shows
 _UNDECIDED = 0.4  # a side that shows this plainly counts for neither
-_MOST_BY_PRINT = 3.0
+_MAX_BY_PRINT = 3.0
 _RARE_COLOR = 0.002
 
 # The measurements at which a side begins to show, and at which it shows plainly.
@@ -79,7 +79,7 @@ def print_odds(evidence: Evidence, certain: Mask) -> Floats:
     """The evidence of a number or dot inside each cell. Busy art may hide it."""
     usual = np.median(evidence.inside[certain])
     variance = max(0.12**2, evidence.inside[certain].var())
-    odds = np.clip(usual * (evidence.inside - usual / 2) / variance, -_MOST_BY_PRINT / 2, _MOST_BY_PRINT)
+    odds = np.clip(usual * (evidence.inside - usual / 2) / variance, -_MAX_BY_PRINT / 2, _MAX_BY_PRINT)
     return np.where(odds < 0, odds * (1 - 0.85 * evidence.clutter.mean(axis=1)), odds)
 
 

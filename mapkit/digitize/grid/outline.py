@@ -17,7 +17,7 @@ from mapkit.digitize.lattice import Floats, Lattice, Mask
 _RIM_COST = 0.9  # for each side of the outline, which keeps it short
 _DENT_COST = 0.8  # for each cell left out of the convex hull; most maps are rectangles
 _UNSEEN_COST = 0.1  # for each half of a side that is outside the image
-_MOST_BY_COLOR = 2.0
+_MAX_BY_COLOR = 2.0
 _ROUNDS = 25
 _ISLET, _ISLET_SHARE = 3, 0.015  # in hexes, and of the map: beside a small map, a lone hex is more likely a key
 _SINGLE_FILE = 2.4  # neighbours to a hex; a key's column of hexes has fewer
@@ -36,7 +36,7 @@ def find_outline(cells: Lattice, evidence: Evidence, certain: Mask) -> Mask:
         # Only cells that plainly lack a grid teach the margin's colours, or a wood that hides it would be one.
         lacking = ~on_map * np.clip(-np.minimum(sides, 0).mean(axis=1), 0, 1) ** 2 * np.where(spanned, 0.5, 1)
         by_color = color_odds(color_shares(evidence, on_map), color_shares(evidence, lacking), evidence).mean(axis=1)
-        by_color = np.clip(by_color, -_MOST_BY_COLOR, np.where(spanned, _MOST_BY_COLOR, _MOST_BY_COLOR / 2))
+        by_color = np.clip(by_color, -_MAX_BY_COLOR, np.where(spanned, _MAX_BY_COLOR, _MAX_BY_COLOR / 2))
         on_map = _tidy(cells, sides, _decide(cells, sides, own + by_color + _DENT_COST * spanned))
     whole, halves = on_map, halves_shown(cells, evidence, certain)
     for _ in range(3):

@@ -9,9 +9,9 @@ from os import PathLike
 
 import numpy as np
 
+from mapkit.digitize.grid.detection import survey
 from mapkit.digitize.grid.overlay import FAR, draw_overlay
 from mapkit.digitize.grid.settings import Lanes, Settings, for_foundry, for_tiled, for_vassal
-from mapkit.digitize.grid.surveying import survey
 from mapkit.digitize.lattice import Floats, Lattice
 from mapkit.files.atomic import write_file
 from mapkit.files.findings import DataError, counted

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from mapkit.digitize.grid.folding import Marks, find_shape, fold
+from mapkit.digitize.grid.cell_average import Marks, find_shape, fold
 from mapkit.digitize.grid.ink import Signal, Tone, ridges
 from mapkit.digitize.grid.pyramid import Pyramid
 from mapkit.digitize.lattice import Floats
@@ -24,10 +24,10 @@ _SHORTEST_STEP = 6
 _PEAKS = 30
 _WEAKEST_PEAK = 0.015
 _LATTICES_PER_TILE = 3
-_MOST_STRETCH = 1.5  # a square lattice is a hex lattice stretched by 1.73
+_MAX_STRETCH = 1.5  # a square lattice is a hex lattice stretched by 1.73
 _LINES = (np.ones((1, 15), np.uint8), np.ones((15, 1), np.uint8))
 _SAME_SIZE = 1.2
-_LEAST_LIKENESS: dict[Marks, float] = {"lines": 0.42, "corners": 0.5, "dots": 0.55}
+_MIN_LIKENESS: dict[Marks, float] = {"lines": 0.42, "corners": 0.5, "dots": 0.55}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ def search(pyramid: Pyramid, tone: Tone, tiles_per_level: int) -> Search:
             squares += _is_square(steps, strengths)
             for axes in _hex_axes(steps, strengths):
                 shape = find_shape(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
-                if shape.likeness >= _LEAST_LIKENESS[shape.marks]:
+                if shape.likeness >= _MIN_LIKENESS[shape.marks]:
                     center = np.array([left + right, top + bottom]) / 2 + shape.phase @ axes
                     found.seeds.append(Seed(center * level, axes * level, shape.marks, shape.likeness, level))
         found.square_share = max(found.square_share, squares / len(boxes))
@@ -139,7 +139,7 @@ def _triples(steps: Floats, strengths: Floats) -> tuple[Floats, Floats, Floats]:
 def _hex_axes(steps: Floats, strengths: Floats) -> list[Floats]:
     """The strongest lattices that could be of hexes, leaving out those that skip cells of a finer one."""
     axes, stretch, strength = _triples(steps, strengths)
-    axes, strength = axes[stretch < _MOST_STRETCH], strength[stretch < _MOST_STRETCH]
+    axes, strength = axes[stretch < _MAX_STRETCH], strength[stretch < _MAX_STRETCH]
     finest_first = strength / np.abs(np.linalg.det(axes)) ** 0.25
     chosen: list[Floats] = []
     while len(chosen) < _LATTICES_PER_TILE and finest_first.max(initial=0) > 0:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from mapkit.digitize.grid.folding import Shape, find_shape
+from mapkit.digitize.grid.cell_average import Shape, find_shape
 from mapkit.digitize.grid.ink import Plane
-from mapkit.digitize.grid.matching import PER_HEX, Stencil, as_folded, mean_cell, symmetric
+from mapkit.digitize.grid.template import PER_HEX, Stencil, as_folded, mean_cell, symmetric
 from mapkit.digitize.grid.warp import RING, View, beside, extend, ring_sum, smooth, squared, unit_axes, widen
 from mapkit.digitize.lattice import Floats, Mask
 from mapkit.geometry.hexes import Orientation
@@ -20,9 +20,9 @@ _WEAKEST_PROBE = 0.45  # a mean of nine cells has to match better
 _WEAK = 0.4  # of the usual weight
 _MINORITY = 0.2  # of the weight around a cell
 _AGREEMENT = 0.04  # hex units; neighbours that drift alike within this confirm each other
-_FEWEST_FOR_A_VIEW = 7
-_FEWEST_IN_A_PIECE = 6
-_MOST_PIECES = 12
+_MIN_FOR_A_VIEW = 7
+_MIN_IN_A_PIECE = 6
+_MAX_PIECES = 12
 
 
 @dataclass(eq=False)
@@ -84,7 +84,7 @@ class Tracker:
     def start(self) -> Shape | None:
         """Find the few hexes around the seed, sharpen the stencil on them, and say what they look like."""
         self.pieces = [self._grow(self._start, self._seed, np.zeros_like(self._seed), most_rounds=2)]
-        if np.count_nonzero(self.weights) < _FEWEST_FOR_A_VIEW:
+        if np.count_nonzero(self.weights) < _MIN_FOR_A_VIEW:
             return None
         self._learn()
         return self.shape()
@@ -188,7 +188,7 @@ class Tracker:
         drift[cells] = piece.view.points(found[cells]) - points[cells]
         np.maximum(weights, _confirmed(drift, scores, self._chance), out=weights)
         seen, tried = weights > 0, scores > 0
-        if seen.sum() >= _FEWEST_FOR_A_VIEW:
+        if seen.sum() >= _MIN_FOR_A_VIEW:
             piece.view = piece.view.refit(points[seen], found[seen], weights[seen])
             drift[tried] = piece.view.points(found[tried]) - points[tried]
         return True
@@ -208,7 +208,7 @@ class Tracker:
         attempts = 0
         for index in sorted(np.flatnonzero(hopeful), key=lambda index: -scores[index]):
             cell = tuple(cells[index])
-            if not doubtful[cell] or (attempts := attempts + 1) > _MOST_PIECES:
+            if not doubtful[cell] or (attempts := attempts + 1) > _MAX_PIECES:
                 continue
             origin = centers[cell] + (offsets[index] - self.points[cell]) @ frames[cell]
             seed = np.zeros_like(doubtful)
@@ -226,7 +226,7 @@ class Tracker:
         """Give a new piece the cells that it matches better than the others do, if they are enough."""
         own, known = (weights + ring_sum(weights) / 2 for weights in (piece.weights, self.weights))
         better = own > known
-        if np.count_nonzero(piece.weights * (own > 1.5 * known)) >= _FEWEST_IN_A_PIECE:
+        if np.count_nonzero(piece.weights * (own > 1.5 * known)) >= _MIN_IN_A_PIECE:
             piece.weights *= better
             for other in self.pieces:
                 other.weights *= ~better

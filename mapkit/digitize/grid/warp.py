@@ -16,7 +16,7 @@ from mapkit.geometry.hexes import Orientation, axial_to_point
 RING = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 FLOWER = np.array([[0, 1, 1], [1, 1, 1], [1, 1, 0]], np.uint8)  # a cell and its neighbours
 _GENTLEST, _STEEPEST = 0.012, 0.12  # drift per cell: less is noise, and more is a seam
-_MOST_POINTS = 600
+_MAX_POINTS = 600
 _HORIZON = 0.2  # a view is not trusted where it enlarges hexes more than five times
 
 
@@ -32,7 +32,7 @@ class View:
 
     def refit(self, points: Floats, pixels: Floats, weights: Floats) -> View:
         """The closest view, with no more perspective than the points call for. Points in a line change nothing."""
-        some = slice(None, None, len(points) // _MOST_POINTS + 1)
+        some = slice(None, None, len(points) // _MAX_POINTS + 1)
         points, pixels, weights = points[some], pixels[some], weights[some]
         if np.linalg.eigvalsh(np.cov(points.T, aweights=weights))[0] < 0.3:
             return self

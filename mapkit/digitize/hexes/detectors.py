@@ -16,7 +16,7 @@ from mapkit.digitize.lattice import Floats, Indices, Mask
 from mapkit.digitize.learning.linear import Reals, sigmoid
 
 GRADES = 16
-MOST_TEMPLATES = 16  # examples of one class whose marks are sought
+MAX_TEMPLATES = 16  # examples of one class whose marks are sought
 JITTER = 0.6  # matches closer than about this differ only by where the pixels fell
 MARKS_AVERAGED = (1, 4, 12)
 RAREST = 0.005  # a smaller share of the map than this is no rarer
@@ -127,7 +127,7 @@ class DetectorStock:
 
     def _marks_of(self, hexes: Indices) -> list[Detectors]:
         # A scrambled order spreads the choice over the map, and one more example changes it by one at most.
-        chosen = sorted(hexes.tolist(), key=lambda place: place * GOLDEN % 1)[:MOST_TEMPLATES]
+        chosen = sorted(hexes.tolist(), key=lambda place: place * GOLDEN % 1)[:MAX_TEMPLATES]
         if fresh := [place for place in chosen if place not in self._templates]:
             for place, apart in zip(fresh, match_marks(self._description.marks, fresh), strict=True):
                 # A mark's match with itself would squeeze the other grades: give it the next best.

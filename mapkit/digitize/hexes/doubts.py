@@ -7,7 +7,7 @@ import numpy as np
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Indices, Mask
 from mapkit.digitize.learning.linear import Reals
-from mapkit.digitize.learning.questions import LEAST_DOUBT, choose_questions
+from mapkit.digitize.learning.questions import MIN_DOUBT, choose_questions
 from mapkit.digitize.reading import Examples, LayerReading, Question
 
 LIKENESS = 2.0  # scales looks so that an answer says little about a hex further than 1 away
@@ -15,8 +15,8 @@ TEACHING = 0.8
 AUTHOR_ODDS = 6.0  # how much more an example is believed than the reader
 OMISSION_ODDS = 1.5  # the same, when it only leaves out a second class
 READER_SLIPS = 0.03  # the chance that the reader is sure and wrong
-FEWEST_WITNESSES = 2
-LEAST_RECOGNISED = 0.6
+MIN_WITNESSES = 2
+MIN_RECOGNISED = 0.6
 
 
 def second_opinion(chances: Reals, has: Mask, partial: Mask | bool = False) -> Reals:
@@ -28,7 +28,7 @@ def second_opinion(chances: Reals, has: Mask, partial: Mask | bool = False) -> R
     agreement = np.where(has, chances, 1 - chances)
     recognised = has & (chances > 0.5)
     witnesses = recognised.sum() - recognised
-    heard = (witnesses >= FEWEST_WITNESSES) & (witnesses >= LEAST_RECOGNISED * (has.sum() - has))
+    heard = (witnesses >= MIN_WITNESSES) & (witnesses >= MIN_RECOGNISED * (has.sum() - has))
     for_author = np.where(partial & ~has, OMISSION_ODDS, AUTHOR_ODDS) * (agreement + READER_SLIPS)
     return np.where(heard, for_author / (for_author + 1 - agreement), 1)
 
@@ -49,5 +49,5 @@ def conclude(
     return LayerReading(
         [examples.get(place, read) for place, read in enumerate(classes)],
         sure,
-        sorted((question for question in questions if question.worth >= LEAST_DOUBT), key=lambda q: -q.worth),
+        sorted((question for question in questions if question.worth >= MIN_DOUBT), key=lambda q: -q.worth),
     )

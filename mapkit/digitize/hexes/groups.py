@@ -12,7 +12,7 @@ from mapkit.digitize.lattice import Indices
 from mapkit.digitize.learning.linear import Reals, softmax
 
 FIRST_GROUPS = 40
-MOST_GROUPS = 12
+MAX_GROUPS = 12
 # For each view: how close two words must be to count as nearly one, and the view's weight.
 GROUND_VIEWS = {"color": (6.0, 0.92), "texture": (14.0, 0.42)}
 APART = 0.33  # groups closer than this are one terrain; 1.4 is nothing in common
@@ -56,7 +56,7 @@ def _merged(points: Singles, group: Indices) -> Indices:
         centres = members.T @ points / sizes[:, None]
         apart = np.linalg.norm(centres[:, None] - centres, axis=2) + np.diag(np.full(len(sizes), np.inf))
         kept, lost = sorted(np.unravel_index(apart.argmin(), apart.shape))
-        if apart[kept, lost] > APART and len(sizes) <= MOST_GROUPS:
+        if apart[kept, lost] > APART and len(sizes) <= MAX_GROUPS:
             break
         group = np.where(group == lost, kept, group - (group > lost))
     return group

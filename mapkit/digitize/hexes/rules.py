@@ -14,15 +14,15 @@ from mapkit.digitize.hexes.detectors import GRADES, Detectors, DetectorStock
 from mapkit.digitize.lattice import Indices, Mask
 from mapkit.digitize.learning.linear import Reals, sigmoid
 
-MOST_GROWN = 32  # of the best detectors, this many are also tried with their like added
-MOST_BELIEVED = 60  # detectors that get a vote
+MAX_GROWN = 32  # of the best detectors, this many are also tried with their like added
+MAX_BELIEVED = 60  # detectors that get a vote
 
 MISSED = 0.05  # the chance that the right rule misses an example
 INTRUDER = 0.03  # the chance that it takes in a counter-example
 FORGIVING = 5  # intruders beyond about this many count for less and less
 WIDEST = 0.65  # no rule takes in more of the map than this
-MOST_EXAMPLES = 10  # later ones are answers about odd hexes, and add no weight
-MOST_COUNTER_EXAMPLES = 5  # the others were picked for some other class
+MAX_EXAMPLES = 10  # later ones are answers about odd hexes, and add no weight
+MAX_COUNTER_EXAMPLES = 5  # the others were picked for some other class
 TEMPER = 0.4  # examples are neither independent nor drawn at random, so their evidence counts for less
 SIZE = -0.3  # log odds for each log of the hexes taken in
 CROWDED_CUT = -8.0  # log odds when as many hexes lie by the cut as are taken in
@@ -41,14 +41,14 @@ def weigh_rules(stock: DetectorStock, places: Indices, has: Mask) -> Verdict:
     """Which hexes have the class that the examples at `places[has]` have and the others lack."""
     detectors = stock.candidates(places, has)
     odds, purity = _evidence(detectors, places, has)
-    best = np.argsort(-odds.max(axis=1), kind="stable")[:MOST_GROWN]
+    best = np.argsort(-odds.max(axis=1), kind="stable")[:MAX_GROWN]
     grown = stock.grown(detectors.grades[:, best] > odds[best].argmax(axis=1), detectors.prior[best])
     derived = Detectors.joined([grown, detectors.any_example(odds.max(axis=1))])
     odds, purity = (np.vstack(pair) for pair in zip((odds, purity), _evidence(derived, places, has), strict=True))
     detectors = Detectors.joined([detectors, derived])
 
     belief = np.exp(TEMPER * (odds - odds.max()))
-    believed = np.argsort(-belief.sum(axis=1), kind="stable")[:MOST_BELIEVED]
+    believed = np.argsort(-belief.sum(axis=1), kind="stable")[:MAX_BELIEVED]
     votes = (belief * purity)[believed] / belief[believed].sum()
     by_grade = np.pad(votes.cumsum(axis=1), ((0, 0), (1, 0)))
     grades = detectors.grades[:, believed]
@@ -67,11 +67,11 @@ def _evidence(detectors: Detectors, places: Indices, has: Mask) -> tuple[Reals, 
     fit = witnesses * np.log((1 - MISSED) / share + MISSED) + (examples - found) * np.log(MISSED)
     # Answers to doubts lie where any rule is often wrong. Were each to count in full, taking in nothing would win.
     fit += FORGIVING * np.log1p(intruders / FORGIVING) * np.log(INTRUDER)
-    fit -= min(len(places) - examples, MOST_COUNTER_EXAMPLES) * np.log(1.02 - share)
+    fit -= min(len(places) - examples, MAX_COUNTER_EXAMPLES) * np.log(1.02 - share)
     crowding = (counts[:, 1:] + counts[:, :-1]) / np.minimum(taken, total - taken + 1)
     prior = detectors.prior[:, None] + SIZE * np.log(taken) + CROWDED_CUT * np.minimum(crowding, 1)
     prior += min(COPIED_PER_EXAMPLE * max(examples - 2, 0), COPIED_AT_MOST) * detectors.copied[:, None]
-    odds = fit * min(1, MOST_EXAMPLES / examples) + prior - 100 * (share > WIDEST)
+    odds = fit * min(1, MAX_EXAMPLES / examples) + prior - 100 * (share > WIDEST)
     # A rule is taken at its word when its cut is clean, or when many examples bear it out.
-    exact = sigmoid(4 * (1 - crowding) + (np.minimum(witnesses, MOST_EXAMPLES) - 4) / 2)
+    exact = sigmoid(4 * (1 - crowding) + (np.minimum(witnesses, MAX_EXAMPLES) - 4) / 2)
     return odds, LOOSE_SHARE + (1 - LOOSE_SHARE) * exact

@@ -14,9 +14,9 @@ from mapkit.digitize.hexes.features import feature_chances
 from mapkit.digitize.lattice import Indices
 from mapkit.digitize.learning.linear import Reals, sigmoid
 
-MOST_STRANGE = 0.2  # hexes stranger than this say nothing of a class's usual look
+MAX_STRANGE = 0.2  # hexes stranger than this say nothing of a class's usual look
 PLAIN_WORDS = 4  # a class's ground is its commonest colours
-LEAST_BARE = 0.6  # a symbol leaves this share of the ground showing
+MIN_BARE = 0.6  # a symbol leaves this share of the ground showing
 MISSED = 0.1  # the chance that a good reading is wrong about an example
 MARGIN = 1.0  # log odds, since a rule chosen to fit the examples flatters them
 SHARPNESS = 1.5
@@ -40,13 +40,13 @@ def narrow_symbols(
 
 def _inked_classes(chances: Reals, description: Description, places: Indices) -> list[tuple[int, int]]:
     """(Class, ground) for each class whose hexes are mostly the plain ground of a larger class."""
-    familiar = chances * (description.strangeness(places) < MOST_STRANGE)[:, None]
+    familiar = chances * (description.strangeness(places) < MAX_STRANGE)[:, None]
     sizes = familiar.sum(axis=0)
     usual = familiar.T @ description.views["color"].whole / (sizes[:, None] + 1e-6)
     plain = np.sort(usual, axis=1)[:, -PLAIN_WORDS, None] <= usual
     bare = usual @ plain.T  # classes x grounds
     bare *= (sizes > sizes[:, None]) & (bare < bare.diagonal())
-    return [(label, int(row.argmax())) for label, row in enumerate(bare) if row.max() > LEAST_BARE]
+    return [(label, int(row.argmax())) for label, row in enumerate(bare) if row.max() > MIN_BARE]
 
 
 def _fit(chances: Reals, examples: Indices, others: Indices) -> float:

@@ -21,7 +21,7 @@ RIDGE = 0.001
 SHARPNESS = 14.0  # turns scores from 0 to 1 into the guesses that the next round learns from
 FINAL_SHARPNESS = 9.0  # and into honest chances
 EXAMPLES_WEIGHT = 0.3  # of all the examples together, against 1 for the map
-LEAST_WEIGHT = 0.02  # of a hex that is like no example
+MIN_WEIGHT = 0.02  # of a hex that is like no example
 SUSPECT = 0.25  # an example is suspect when the others favour another class for it by this much
 NUDGE = 0.15  # how far a run may favour a class of one example at its start
 SEED = 0
@@ -36,7 +36,7 @@ def terrain_chances(looks: Singles, strangeness: Singles, places: Indices, label
     scores: Reals = np.stack([_first_guess(looks, places, given, weights) for weights in starts], axis=1)
     nudges = NUDGE * rng.standard_normal((RUNS // 2, given.shape[1])) / np.sqrt(given.sum(axis=0))
     scores += np.vstack([nudges, -nudges])
-    weights = np.maximum(1 - strangeness, LEAST_WEIGHT)
+    weights = np.maximum(1 - strangeness, MIN_WEIGHT)
     weights[places] += EXAMPLES_WEIGHT * weights.sum() / len(places)
     peers = Peers(looks, weights, RIDGE)
     for _ in range(ROUNDS):

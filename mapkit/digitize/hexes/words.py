@@ -10,20 +10,20 @@ from mapkit.digitize.lattice import Floats, Indices
 POOL = 40_000  # pixels among which the rare ones are sought
 ROUGH_SAMPLE = 2_000
 FINE_SAMPLE = 6_000
-MOST_WORDS = 64
+MAX_WORDS = 64
 BLOCK = 2_048  # rows compared at once, so that the distances stay in the cache
 
 
 def nearest(points: Singles, words: Singles) -> Indices:
-    """The index of the word nearest to each point, both rounded to half units. There are at most MOST_WORDS words.
+    """The index of the word nearest to each point, both rounded to half units. There are at most MAX_WORDS words.
 
     Distances are whole numbers here, so a word's index can ride in their lowest bits, and a plain minimum finds it
     several times faster than `argmin` would.
     """
     middle = np.rint(words.mean(axis=0))
     whole = np.rint(2 * (words - middle))
-    lengths = MOST_WORDS * (whole**2).sum(axis=1) + np.arange(len(words))
-    table = np.column_stack([-2 * MOST_WORDS * whole, lengths]).astype(np.float32)
+    lengths = MAX_WORDS * (whole**2).sum(axis=1) + np.arange(len(words))
+    table = np.column_stack([-2 * MAX_WORDS * whole, lengths]).astype(np.float32)
     block = np.ones((table.shape[1], BLOCK), dtype=np.float32)
     least = np.empty(len(points), dtype=np.float32)
     for start in range(0, len(points), BLOCK):
@@ -31,7 +31,7 @@ def nearest(points: Singles, words: Singles) -> Indices:
         columns[:-1] = points[start : start + BLOCK].T
         np.rint(2 * (columns[:-1] - middle[:, None]), out=columns[:-1])
         (table @ columns).min(axis=0, out=least[start : start + BLOCK])
-    found: Indices = np.minimum(least.astype(np.intp) & (MOST_WORDS - 1), len(words) - 1)
+    found: Indices = np.minimum(least.astype(np.intp) & (MAX_WORDS - 1), len(words) - 1)
     return found
 
 

@@ -18,7 +18,7 @@ NOVEL = (1.1, 2.0)  # over this range of distances, a look stops being one that 
 NOVEL_REFUSED, NOVEL_ROUTE, NOVEL_BARRIER = 0.2, 0.2, 0.04  # the chance of being wrong to refuse or accept such a look
 LOOK_REACH, PLACE_REACH = 2.0, 0.9  # an answer bears on looks this near, or else on hexsides this many hexes away
 FEW = 0.6  # how much further from a lone example every look is held to be
-LEAST_WORTH = 0.1
+MIN_WORTH = 0.1
 NEGLIGIBLE = 0.03  # such small doubts, summed over a map, far overstate the errors
 UNREAD = 0.3  # the chance that an unread line rather like a class is that class, before counting the examples
 GAP = 4.0  # the support of a hexside that is the only gap in a line
@@ -45,7 +45,7 @@ def assess(learnt: Learnt, lattice: Lattice, crosses: bool) -> tuple[Floats, lis
         if not known.given[question.place]:
             confidence[question.place] = question.confidence
     questions = [*extra.values(), *(question for question in questions if question.place not in extra)]
-    asked = [question for question in questions if question.worth >= LEAST_WORTH]
+    asked = [question for question in questions if question.worth >= MIN_WORTH]
     return confidence, sorted(asked, key=lambda question: -question.worth)
 
 

@@ -42,7 +42,7 @@ TRANSPLANTED = 0.5
 VERGE = 0.3  # of those, the share that are put on another line's verge
 EVENED = 0.5
 SHOW_THROUGH = 0.3
-LEAST_CONTRAST = 0.4  # a transplanted line keeps this much of its contrast, or stays where it was
+MIN_CONTRAST = 0.4  # a transplanted line keeps this much of its contrast, or stays where it was
 GROUND_BINS = (32, 12, 12)  # levels of luma and chroma
 LIGHT_SPREAD = 0.1
 
@@ -169,5 +169,5 @@ def _transplanted(lines: Singles, grounds: Singles, rng: np.random.Generator) ->
     cover *= 1 - SHOW_THROUGH * rng.random((len(lines), 1, 1), np.float32)
     ink = (lines * cover**2).sum(axis=1) / ((cover**2).sum(axis=1) + 1e-3)
     before, after = (np.abs(ink - ground) @ CHANNEL_WEIGHTS for ground in (own[:, 0], grounds[:, -4:].mean(axis=1)))
-    moved: Singles = lines + (after > LEAST_CONTRAST * before)[:, None, None] * (1 - cover) * (grounds - own)
+    moved: Singles = lines + (after > MIN_CONTRAST * before)[:, None, None] * (1 - cover) * (grounds - own)
     return moved

@@ -42,7 +42,7 @@ SHRINK = 0.5  # toward measures that vary independently
 
 FOLLOWED = 4  # hexsides from an example, so long as the look does not jump
 JUMP = 2.0
-MOST_TRUSTED = 300
+MAX_TRUSTED = 300
 TELLING = 1.2  # an example that lacks the class refutes a look only if that is this far from the class's
 
 
@@ -123,7 +123,7 @@ def _strangeness(points: Floats, links: Indices, examples: Mask) -> Floats:
     links = links[np.linalg.norm(points[links[:, 0]] - points[links[:, 1]], axis=1) < JUMP]
     trusted = examples.copy()
     for _ in range(FOLLOWED):
-        if trusted.sum() < MOST_TRUSTED:
+        if trusted.sum() < MAX_TRUSTED:
             trusted[links[trusted[links].any(axis=1)]] = True
     apart = distances(points, points[trusted])
     # One example vouches for a look; a hexside that only follows from one needs a second.

@@ -18,8 +18,8 @@ from mapkit.digitize.lattice import Indices, Mask
 
 REFERENCE_SIDES = 160  # stand for the map at large
 KEPT = 10  # strokes of each hexside
-MOST_GUESSES = 120
-MOST_LACKING = 48
+MAX_GUESSES = 120
+MAX_LACKING = 48
 NOISE = 2.0  # levels of colour
 OFF_CENTRE = 0.65  # the share of its strength that a stroke loses at the very edge of the gate
 TWIN = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
@@ -28,7 +28,7 @@ MATCH_RANK = 0.12
 CONSENSUS = 3  # with this many barrier examples alike, one that is like none of them needs a second
 ODD_COLOR = 60.0  # levels
 COUSIN = 0.75
-LEAST_RELIEF = 6.0  # levels of colour; with less than this beside the grid in every example, there is nothing to learn
+MIN_RELIEF = 6.0  # levels of colour; with less than this beside the grid in every example, there is nothing to learn
 ORDINARY = 0.55  # a quarter of the map is this much nearer the stroke than any other example is
 WEAK = 0.4  # of the usual strength of a class's examples
 
@@ -79,7 +79,7 @@ class Strokes:
         """The stroke in each example that is most likely the line that they have in common."""
         every = self._looks(having)
         found = self._strongest(having, every)
-        lacking = lacking[:MOST_LACKING]
+        lacking = lacking[:MAX_LACKING]
         others = self._strongest(lacking, self._looks(lacking)) if len(lacking) else None
         rows, picked = np.arange(len(having)), self._pick(found, others)
         looks, strength = found.looks[rows, picked], found.strength[rows, picked]
@@ -105,7 +105,7 @@ class Strokes:
             self._reference.strength > WEAK / 2 * np.median(strength)
         )
         unlike = ~twinned & (self._corridors.course.crosses | ~akin.any(axis=1))
-        blank = bool(_relief(every - self._ordinary).max() < LEAST_RELIEF)
+        blank = bool(_relief(every - self._ordinary).max() < MIN_RELIEF)
         cousins = self._cousins(to_reference[sound], usual[sound], float(np.median(strength[sound])), others)
         return Seeds(found.sites[rows, picked], sound, twins, unlike, blank, cousins)
 
@@ -123,14 +123,14 @@ class Strokes:
         return self.reference[list(dict.fromkeys(nearest_first.tolist()))]
 
     def _pick(self, found: _Found, others: _Found | None) -> Indices:
-        guesses = found.looks.reshape(-1, found.looks.shape[-1])[:MOST_GUESSES]
+        guesses = found.looks.reshape(-1, found.looks.shape[-1])[:MAX_GUESSES]
         apart, strength = found.apart(guesses), np.log(found.strength)
         to_own, to_any = apart.min(axis=2), self._reference.apart(guesses).min(axis=2)
         usual = np.quantile(to_any, 0.6, axis=1) + 1e-3
         unlikeness = np.log(apart / usual[:, None, None] + 0.3)
         matched = strength[np.arange(len(strength)), apart.argmin(axis=2)]
         merit = (matched - np.log(_rank(to_own, to_any) + 0.1) - unlikeness.min(axis=2)).mean(axis=1)
-        merit += 0.5 * np.log(usual) + 0.3 * strength.ravel()[:MOST_GUESSES]
+        merit += 0.5 * np.log(usual) + 0.3 * strength.ravel()[:MAX_GUESSES]
         if others is not None:
             to_others = others.apart(guesses).min(axis=2)
             merit -= 2 * (to_others < np.median(to_own, axis=1)[:, None]).mean(axis=1)

@@ -7,9 +7,9 @@ import numpy as np
 from mapkit.digitize.learning.linear import Reals
 from mapkit.digitize.reading import Question
 
-LEAST_DOUBT = 0.05  # a place less likely than this to be wrong is not worth a look
-MOST_QUESTIONS = 300
-MOST_COMPARED = 1500  # only the most doubtful places are compared, so that the cost is bounded
+MIN_DOUBT = 0.05  # a place less likely than this to be wrong is not worth a look
+MAX_QUESTIONS = 300
+MAX_COMPARED = 1500  # only the most doubtful places are compared, so that the cost is bounded
 TEACHING = 0.5  # the share of a twin's doubt that an answer settles
 
 
@@ -19,8 +19,8 @@ def choose_questions(confidence: Reals, looks: Reals, teaching: float = TEACHING
     `looks` is places x measures, scaled so that an answer says little about a place further than 1 away.
     An answer mends its own place, and `teaching` of the doubt of the places that look like it.
     """
-    places = np.argsort(confidence, kind="stable")[:MOST_COMPARED]
-    places = places[1 - confidence[places] >= LEAST_DOUBT]
+    places = np.argsort(confidence, kind="stable")[:MAX_COMPARED]
+    places = places[1 - confidence[places] >= MIN_DOUBT]
     if not len(places):
         return []
     points = (looks[places] - looks[places].mean(axis=0)).astype(np.float32)
@@ -32,7 +32,7 @@ def choose_questions(confidence: Reals, looks: Reals, teaching: float = TEACHING
     surprise = np.minimum(2 * doubt, 1)
     asked = np.zeros(len(places), dtype=bool)
     questions = []
-    for _ in range(min(MOST_QUESTIONS, len(places))):
+    for _ in range(min(MAX_QUESTIONS, len(places))):
         worth = np.where(asked, -1, doubt + surprise * (settles @ doubt - doubt))
         best = int(worth.argmax())
         questions.append(Question(int(places[best]), float(confidence[places[best]]), float(worth[best])))

@@ -13,14 +13,14 @@ from mapkit.geometry.hexes import side_middle
 
 Patches = NDArray[np.float32]  # patches x height x width, or one patch
 _FINEST = 160  # pixels a hex; more would only alias
-_MOST_ROWS = 32_000  # OpenCV's limit on what one call may resample
+_MAX_ROWS = 32_000  # OpenCV's limit on what one call may resample
 
 
 class Cells:
     def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
         self.lattice = lattice
         grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-        self._zoom = min(1.0, _FINEST / lattice.spacing, _MOST_ROWS / max(grey.shape))
+        self._zoom = min(1.0, _FINEST / lattice.spacing, _MAX_ROWS / max(grey.shape))
         if self._zoom < 1:
             grey = cv2.resize(grey, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_AREA)
         self._grey = grey
@@ -41,7 +41,7 @@ class Cells:
         transforms = np.concatenate([frames, centers[:, None]], axis=1).astype(np.float32)
         patches = np.empty((len(hexes), height, width), np.float32)
         method = cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
-        batch = _MOST_ROWS // height
+        batch = _MAX_ROWS // height
         for start in range(0, len(hexes), batch):
             x, y = ((transforms[start : start + batch, :, axis] @ plane).reshape(-1, width) for axis in (0, 1))
             found = cv2.remap(self._grey, x, y, method, borderMode=cv2.BORDER_REPLICATE)

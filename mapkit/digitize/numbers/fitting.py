@@ -8,31 +8,31 @@ from itertools import islice
 from statistics import fmean
 
 from mapkit.digitize.numbers.cells import Cells
+from mapkit.digitize.numbers.label_position import find_places
 from mapkit.digitize.numbers.labels import Labels
-from mapkit.digitize.numbers.places import find_places
 from mapkit.digitize.numbers.readings import SURE, Readings
+from mapkit.geometry.candidate_schemes import oddness, schemes_naming
 from mapkit.geometry.hexes import Axial
 from mapkit.geometry.inference import rim_hexes
 from mapkit.geometry.numbering import Numbering
-from mapkit.geometry.spellings import oddness, schemes_naming
 
-_MOST_PLACES = 6
+_MAX_PLACES = 6
 _FAINT_PLACE = 0.8  # merit
 _GLANCE = 4  # labels read to see whether a place holds ids at all
-_LEAST_PROMISE = 0.1
+_MIN_PROMISE = 0.1
 _PLAIN_PROMISE = 0.95
 _ROUNDS = ((9, 1), (16, 3), (28, 5), (45, 6))  # labels read, and how many must agree for the reading to go on
 _ENOUGH_AGREEING = 6
-_LEAST_AGREEING_SHARE = 0.3
+_MIN_AGREEING_SHARE = 0.3
 _PLENTY, _PLENTY_SHARE = 12, 0.75  # so many agreeing, or such a share, ends the rounds
 _AGREES = 0.1  # chance
 _SEEDS_A_ROUND = 4
 _DECISIVE = 9.0  # evidence: more than one label can give
 _ODDNESS_COST = 0.5
 _LEANING = 3.0
-_MOST_TO_SETTLE = 24
+_MAX_TO_SETTLE = 24
 _CLEAR = 0.55
-_LEAST_STRAYS = 3
+_MIN_STRAYS = 3
 _STRAY_SHARE = 0.2
 
 
@@ -55,13 +55,13 @@ class Print:
     @property
     def is_irregular(self) -> bool:
         """Whether so many labels stray that part of the map must be numbered otherwise."""
-        return len(self.strays) >= max(_LEAST_STRAYS, _STRAY_SHARE * len(self.confirmed))
+        return len(self.strays) >= max(_MIN_STRAYS, _STRAY_SHARE * len(self.confirmed))
 
 
 def read_print(cells: Cells, extent: list[Axial]) -> Print | None:
     """The scheme of the printed numbers, or None when there are none that can be read."""
     best: Print | None = None
-    for place in islice(find_places(cells), _MOST_PLACES):
+    for place in islice(find_places(cells), _MAX_PLACES):
         if best and not place.is_near(best.labels.place):
             continue
         labels = Labels(cells, place)
@@ -89,7 +89,7 @@ def _promising(labels: Labels) -> Iterator[Readings]:
         ways = [turned]
     else:
         ways = sorted([upright, turned], key=promise, reverse=True)
-    yield from (readings for readings in ways if promise(readings) > _LEAST_PROMISE)
+    yield from (readings for readings in ways if promise(readings) > _MIN_PROMISE)
 
 
 class _Fit:
@@ -115,7 +115,7 @@ class _Fit:
         self._settle()
         confirmed = self._confirmed()
         promised = sum(self._readings[index].promise for index in self._read)
-        if len(confirmed) < max(_ENOUGH_AGREEING, _LEAST_AGREEING_SHARE * promised):
+        if len(confirmed) < max(_ENOUGH_AGREEING, _MIN_AGREEING_SHARE * promised):
             return None
         best, readings = self._best(), self._readings
         strays = {index: readings[index].text for index in self._read if self._strays(best, index)}
@@ -179,7 +179,7 @@ class _Fit:
     def _settle(self) -> None:
         """Read the labels on which the best scheme and its contenders differ: the other parity, the far letters."""
         legible = self._labels.sample.tolist()
-        for _ in range(_MOST_TO_SETTLE):
+        for _ in range(_MAX_TO_SETTLE):
             best = self._best()
             telling = (
                 index

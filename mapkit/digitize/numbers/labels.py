@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from mapkit.digitize.lattice import Floats, Indices, Mask
 from mapkit.digitize.numbers.cells import Cells, Patches, raster, tall, turned
-from mapkit.digitize.numbers.places import Place
+from mapkit.digitize.numbers.label_position import Place
 
 _TEXT_PIXELS = 10  # the height of text in a strip
 _MARGIN = (5, 3)  # strip pixels before and after the text, and above and below it

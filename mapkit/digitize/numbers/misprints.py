@@ -24,15 +24,15 @@ _MARGIN = (6, 2)  # strip pixels round the text, across and down
 _PLAY = 4  # strip pixels that a label is moved along its line to match
 _BATCH = 2000  # labels; their strips, one above another, must stay within what OpenCV can resample
 _RIDGE = 0.05
-_LEAST_SWAP = 0.35  # of the way from the right character to another
-_LEAST_SWAPPED = 0.25
+_MIN_SWAP = 0.35  # of the way from the right character to another
+_MIN_SWAPPED = 0.25
 _GLYPH_WIDTH = 7  # strip pixels
-_LEAST_SPOT = 0.03
-_LEAST_STRANGE = 0.4
+_MIN_SPOT = 0.03
+_MIN_STRANGE = 0.4
 _BETTER_FIT = 0.8
 _CLEAN = 0.15  # misfit, where 1 is all of a label
 _HIDDEN = 0.9
-_MOST_SUSPECTS = 16  # of each kind
+_MAX_SUSPECTS = 16  # of each kind
 _PATIENCE = 6  # suspects found innocent before the rest are let go
 _RELIABLE_SHARE = 0.7
 _Glyph = tuple[int, int, str]  # the length of an id, a position in it and the character there
@@ -104,15 +104,15 @@ class _TypeCase:
         in_sight = self._misfit < _HIDDEN
         swapped = in_sight * self._swap_gain() / (self._misfit + self._usual_misfit)
         strange = in_sight * self._strangeness()
-        ranked = (np.argsort(-suspicion, kind="stable")[:_MOST_SUSPECTS].tolist() for suspicion in (swapped, strange))
+        ranked = (np.argsort(-suspicion, kind="stable")[:_MAX_SUSPECTS].tolist() for suspicion in (swapped, strange))
         by_turns = dict.fromkeys(chain.from_iterable(zip(*ranked, strict=True)))
-        return [label for label in by_turns if swapped[label] > _LEAST_SWAPPED or strange[label] > _LEAST_STRANGE]
+        return [label for label in by_turns if swapped[label] > _MIN_SWAPPED or strange[label] > _MIN_STRANGE]
 
     def _strangeness(self) -> Patches:
         """A character that no other label has in that position shows as a misfit in one spot of a clean label."""
         residue = (self._residue * self._residue).reshape(-1, *self._shape)[:, _MARGIN[1] : -_MARGIN[1]].sum(axis=1)
         spot = cv2.boxFilter(residue, -1, (_GLYPH_WIDTH, 1), normalize=False).max(axis=1)
-        return np.asarray(spot / (2 * (self._misfit - spot) + self._usual_misfit + _LEAST_SPOT), np.float32)
+        return np.asarray(spot / (2 * (self._misfit - spot) + self._usual_misfit + _MIN_SPOT), np.float32)
 
     def _swap_gain(self) -> Floats:
         """How much of each label's misfit other characters would explain."""
@@ -124,14 +124,14 @@ class _TypeCase:
             own = members[own]
             toward = pull[rows][:, members] - pull[rows, own][:, None]
             apart = overlap[members, members] + overlap[own, own][:, None] - 2 * overlap[own][:, members]
-            gain[rows] += np.where(toward > _LEAST_SWAP * apart, toward**2 / (apart + 1e-6), 0).max(axis=1)
+            gain[rows] += np.where(toward > _MIN_SWAP * apart, toward**2 / (apart + 1e-6), 0).max(axis=1)
         return gain
 
     def bears_out(self, label: int, text: str) -> bool:
         """Whether a label looks like this text, and not like its own id with a road across it."""
         glyphs = _glyphs(text)
         if any(glyph not in self._glyphs for glyph in glyphs):
-            return bool(self._strangeness()[label] > _LEAST_STRANGE)
+            return bool(self._strangeness()[label] > _MIN_STRANGE)
         seen = self._residue[label] + self._design[label] @ self._pictures
         misfit = np.sum((seen - self._pictures[[self._glyphs[glyph] for glyph in glyphs]].sum(axis=0)) ** 2)
         return bool(misfit < min(_BETTER_FIT * self._misfit[label], 2 * self._usual_misfit + _CLEAN))

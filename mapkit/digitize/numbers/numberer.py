@@ -9,21 +9,21 @@ from typing import Any, Literal
 
 from mapkit.digitize.lattice import Lattice, Pixels
 from mapkit.digitize.numbers.cells import Cells
+from mapkit.digitize.numbers.default_scheme import made_up
+from mapkit.digitize.numbers.findings import Remarks
 from mapkit.digitize.numbers.fitting import Print, read_print
-from mapkit.digitize.numbers.made_up import made_up
 from mapkit.digitize.numbers.misprints import find_misprints
 from mapkit.digitize.numbers.readings import folded
 from mapkit.digitize.numbers.recognition import ModelMissingError
-from mapkit.digitize.numbers.remarks import Remarks
 from mapkit.files.findings import DataError, Finding
+from mapkit.geometry.candidate_schemes import restated
 from mapkit.geometry.hexes import Axial
 from mapkit.geometry.inference import Inference, counting, infer_numbering
 from mapkit.geometry.numbering import Numbering
-from mapkit.geometry.spellings import restated
 
 _Stated = Mapping[str, Any]
-_LEAST_SPACING = 20  # pixels; a smaller hex has no room for a legible number
-_MOST_MISPRINTS = 8  # more than these are not slips, but another scheme
+_MIN_SPACING = 20  # pixels; a smaller hex has no room for a legible number
+_MAX_MISPRINTS = 8  # more than these are not slips, but another scheme
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Numberer:
 
     @cached_property
     def _print(self) -> Print | None:
-        if self._lattice.spacing < _LEAST_SPACING:
+        if self._lattice.spacing < _MIN_SPACING:
             return None
         try:
             return read_print(Cells(self._pixels, self._lattice), self._extent)
@@ -130,7 +130,7 @@ class Numberer:
         if differing := [a for a in self._read(printed) if folded(_body(scheme, a)) != folded(_body(theirs, a))]:
             source = "the anchors" if numbered.source == "anchors" else "`numbering`"
             findings.append(self._remarks.print_differs(scheme, theirs, differing, source))
-        if len(self._misprints) > _MOST_MISPRINTS or printed.is_irregular:
+        if len(self._misprints) > _MAX_MISPRINTS or printed.is_irregular:
             return [*findings, self._remarks.irregular(theirs, self._misprints)]
         for axial, text in self._misprints.items():
             findings.append(self._remarks.misprint(axial, scheme.axial_to_id(axial), theirs.axial_to_id(axial), text))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mapkit.editor.edits import errata
-from mapkit.editor.edits.draft import Draft, refusal
+from mapkit.editor.edits.transaction import Draft, refusal
 from mapkit.files.document import Document, Json, as_list, one_or_list
 from mapkit.files.findings import DataError
 from mapkit.model.map import Map

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from mapkit.editor.edits.changes import current_map, target
-from mapkit.editor.edits.draft import Draft, refusal
 from mapkit.editor.edits.errata import sheet_for, writable_sheets
-from mapkit.editor.edits.renaming import with_class_renamed
+from mapkit.editor.edits.renames import with_class_renamed
+from mapkit.editor.edits.transaction import Draft, refusal
 from mapkit.files.document import Json
 from mapkit.model.vocabulary import NONE, Layer, definitions, known_spelling
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from mapkit.editor.edits.draft import Draft, refusal
+from mapkit.editor.edits.transaction import Draft, refusal
 from mapkit.editor.snapshot import Snapshot
 from mapkit.files.document import Json
 from mapkit.files.findings import MapkitError

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from mapkit.editor.edits.draft import Draft
+from mapkit.editor.edits.transaction import Draft
 from mapkit.files.document import as_list
 from mapkit.model.places import PlaceError, PlaceParser
 from mapkit.model.recipe import Spot

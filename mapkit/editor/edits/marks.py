@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mapkit.editor.edits import examples
 from mapkit.editor.edits.changes import current_map, record
-from mapkit.editor.edits.draft import Draft, places_label, refusal
+from mapkit.editor.edits.transaction import Draft, places_label, refusal
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.geometry.hexes import Orientation, corners
 from mapkit.model.layout import is_hexside

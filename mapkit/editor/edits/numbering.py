@@ -7,9 +7,9 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 
-from mapkit.editor.edits.draft import Draft, refusal
 from mapkit.editor.edits.outline import Cells, pixel_of
-from mapkit.editor.edits.renaming import Renumbering
+from mapkit.editor.edits.renames import Renumbering
+from mapkit.editor.edits.transaction import Draft, refusal
 from mapkit.editor.outcome import ANNOTATING, without
 from mapkit.files.document import Document, Json, as_list
 from mapkit.files.findings import DataError, Finding, MapkitError, counted
@@ -51,7 +51,7 @@ def renumber(draft: Draft, anchors: Json, sheet: str | None = None, errata_follo
 
 def pin(draft: Draft) -> None:
     """Fix a made-up numbering with anchors, so that no id can slide to another hex."""
-    from mapkit.digitize.starter import pinning_anchors
+    from mapkit.digitize.first_recipe import pinning_anchors
 
     image, *others = draft.printed.data["images"]
     if others:

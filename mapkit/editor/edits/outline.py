@@ -7,7 +7,7 @@ from typing import Any
 
 from mapkit.editor.edits import examples
 from mapkit.editor.edits.changes import current_map, record
-from mapkit.editor.edits.draft import Draft, places_label, refusal
+from mapkit.editor.edits.transaction import Draft, places_label, refusal
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.files.findings import counted
 from mapkit.geometry.hexes import Axial, axial_to_point, distance, point_to_axial, step

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mapkit.editor.edits.changes import current_map, record, target
-from mapkit.editor.edits.draft import Draft, places_label, refusal
+from mapkit.editor.edits.transaction import Draft, places_label, refusal
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.model.recipe import slug
 

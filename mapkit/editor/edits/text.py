@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mapkit.editor import snapshot
-from mapkit.editor.edits.draft import Draft
+from mapkit.editor.edits.transaction import Draft
 from mapkit.files.document import Json
 from mapkit.files.yaml_splice import encoded_like
 

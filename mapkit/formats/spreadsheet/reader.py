@@ -11,9 +11,9 @@ from mapkit.files.yaml_reader import free_value
 from mapkit.formats.assembly import Assembly, add_name, check_hex_count, embedded_json, numbering_of
 from mapkit.formats.nodes import shown
 from mapkit.formats.spreadsheet.cells import cell_to_names, cell_to_text, means_nothing
+from mapkit.formats.spreadsheet.coordinates import Counts, counts_in_ids, place
 from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_beyond_repair, is_same_number, recovered_ids
 from mapkit.formats.spreadsheet.numbers import Numbers
-from mapkit.formats.spreadsheet.placing import Counts, counts_in_ids, place
 from mapkit.formats.spreadsheet.spellings import unify_spellings
 from mapkit.formats.spreadsheet.table import COLUMNS, Row
 from mapkit.geometry.hexes import Axial, Orientation

@@ -14,7 +14,7 @@ from mapkit.formats.assembly import Assembly
 from mapkit.model.vocabulary import NAME_FIELDS
 
 _LIKENESS = 0.85
-_MOST_COMPARED = 100
+_MAX_COMPARED = 100
 
 
 def folded(name: str) -> str:
@@ -43,7 +43,7 @@ def _unify(assembly: Assembly, field: str) -> None:
     for record in records.values() if len(chosen) < len(uses) else ():
         names = list(dict.fromkeys(chosen[folded(name)] for name in as_list(record[field])))
         record[field] = names[0] if field == "terrain" else names
-    for name in chosen.values() if len(chosen) <= _MOST_COMPARED else ():
+    for name in chosen.values() if len(chosen) <= _MAX_COMPARED else ():
         others = [other for other in chosen.values() if _without_digits(other) != _without_digits(name)]
         if uses[name] == 1 and (close := difflib.get_close_matches(name[:40], others, n=1, cutoff=_LIKENESS)):
             remark(name, "assumed", f"kept {name}, which is used once, apart from {close[0]}; is it a slip?", "warning")

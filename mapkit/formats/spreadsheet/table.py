@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from mapkit.files.findings import DataError, Finding, Severity, counted, data_error, did_you_mean
-from mapkit.files.limits import MOST_MAP_BYTES
+from mapkit.files.limits import MAX_MAP_BYTES
 from mapkit.files.text import repair_note
-from mapkit.formats.limits import MOST_CSV_CELLS, MOST_CSV_ROWS
+from mapkit.formats.limits import MAX_CSV_CELLS, MAX_CSV_ROWS
 from mapkit.formats.nodes import shown
 from mapkit.formats.spreadsheet.cells import unguarded
 
@@ -72,8 +72,8 @@ def has_header(text: str) -> bool:
 
 
 def read_rows(text: str, file: str, findings: list[Finding]) -> list[Row]:
-    if text.count("\n") > MOST_CSV_ROWS or max(map(text.count, _SEPARATORS)) > MOST_CSV_CELLS:
-        message = f"the table is over the limit of {MOST_CSV_ROWS:,} rows or {MOST_CSV_CELLS:,} cells"
+    if text.count("\n") > MAX_CSV_ROWS or max(map(text.count, _SEPARATORS)) > MAX_CSV_CELLS:
+        message = f"the table is over the limit of {MAX_CSV_ROWS:,} rows or {MAX_CSV_CELLS:,} cells"
         raise data_error("over-limit", message, file)
     as_typed = _separator(text)
     separator = as_typed or _separator(_with_plain_quotes(text))
@@ -98,7 +98,7 @@ def _with_plain_quotes(text: str, holding: str = "") -> str:
 
 @contextmanager
 def _long_cells() -> Iterator[None]:
-    before = csv.field_size_limit(MOST_MAP_BYTES)
+    before = csv.field_size_limit(MAX_MAP_BYTES)
     try:
         yield
     finally:

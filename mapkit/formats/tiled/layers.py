@@ -10,7 +10,7 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mapkit.formats.limits import MOST_TILED_CELLS, MOST_TILED_TILES
+from mapkit.formats.limits import MAX_TILED_CELLS, MAX_TILED_TILES
 from mapkit.formats.nodes import Node, shown
 from mapkit.formats.tiled.grid import Cell
 from mapkit.geometry.hexes import Point
@@ -65,8 +65,8 @@ def blocks_of(layers: list[Layer], root: Node) -> list[Block]:
         for node in chunks or [layer.node]:
             width, height = ((node if key in node else root).integer(key, least=0) for key in ("width", "height"))
             cells += width * height
-            if cells > MOST_TILED_CELLS:
-                raise node.error("over-limit", f"the layers are over the limit of {MOST_TILED_CELLS:,} cells in all")
+            if cells > MAX_TILED_CELLS:
+                raise node.error("over-limit", f"the layers are over the limit of {MAX_TILED_CELLS:,} cells in all")
             gids = _gids(node, layer.node, width * height)
             if not gids and root.flag("infinite", False):
                 continue
@@ -77,8 +77,8 @@ def blocks_of(layers: list[Layer], root: Node) -> list[Block]:
             corner = (node.integer("x", 0), node.integer("y", 0)) if chunks else (0, 0)
             blocks.append(Block(layer, corner, width, gids))
             tiles += blocks[-1].tile_count
-            if tiles > MOST_TILED_TILES:
-                raise node.error("over-limit", f"the layers are over the limit of {MOST_TILED_TILES:,} tiles in all")
+            if tiles > MAX_TILED_TILES:
+                raise node.error("over-limit", f"the layers are over the limit of {MAX_TILED_TILES:,} tiles in all")
     return blocks
 
 

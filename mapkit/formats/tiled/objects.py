@@ -10,7 +10,7 @@ from itertools import pairwise
 from mapkit.files.document import Json
 from mapkit.files.findings import Severity
 from mapkit.formats.assembly import Assembly, add_name
-from mapkit.formats.limits import MOST_TRACED_HEXSIDES
+from mapkit.formats.limits import MAX_TRACED_HEXSIDES
 from mapkit.formats.nodes import Node, shown
 from mapkit.formats.tiled.grid import TiledGrid
 from mapkit.formats.tiled.layers import TILE_BITS, Layer
@@ -33,7 +33,7 @@ from mapkit.model.recipe import slug
 
 _WIDEST_MARKER = 1.5  # in hex units; a wider shape is an area
 _ELLIPSE_POINTS = 32
-_MOST_AREA_TESTS = 200_000_000
+_MAX_AREA_TESTS = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -127,8 +127,8 @@ class ObjectReader:
 
     def _read_line(self, drawn: Drawn) -> None:
         self._traced += sum(math.dist(*segment) for segment in pairwise(drawn.points))
-        if self._traced > MOST_TRACED_HEXSIDES:
-            raise drawn.node.error("over-limit", f"the lines are over the limit of {MOST_TRACED_HEXSIDES:,} hexes long")
+        if self._traced > MAX_TRACED_HEXSIDES:
+            raise drawn.node.error("over-limit", f"the lines are over the limit of {MAX_TRACED_HEXSIDES:,} hexes long")
         along = hugs_corners(drawn.points, self._layout.orientation)
         stated = read_marks(drawn.node)
         word, name = next(((w, p[w]) for p in (stated, drawn.holds) for w in LINE_FIELDS if p.get(w)), ("", ""))
@@ -155,7 +155,7 @@ class ObjectReader:
         import shapely
 
         self._area_tests += len(self._layout.ids) * len(drawn.points)
-        if self._area_tests > _MOST_AREA_TESTS:
+        if self._area_tests > _MAX_AREA_TESTS:
             raise drawn.node.error("over-limit", "there are too many areas for a map of this size; paint them as tiles")
         title = drawn.label or drawn.kind
         xs, ys = zip(*(axial_to_point(axial, self._layout.orientation) for axial in self._layout.ids), strict=True)

@@ -11,7 +11,7 @@ from typing import Any
 from mapkit.files.document import Json, as_list
 from mapkit.files.findings import Finding, data_error
 from mapkit.formats.assembly import head_of
-from mapkit.formats.limits import MOST_TILED_CELLS, MOST_XML_TAGS
+from mapkit.formats.limits import MAX_TILED_CELLS, MAX_XML_TAGS
 from mapkit.formats.tiled.edits import route_sides
 from mapkit.formats.tiled.grid import TiledGrid, snuggest
 from mapkit.formats.tiled.pictures import TILES_IN_A_ROW, Scan, tileset_png
@@ -38,7 +38,7 @@ from mapkit.render.style import INK, layer_styles
 JSON_SUFFIXES = (".tmj", ".json")
 
 _FORMAT_VERSION = "1.8"
-_SPACING, _LEAST_SPACING, _MOST_SPACING = 76, 24, 240  # pixels between centres
+_SPACING, _MIN_SPACING, _MAX_SPACING = 76, 24, 240  # pixels between centres
 _OVER_SCAN = 0.35  # the opacity of terrain
 _PAST_THE_RIM = 1.25  # a route off the map ends a little beyond its hexside
 _NAME_AT, _NAME_BOX, _NAME_HEIGHT = (0, 0.28), (2.4, 0.36), 0.18  # in hex units
@@ -53,10 +53,8 @@ def tiled_files(map: Map, path: Path, image: Path | None, findings: list[Finding
         "properties; mapkit import reads them back, but other programs may not"
     )
     findings.append(Finding(severity="note", code="not-carried", message=message))
-    if text.count("<") > MOST_XML_TAGS:
-        message = (
-            f"this is over the limit of {MOST_XML_TAGS:,} tags that mapkit can import; export a .tmj file for that"
-        )
+    if text.count("<") > MAX_XML_TAGS:
+        message = f"this is over the limit of {MAX_XML_TAGS:,} tags that mapkit can import; export a .tmj file for that"
         findings.append(Finding(file=str(path), severity="warning", code="over-limit", message=message))
     return {path: text, **writer.pictures}
 
@@ -65,7 +63,7 @@ class _Writer:
     def __init__(self, map: Map, path: Path, scan: Scan | None) -> None:
         self._map, self._path, self._scan = map, path, scan
         shifted, self._first, self._size = snuggest(map.orientation, map.layout.axial.values())
-        spacing = min(max(scan.spacing, _LEAST_SPACING), _MOST_SPACING) if scan else _SPACING
+        spacing = min(max(scan.spacing, _MIN_SPACING), _MAX_SPACING) if scan else _SPACING
         self._grid = TiledGrid.regular(map.orientation, shifted, spacing)
         self._axial = {name: (q - self._first[0], r - self._first[1]) for name, (q, r) in map.layout.axial.items()}
         self._styles = {field: layer_styles(field, definitions(map.data, field)) for field in NAME_FIELDS}
@@ -151,9 +149,9 @@ class _Writer:
 
     def _empty_layer(self) -> list[int]:
         self._cells_written += self._size[0] * self._size[1]
-        if self._cells_written > MOST_TILED_CELLS:
+        if self._cells_written > MAX_TILED_CELLS:
             size = f"{self._size[0]:,} x {self._size[1]:,}"
-            raise data_error("over-limit", f"layers of {size} are over the limit of {MOST_TILED_CELLS:,} cells in all")
+            raise data_error("over-limit", f"layers of {size} are over the limit of {MAX_TILED_CELLS:,} cells in all")
         return [0] * (self._size[0] * self._size[1])
 
     def _object_layer(self, name: str, holds: Mapping[str, str], objects: list[Json], **values: Any) -> Json:

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from mapkit.files.findings import Finding, InputError, data_error, input_error
 from mapkit.files.images import image_size
 from mapkit.files.text import resolve_path
-from mapkit.formats.limits import MOST_ARCHIVED_IMAGE_BYTES, MOST_BUILD_FILE_BYTES
+from mapkit.formats.limits import MAX_ARCHIVED_IMAGE_BYTES, MAX_BUILD_FILE_BYTES
 
 BUILD_FILES = ("buildFile.xml", "buildFile")
 
@@ -57,7 +57,7 @@ class Folder:
 
 class Archive:
     def __init__(self, content: bytes, file: str) -> None:
-        self._file, self._allowance = file, MOST_ARCHIVED_IMAGE_BYTES
+        self._file, self._allowance = file, MAX_ARCHIVED_IMAGE_BYTES
         self._images: dict[str, BoardImage] = {}
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(content))
@@ -72,7 +72,7 @@ class Archive:
         self._root = self.build_name[: self.build_name.rfind("/") + 1]
 
     def build_file(self) -> bytes:
-        return self._read(self.build_name, MOST_BUILD_FILE_BYTES, MOST_BUILD_FILE_BYTES)
+        return self._read(self.build_name, MAX_BUILD_FILE_BYTES, MAX_BUILD_FILE_BYTES)
 
     def image(self, typed: str, findings: list[Finding]) -> BoardImage:
         folded = {name.casefold(): name for name in self._entries}
@@ -82,7 +82,7 @@ class Archive:
         if name is None:
             return BoardImage(safe_name(typed))
         if name not in self._images:
-            content = self._read(name, self._allowance, MOST_ARCHIVED_IMAGE_BYTES)
+            content = self._read(name, self._allowance, MAX_ARCHIVED_IMAGE_BYTES)
             self._allowance -= len(content)
             with tempfile.TemporaryDirectory() as folder:
                 (spare := Path(folder, "image")).write_bytes(content)

@@ -19,7 +19,7 @@ from mapkit.formats.vassal.recipes import AreaReader
 from mapkit.model.recipe import slug, unused_name
 from mapkit.model.vocabulary import known_spelling
 
-_MOST_AREAS = 500
+_MAX_AREAS = 500
 _EXAMPLES = """\
 # A module holds no terrain. Show mapkit a few hexes with `mapkit edit`, or list them here:
 # examples:
@@ -64,8 +64,8 @@ def recipe_files(
 def _by_name(root: Node) -> dict[str, Area]:
     areas: dict[str, Area] = {}
     for area in hex_areas(root):
-        if len(areas) == _MOST_AREAS:
-            raise root.error("over-limit", f"the module is over the limit of {_MOST_AREAS} hex grids")
+        if len(areas) == _MAX_AREAS:
+            raise root.error("over-limit", f"the module is over the limit of {_MAX_AREAS} hex grids")
         areas[unused_name(area.name, areas)] = area
     if not areas:
         raise root.error("no-hexes", "no board of this module has a hex grid; give its image to `mapkit init` instead")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mapkit.files.document import Json
 from mapkit.files.findings import Finding, Severity
-from mapkit.files.limits import MOST_HEXES
+from mapkit.files.limits import MAX_HEXES
 from mapkit.formats.nodes import shown
 from mapkit.formats.vassal.boards import Area
 from mapkit.formats.vassal.grids import Box, Raw
@@ -34,8 +34,8 @@ class AreaReader:
     def recipe_keys(self, *, shares_board: bool) -> Json:
         box = self._box()
         lanes, places = self.area.grid.ranges(box)
-        if len(lanes) * len(places) > MOST_HEXES:
-            raise self.area.grid_node.error("over-limit", f"the grid is over the limit of {MOST_HEXES:,} hexes")
+        if len(lanes) * len(places) > MAX_HEXES:
+            raise self.area.grid_node.error("over-limit", f"the grid is over the limit of {MAX_HEXES:,} hexes")
         hexes = list(self.area.grid.hexes_in(box))
         zones = self.area.zones_at([self.area.grid.pixel(raw) for raw in hexes])
         own = [raw for raw, zone in zip(hexes, zones, strict=True) if self.area.owns(zone)] or hexes
@@ -119,7 +119,7 @@ class AreaReader:
         """The hexes of the image that have their ids from another grid or prefix."""
         area = self.area
         whole = (0, 0, *self.size) if self.size else None
-        if whole is None or math.prod(map(len, area.grid.ranges(whole))) > MOST_HEXES:
+        if whole is None or math.prod(map(len, area.grid.ranges(whole))) > MAX_HEXES:
             return []
         hexes = list(area.grid.hexes_in(whole))
         zones = area.zones_at([area.grid.pixel(raw) for raw in hexes])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from mapkit.diff.matching import Motion, Pairs
+from mapkit.diff.hex_pairs import Motion, Pairs
 from mapkit.files.document import Json, as_list
 from mapkit.files.findings import counted
 from mapkit.geometry.hexes import STEPS
@@ -12,7 +12,7 @@ from mapkit.model.effects import Effect
 from mapkit.model.errata import FREE_KEYS
 from mapkit.model.layout import Layout, is_hexside, pair_id
 from mapkit.model.map import Map, make_map
-from mapkit.patch.frame import Frame
+from mapkit.patch.compass import Frame
 
 _EXAMPLES = 3
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mapkit.files.findings import DataError, MapkitError, input_error
 from mapkit.files.images import IMAGE_SUFFIXES, image_size
-from mapkit.files.limits import MOST_YAML_BYTES
+from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.text import read_text, resolve_path
 from mapkit.files.yaml_reader import parse_yaml
 
@@ -31,7 +31,7 @@ def find_recipe(path: Path) -> tuple[Path, Path | None]:
 
 def _is_text(path: Path) -> bool:
     try:
-        read_text(path, MOST_YAML_BYTES)
+        read_text(path, MAX_YAML_BYTES)
     except MapkitError:
         if path.suffix.lower() in TEXT_SUFFIXES or not path.is_file():
             raise
@@ -49,7 +49,7 @@ def _refuse_other_kinds(path: Path) -> None:
 def _is_recipe_of(path: Path, image: Path) -> bool:
     text = ""
     try:
-        text = read_text(path, MOST_YAML_BYTES)[0]
+        text = read_text(path, MAX_YAML_BYTES)[0]
         data = parse_yaml(text, str(path), "recipe").data
     except MapkitError:
         return image.name in text

@@ -12,7 +12,7 @@ from mapkit.model.map import Map
 
 Pairs = dict[str, str]  # an old id, and the new id of the same hex
 
-_FEWEST_RENAMED = 4  # fewer are easier to follow as hexes removed and added
+_MIN_RENAMED = 4  # fewer are easier to follow as hexes removed and added
 _SHARE_FOR_SLIDE = 0.05  # of the hexes must differ before we look for contents that slid
 _SAMPLE = 2000
 _CONTENT = ("terrain", "features", "regions", "name", "elevation")
@@ -48,17 +48,17 @@ def match_hexes(old: Map, new: Map) -> tuple[Pairs, Motion] | None:
     )
     sides = new.data.get("hexsides", {})
     differing = len(changed) + sum(sides.get(name) != record for name, record in old.hexsides.items())
-    may_have_slid = differing >= max(_FEWEST_RENAMED, _SHARE_FOR_SLIDE * len(before))
+    may_have_slid = differing >= max(_MIN_RENAMED, _SHARE_FOR_SLIDE * len(before))
     if not (gone or moved or may_have_slid) and old.orientation == new.orientation:
         return None
     same = {name: name for name in before if name in after}
     best, least = same, _mismatches(old, new, same) / 2
     # When the hexes that kept their ids kept all else too, the map was only cut or extended at its edges.
-    stayed = same and not moved and not recentred and differing - gone < _FEWEST_RENAMED
+    stayed = same and not moved and not recentred and differing - gone < _MIN_RENAMED
     others = _candidates(old, new, bool(gone or moved), bool(gone or recentred), may_have_slid)
     for pairs in [_shifted(old, new, (0, 0))] if stayed else others:
         renamed = sum(name != other for name, other in pairs.items())
-        if renamed >= min(_FEWEST_RENAMED, len(before)) and (cost := _mismatches(old, new, pairs)) < least:
+        if renamed >= min(_MIN_RENAMED, len(before)) and (cost := _mismatches(old, new, pairs)) < least:
             best, least = pairs, cost
     motion = _motion(old, new, best)
     return None if best is same and motion == Motion() and old.orientation == new.orientation else (best, motion)

@@ -12,7 +12,7 @@ from mapkit.geometry.lines import side_reached
 from mapkit.model.layout import is_hexside
 from mapkit.model.map import Map
 from mapkit.render import symbols
-from mapkit.render.placing import Placing
+from mapkit.render.projection import Placing
 from mapkit.render.scene import Areas, Outline, Shape, Strokes, Texts, between, closed, text_width
 from mapkit.render.style import INK, PAPER, Style, ink_on
 from mapkit.render.symbols import BARRIER_WIDTH, FEATURE_RADIUS, ROUTE_WIDTH, SMALLEST_TEXT

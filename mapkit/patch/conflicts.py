@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mapkit.files.document import Json
-from mapkit.files.sameness import is_same
+from mapkit.files.json_equality import is_same
 from mapkit.model.effects import Effect
 from mapkit.model.vocabulary import SET_FIELDS
 

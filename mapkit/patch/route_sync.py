@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 
 from mapkit.geometry.hexes import Point, opposite, side_middle
 from mapkit.geometry.lines import Course
-from mapkit.geometry.redrawing import cut_from, drawn_to, ends_on_sides
+from mapkit.geometry.route_edits import cut_from, drawn_to, ends_on_sides
 from mapkit.model.derived import courses_by_route
 from mapkit.patch.workspace import Workspace
 

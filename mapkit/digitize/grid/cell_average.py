@@ -17,7 +17,7 @@ from mapkit.geometry.hexes import LANE_PITCH, RADIUS
 Marks = Literal["lines", "corners", "dots"]
 
 CELL = 48  # samples along each axis of a folded cell
-_MOST_CELLS = 7  # along each axis; over more, a small error in the lattice would blur the lines
+_MAX_CELLS = 7  # along each axis; over more, a small error in the lattice would blur the lines
 _FRACTIONS = np.stack(np.meshgrid(np.arange(CELL), np.arange(CELL)), axis=-1) / CELL
 _UNIT_AXES = np.array([[1, 0], [0.5, LANE_PITCH]])
 
@@ -34,7 +34,7 @@ class Shape:
 def fold(tile: Signal, axes: Floats) -> Signal:
     """The mean cell. Its sample `[j, i]` lies at `(i, j) / CELL @ axes` from the tile's middle."""
     height, width = tile.shape
-    count = int(np.clip(max(height, width) / np.linalg.norm(axes, axis=1).mean() + 1, 3, _MOST_CELLS))
+    count = int(np.clip(max(height, width) / np.linalg.norm(axes, axis=1).mean() + 1, 3, _MAX_CELLS))
     corner = np.array([width, height]) / 2 - count // 2 * axes.sum(axis=0)
     warp = np.column_stack([axes.T / CELL, corner])
     sheet = cv2.warpAffine(tile, warp, (count * CELL,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from mapkit.digitize.grid.attempts import LONGEST_SIDE, Attempt, attempt
+from mapkit.digitize.grid.candidates import LONGEST_SIDE, Attempt, attempt
 from mapkit.digitize.grid.ink import Tone, brightness, color_change
 from mapkit.digitize.grid.pyramid import Pyramid, as_array
 from mapkit.digitize.grid.seeds import Search, Seed, search

@@ -13,7 +13,7 @@ from mapkit.files.json_reader import collector_paused
 from mapkit.files.schema import matches_schema
 from mapkit.files.text import PathLike, read_bytes, read_text
 from mapkit.formats.assembly import Assembly, root_of, shortened
-from mapkit.formats.exporting import names_a_folder, write_sparing
+from mapkit.formats.exports import names_a_folder, write_sparing
 from mapkit.formats.hexwright import read_hexwright
 from mapkit.formats.nodes import TAG, Node
 from mapkit.formats.spreadsheet.reader import read_tables

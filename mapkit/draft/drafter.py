@@ -23,9 +23,9 @@ from mapkit.files.yaml_writer import to_list_item, to_yaml
 from mapkit.model.errata import errata_from_document
 from mapkit.model.map import Map
 from mapkit.model.recipe import slug, unused_name
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 
-MOST_SHEET_BYTES = 2**20
+MAX_SHEET_BYTES = 2**20
 
 _REMARK = """\
 # A draft: check each item against the sentence that it quotes.
@@ -73,7 +73,7 @@ class _Read:
 
 def draft_errata(sheet: PathLike, map: Map) -> Draft:
     """Draft errata for a map from a text file. What is not plain becomes an unresolved item, and changes nothing."""
-    text, findings = read_text(sheet, MOST_SHEET_BYTES)
+    text, findings = read_text(sheet, MAX_SHEET_BYTES)
     if text.lstrip().startswith(("%PDF", "{\\rtf", "<!DOCTYPE", "<!doctype", "<html")):
         raise data_error("not-text", "this is not plain text; copy the sheet's words into a .txt file", sheet)
     drafter = _Drafter(map, Document(str(sheet), text, findings=findings))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mapkit.diff.changes import Cause, Diff
-from mapkit.diff.comparing import has_meaning
+from mapkit.diff.comparison import has_meaning
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, Finding, data_error
 from mapkit.files.yaml_reader import parse_yaml
@@ -19,12 +19,12 @@ from mapkit.model.recipe import unused_name
 from mapkit.model.vocabulary import NAME_FIELDS, SET_FIELDS, definitions
 from mapkit.patch.changes import apply_change
 from mapkit.patch.context import Context
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 from mapkit.patch.workspace import Workspace
 
 _CODE = "not-sayable"
 _INSTEAD = "make that change in the recipe, or use another --format"
-_MOST_REFUSALS = 20
+_MAX_REFUSALS = 20
 _ADDED_TO = ("control_points", "silence", "words")
 _DROPPABLE = ("title", "description", "north", *_ADDED_TO)
 _DEFINABLE = ("title", "description", "control_points", "silence", "words", "rules", "notes", "properties")
@@ -214,5 +214,5 @@ def _check(text: str, old: Map, new: Map) -> None:
     except DataError as error:
         faults = [f"these changes ({finding.message})" for finding in error.findings if finding.severity == "error"]
     if faults:
-        messages = (f"errata cannot say {fault}; {_INSTEAD}" for fault in faults[:_MOST_REFUSALS])
+        messages = (f"errata cannot say {fault}; {_INSTEAD}" for fault in faults[:_MAX_REFUSALS])
         raise DataError(Finding(code=_CODE, message=message) for message in messages)

@@ -19,7 +19,7 @@ from mapkit.model.vocabulary import NOUNS
 from mapkit.patch import structure
 from mapkit.patch.changes import apply_change, check_result, describe
 from mapkit.patch.choices import choices_of, item_ids, recorded_choices, variant_names
-from mapkit.patch.claims import Claim, Claims, Fact, claims_in
+from mapkit.patch.conflicts import Claim, Claims, Fact, claims_in
 from mapkit.patch.context import Context
 from mapkit.patch.withdrawal import items_to_withdraw, withdraw
 from mapkit.patch.workspace import Workspace

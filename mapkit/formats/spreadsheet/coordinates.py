@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from mapkit.files.findings import Finding, data_error, input_error
 from mapkit.formats.nodes import shown
+from mapkit.geometry.candidate_schemes import schemes_naming
 from mapkit.geometry.hexes import DIRECTION_NAMES, DIRECTIONS, Axial, Orientation, distance
 from mapkit.geometry.numbering import STAGGERS, Numbering, Stagger
-from mapkit.geometry.spellings import schemes_naming
 
 Counts = Mapping[str, tuple[int, int]]  # the column and row of each hex
 

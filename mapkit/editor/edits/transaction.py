@@ -12,7 +12,7 @@ from mapkit.files.document import Json
 from mapkit.files.findings import DataError, MapkitError, counted, data_error
 from mapkit.files.yaml_splice import splice_bytes
 from mapkit.model.map import Map
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 
 
 def refusal(message: str) -> DataError:

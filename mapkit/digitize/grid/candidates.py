@@ -7,24 +7,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mapkit.digitize.grid.cell_average import Marks, Shape
 from mapkit.digitize.grid.evidence import gather
-from mapkit.digitize.grid.folding import Marks, Shape
 from mapkit.digitize.grid.ink import Tone, ink_picture
-from mapkit.digitize.grid.matching import PER_HEX, mean_cell
 from mapkit.digitize.grid.outline import find_outline
 from mapkit.digitize.grid.pyramid import Pyramid
 from mapkit.digitize.grid.seeds import Seed
+from mapkit.digitize.grid.template import PER_HEX, mean_cell
 from mapkit.digitize.grid.tracking import Tracker
 from mapkit.digitize.grid.warp import ring_sum, unit_axes
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
 from mapkit.geometry.hexes import RADIUS, Orientation
 
 LONGEST_SIDE = 32_000  # OpenCV 4 cannot warp more
-_FEWEST_HEXES = 12
-_CORNER, _FEWEST_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this needs more hexes
-_LEAST_LIKENESS = 0.4
-_LEAST_PROMISE = 0.3  # the likeness that the first few hexes must reach
-_LEAST_SEEN = 0.2  # the share of hexes matched, times their likeness
+_MIN_HEXES = 12
+_CORNER, _MIN_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this needs more hexes
+_MIN_LIKENESS = 0.4
+_MIN_PROMISE = 0.3  # the likeness that the first few hexes must reach
+_MIN_SEEN = 0.2  # the share of hexes matched, times their likeness
 _WHOLE_RING = 6.5  # a cell and all six neighbours; a cell just beyond the map matches too, by the sides that it shares
 _OFF_CENTER = 0.08  # hex units
 _CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
@@ -54,20 +54,20 @@ def attempt(seed: Seed, pyramid: Pyramid, tone: Tone) -> Attempt | None:
     if shape and not _is_centered(shape):
         tracker = Tracker(ink, orientation, origin + shape.phase @ tracker.axes @ frame, frame)
         shape = tracker.start()
-    if not shape or not _is_centered(shape) or shape.likeness < _LEAST_PROMISE:
+    if not shape or not _is_centered(shape) or shape.likeness < _MIN_PROMISE:
         return None
     tracker.follow()
     shape = tracker.shape()
-    if not _is_centered(shape) or shape.likeness < _LEAST_LIKENESS:
+    if not _is_centered(shape) or shape.likeness < _MIN_LIKENESS:
         return None
 
     on_map, share_of_image = _playable(tracker, pixels)
-    if on_map.sum() < _FEWEST_HEXES:
+    if on_map.sum() < _MIN_HEXES:
         return None
     share_seen = tracker.seen[on_map].mean()
-    if share_seen * shape.likeness < _LEAST_SEEN:
+    if share_seen * shape.likeness < _MIN_SEEN:
         return None
-    if on_map.sum() < _FEWEST_IN_A_CORNER and share_of_image < _CORNER:
+    if on_map.sum() < _MIN_IN_A_CORNER and share_of_image < _CORNER:
         return None  # an example of play or a logo
     centers, _ = tracker.layout(on_map)
     covering = on_map | tracker.within(centers, RADIUS)

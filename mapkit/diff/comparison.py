@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from mapkit.diff.causes import Causes
 from mapkit.diff.changes import Change, Diff, Remark
-from mapkit.diff.matching import match_hexes
-from mapkit.diff.regridding import Regridding, with_rim_renamed
+from mapkit.diff.common_grid import Regridding, with_rim_renamed
+from mapkit.diff.hex_pairs import match_hexes
 from mapkit.files.document import Json
 from mapkit.files.findings import counted
 from mapkit.files.json_reader import collector_paused
 from mapkit.model.effects import Effect, effects_between
 from mapkit.model.errata import Errata
 from mapkit.model.map import Map
-from mapkit.patch.sheets import apply_errata
+from mapkit.patch.errata import apply_errata
 
 _ON_THE_IMAGE = ("center", "sheet")
-_FEWEST_MOVED = 4
+_MIN_MOVED = 4
 
 
 def diff_maps(old: Map | None, new: Map | None) -> Diff:
@@ -42,7 +42,7 @@ def diff_maps(old: Map | None, new: Map | None) -> Diff:
 def _with_moves_summed_up(effects: list[Effect], grid: str | None, hexes: int) -> tuple[list[Effect], str | None]:
     """Many hexes that moved in different ways, as when the other columns are the low ones, are one change too."""
     moved = [effect for effect in effects if effect["field"] == "axial"]
-    if len(moved) < max(_FEWEST_MOVED, hexes / 4):
+    if len(moved) < max(_MIN_MOVED, hexes / 4):
         return effects, grid
     first, rest = moved[0], [effect for effect in effects if effect["field"] != "axial"]
     summary = f"shifted unevenly, in {len(moved):,} hexes ({first['at']} from {first['before']} to {first['after']})"

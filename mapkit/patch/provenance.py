@@ -12,7 +12,7 @@ from mapkit.model.effects import applied_items
 from mapkit.model.layout import is_hexside, pair_id
 from mapkit.model.map import Map
 
-_MOST_ITEMS_TOLD = 20
+_MAX_ITEMS_TOLD = 20
 
 
 def describe_place(map: Map, place: str) -> Json:
@@ -111,6 +111,6 @@ def errata_summary(map: Map, first: int = 0) -> list[str]:
             for item in items
             if (places := dict.fromkeys(effect["at"] for effect in item.get("changes", ()) if effect["at"]))
         ]
-        rest = len(changed) - _MOST_ITEMS_TOLD
-        lines += changed[:_MOST_ITEMS_TOLD] + [f"  and {counted(rest, 'more item')}"] * (rest > 0)
+        rest = len(changed) - _MAX_ITEMS_TOLD
+        lines += changed[:_MAX_ITEMS_TOLD] + [f"  and {counted(rest, 'more item')}"] * (rest > 0)
     return lines

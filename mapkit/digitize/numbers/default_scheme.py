@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from mapkit.geometry.candidate_schemes import restated
 from mapkit.geometry.hexes import Axial, Orientation
 from mapkit.geometry.inference import rim_hexes
 from mapkit.geometry.numbering import Counter, Numbering
-from mapkit.geometry.spellings import restated
 
 
 def made_up(orientation: Orientation, extent: Sequence[Axial], stated: Mapping[str, Any]) -> Numbering:

@@ -10,7 +10,7 @@ from mapkit.geometry.hexes import Axial
 from mapkit.geometry.inference import telling_hexes
 from mapkit.geometry.numbering import Numbering
 
-_MOST_LISTED = 3
+_MAX_LISTED = 3
 
 
 def _warning(code: str, message: str, at: str | None = None) -> Finding:
@@ -88,7 +88,7 @@ class Remarks:
         cases = [f"{self._hex(axial)} reads {text}, not {scheme.axial_to_id(axial)}" for axial, text in texts.items()]
         return _warning(
             "numbers-irregular",
-            f"the printed numbers do not follow one scheme ({'; '.join(cases[:_MOST_LISTED])}); if the image holds "
+            f"the printed numbers do not follow one scheme ({'; '.join(cases[:_MAX_LISTED])}); if the image holds "
             "several sheets, give each its own image, and otherwise check the grid there with `mapkit grid`",
         )
 

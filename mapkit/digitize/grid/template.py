@@ -8,7 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from mapkit.digitize.grid.folding import CELL, cell_offsets
+from mapkit.digitize.grid.cell_average import CELL, cell_offsets
 from mapkit.digitize.grid.ink import Plane, Signal, cut_patches, signed
 from mapkit.digitize.grid.seeds import summit
 from mapkit.digitize.lattice import Floats
@@ -18,7 +18,7 @@ RADIUS = 28  # of the stencil: a hex with its corners and a little more
 REACH = 7  # how far from the expected place a hex is sought
 _INVERTED = 0.75  # what a match in the opposite tone counts for
 _BATCH = 256
-_MOST_EXAMPLES = 400
+_MAX_EXAMPLES = 400
 
 OFFSETS = np.stack(np.meshgrid(*[np.arange(-RADIUS, RADIUS + 1)] * 2), axis=-1) / PER_HEX
 _DISC = (np.linalg.norm(OFFSETS, axis=-1) <= RADIUS / PER_HEX).astype(np.float32)
@@ -29,7 +29,7 @@ def batches(count: int, size: int = _BATCH) -> Iterator[slice]:
 
 
 def mean_cell(ink: Plane, centers: Floats, frames: Floats) -> Signal:
-    some = slice(None, None, len(centers) // _MOST_EXAMPLES + 1)
+    some = slice(None, None, len(centers) // _MAX_EXAMPLES + 1)
     mean: Signal = signed(cut_patches(ink, centers[some], frames[some], RADIUS, PER_HEX)).mean(axis=0)
     return mean
 

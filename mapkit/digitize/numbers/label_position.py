@@ -19,15 +19,15 @@ from mapkit.geometry.hexes import corners
 
 _SAMPLED_HEXES = 240
 _BATCH = 16  # hexes worked on at once; small arrays stay in the cache
-_MOST_PIXELS = 72  # across a hex
+_MAX_PIXELS = 72  # across a hex
 _SPAN = 1.16  # hex units: from corner to corner
 _ANGLES = (0, 90, 30, -30, 60, -60)  # along and square to the sides
 _SLANT_HANDICAP = 0.97
 _HEIGHTS = np.geomspace(0.055, 0.27, 11)  # hex units
 _ASPECTS = np.geomspace(1.2, 7, 10)
 _LONGEST = 0.8
-_LEAST_WIDTH = 0.085  # a smaller box holds a centre dot
-_LEAST_HEIGHT_PIXELS = 4
+_MIN_WIDTH = 0.085  # a smaller box holds a centre dot
+_MIN_HEIGHT_PIXELS = 4
 _NEAR_GRID = 0.7  # of the way to the outline
 _GROUND = 0.85
 _INSIDE = 0.97
@@ -37,11 +37,11 @@ _PAPER_SPAN = 0.25  # hex units over which ink is compared with its ground
 _GRAIN = 3.0  # grey levels a pixel that even blank paper has
 _PLAINEST_SHARE = 0.25
 _PLACES_A_VIEW = 2
-_LEAST_MERIT = 0.45
+_MIN_MERIT = 0.45
 _ON_GRID = 0.89  # a box whose centre is further out holds a trace of the grid
 _PLAIN_MERIT = 1.2
 _SPARSE = 5  # some maps number only every fifth row
-_LEAST_LINE = 6  # hexes
+_MIN_LINE = 6  # hexes
 _SAME_PLACE = 0.7  # shared area
 _SQUARISH = 1.5
 
@@ -79,8 +79,8 @@ class _Stack:
 
     def __init__(self, cells: Cells) -> None:
         self._cells = cells
-        self._pitch = 1 / min(cells.spacing, _MOST_PIXELS)
-        self._least_height = _LEAST_HEIGHT_PIXELS / cells.spacing
+        self._pitch = 1 / min(cells.spacing, _MAX_PIXELS)
+        self._least_height = _MIN_HEIGHT_PIXELS / cells.spacing
         size = 2 * round(_SPAN / self._pitch / 2)
         self._points = raster(size, size, self._pitch)
         self._reach = cells.reach(self._points)
@@ -126,7 +126,7 @@ class _Stack:
         lane, along = (q, r) if self._cells.lattice.orientation == "flat" else (r, q)
         counts = (lane, along, along + lane, along + lane // 2, along + (lane + 1) // 2)
         lines = [count % _SPARSE == phase for count in counts for phase in range(_SPARSE)]
-        chosen = np.array([weights * line for line in lines if line.sum() >= _LEAST_LINE] or [weights])
+        chosen = np.array([weights * line for line in lines if line.sum() >= _MIN_LINE] or [weights])
         shares = (chosen / chosen.sum(axis=1, keepdims=True) - weights / weights.sum()).astype(np.float32)
         views = (shares @ self._ink).reshape(-1, *self._reach.shape) * self._inside
         spread = np.linalg.norm(shares, axis=1) + 1e-6
@@ -171,15 +171,15 @@ class _Stack:
         excess = (excess / (np.median(np.abs((view - grid)[self._inside])) + 2e-3)).astype(np.float32)
         for _ in range(_PLACES_A_VIEW):
             place = self._best_box(excess)
-            if place.merit < _LEAST_MERIT:
+            if place.merit < _MIN_MERIT:
                 return
             if self._could_be_text(place):
                 yield place
             excess[self.covered(place, 2 * self._pitch)] = 0
 
     def _could_be_text(self, place: Place) -> bool:
-        haze = place.height > _HEIGHTS[-2] + self._pitch and place.merit < 2 * _LEAST_MERIT
-        return not haze and place.width >= _LEAST_WIDTH and bool(self._cells.reach(np.array(place.center)) < _ON_GRID)
+        haze = place.height > _HEIGHTS[-2] + self._pitch and place.merit < 2 * _MIN_MERIT
+        return not haze and place.width >= _MIN_WIDTH and bool(self._cells.reach(np.array(place.center)) < _ON_GRID)
 
     def _best_box(self, excess: Patches) -> Place:
         """The box that explains most of the excess, as a block of even strength."""
