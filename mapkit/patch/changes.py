@@ -102,7 +102,7 @@ def _operate(context: Context, change: Json, places: list[str], path: KeyPath, e
         workspace.needs_full_check |= "regions" in as_list(change["swap"])
     if "delete" in change:
         structure.delete(context, places, (*path, "delete"))
-    if change.get("route_sync", True) and not everywhere:
+    if change.get("in_step", True) and not everywhere:
         _keep_in_step(context, change, places, renames.get("routes", {}), removed, added)
 
 
