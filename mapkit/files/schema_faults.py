@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -10,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 from mapkit.files.document import Document, KeyPath, as_list, place_in
 from mapkit.files.findings import Finding, counted, did_you_mean
 from mapkit.files.schema import NEWEST_VERSION, Kind, load_schema, matches_schema
+from mapkit.files.wording import json_text
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 _LARGE_SECTIONS = ("hexes", "hexsides")
+_MAX_VALUE_LENGTH = 60
 _TYPE_NAMES = {
     "array": "a list",
     "boolean": "true or false",
@@ -53,7 +54,7 @@ def schema_faults(document: Document, kind: Kind) -> list[SchemaFault]:
 def _check_kind_and_version(document: Document, kind: Kind) -> None:
     data = document.data
     if not isinstance(data, dict) or not data:
-        found = "it is empty" if not data else f"it holds {_shown(data)}"
+        found = "it is empty" if not data else f"it holds {json_text(data, _MAX_VALUE_LENGTH)}"
         raise document.error((), "wrong-format", f"this is not a mapkit {kind} file: {found}")
     stated, version = data.get("format"), data.get("version")
     if stated in ("mapkit-map", "mapkit-recipe", "mapkit-errata") and stated != f"mapkit-{kind}":
@@ -81,7 +82,8 @@ def _explain(error: ValidationError) -> Iterator[tuple[KeyPath, str, str, bool]]
     value: Any = error.instance
     name = next((part for part in reversed(path) if isinstance(part, str)), "the file")
     if "propertyNames" in error.absolute_schema_path:
-        yield (*path, value), "schema", f"{_shown(value)} cannot be a key here. {schema.get('description', '')}", True
+        message = f"{json_text(value, _MAX_VALUE_LENGTH)} cannot be a key here. {schema.get('description', '')}"
+        yield (*path, value), "schema", message, True
     elif error.validator == "additionalProperties":
         for key in value:
             if key not in schema.get("properties", {}) and not key.startswith("x-"):
@@ -122,14 +124,15 @@ def _explain_alternatives(error: ValidationError, path: KeyPath, name: str) -> I
 
 
 def _demand(keyword: str, rule: Any, value: Any) -> str:
+    shown = json_text(value, _MAX_VALUE_LENGTH)
     match keyword:
         case "type":
             wanted = " or ".join(dict.fromkeys(_TYPE_NAMES[kind] for kind in as_list(rule)))
-            return f"must be {wanted}, not {_shown(value)}"
+            return f"must be {wanted}, not {shown}"
         case "enum":
-            return f"cannot be {_shown(value)}; {did_you_mean(str(value), map(str, rule))}"
+            return f"cannot be {shown}; {did_you_mean(str(value), map(str, rule))}"
         case "const":
-            return f"must be {rule}, not {_shown(value)}"
+            return f"must be {rule}, not {shown}"
         case "minItems" | "minProperties":
             return f"needs at least {counted(rule, 'entry', 'entries')}"
         case "maxItems" | "maxProperties":
@@ -141,9 +144,4 @@ def _demand(keyword: str, rule: Any, value: Any) -> str:
         case "uniqueItems":
             return "lists something twice; take one out"
         case _:
-            return f"cannot be {_shown(value)}"
-
-
-def _shown(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else text[:57] + "..."
+            return f"cannot be {shown}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -88,10 +87,6 @@ def numbering_of(orientation: Orientation, ids: Mapping[str, Axial]) -> Numberin
 
 def head_of(map: Map) -> Json:
     return {key: value for key, value in map.data.items() if key not in (TABLES["hex"], TABLES["hexside"])}
-
-
-def compact_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def embedded_json(text: str, blame: Blame, what: str) -> Document:

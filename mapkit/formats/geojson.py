@@ -10,7 +10,8 @@ from typing import Any
 
 from mapkit.files.document import Json
 from mapkit.files.findings import Finding
-from mapkit.formats.assembly import CARRIED, Assembly, compact_json, head_of
+from mapkit.files.wording import json_text
+from mapkit.formats.assembly import CARRIED, Assembly, head_of
 from mapkit.formats.georeference import to_degrees
 from mapkit.formats.nodes import Node
 from mapkit.geometry.hexes import Point, axial_to_point, corners, side_middle
@@ -33,9 +34,9 @@ def geojson_text(map: Map, findings: list[Finding]) -> str:
     """One feature a line."""
     shapes = list(_shapes(map))
     positions = iter(to_degrees(map, [point for shape in shapes for point in shape.points], findings))
-    features = (compact_json(_feature(shape, list(islice(positions, len(shape.points))))) for shape in shapes)
-    head = compact_json({"type": "FeatureCollection", "name": map.id, CARRIED: head_of(map)})
-    return head[:-1] + ',"features":[\n' + ",\n".join(features) + "\n]}\n"
+    features = (_feature(shape, list(islice(positions, len(shape.points)))) for shape in shapes)
+    head = json_text({"type": "FeatureCollection", "name": map.id, CARRIED: head_of(map)}, compact=True)
+    return head[:-1] + ',"features":[\n' + ",\n".join(json_text(item, compact=True) for item in features) + "\n]}\n"
 
 
 def read_geojson(root: Node, assembly: Assembly) -> None:

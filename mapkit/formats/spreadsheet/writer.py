@@ -10,7 +10,7 @@ from typing import Any
 
 from mapkit.files.document import as_list
 from mapkit.files.findings import Finding, listing
-from mapkit.formats.assembly import compact_json
+from mapkit.files.wording import json_text
 from mapkit.formats.spreadsheet.cells import guarded, names_to_cell, text_to_cell
 from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_at_risk, vouch_for_each_other
 from mapkit.formats.spreadsheet.spellings import folded
@@ -56,7 +56,7 @@ def _row(place: str, record: Mapping[str, Any]) -> _Row:
         elif field in ("terrain", "name", "sheet"):
             row[field] = guarded(text_to_cell(value))
         elif field not in DERIVED_FIELDS:
-            row[field] = guarded(compact_json(value))
+            row[field] = guarded(json_text(value, compact=True))
     return row
 
 

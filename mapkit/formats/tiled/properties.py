@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from mapkit.files.document import Json
-from mapkit.formats.assembly import CARRIED, compact_json, embedded_json
+from mapkit.files.wording import json_text
+from mapkit.formats.assembly import CARRIED, embedded_json
 from mapkit.formats.nodes import Node
 
 # The property of a tile or of an object layer that names its class, and the field that the class goes in.
@@ -53,7 +54,7 @@ def record_to_properties(record: Mapping[str, Any]) -> list[Json]:
         rest["properties"] = unfit
     if tiled_type(rest.get(ELEVATION)):
         own[ELEVATION] = rest.pop(ELEVATION)
-    text = NOT_IN_XML.sub(lambda found: f"\\u{ord(found[0]):04x}", compact_json(rest))
+    text = NOT_IN_XML.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text(rest, compact=True))
     return to_properties(own | ({CARRIED: text} if rest else {}))
 
 
