@@ -3,96 +3,134 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from mapkit.files.document import as_list
 from mapkit.model.derived import courses_by_route, derived_fields
 from mapkit.model.layout import is_hexside
 from mapkit.model.map import Map
-from mapkit.model.vocabulary import SET_FIELDS, PlaceKind
+from mapkit.model.vocabulary import PlaceKind
 
-Condition = Mapping[str, Any]
+_KEYS: dict[PlaceKind, set[str]] = {
+    "hex": {"terrain", "features", "regions", "elevation", "lines", "crossings", "banks", "beside", "side"},
+    "hexside": {"barriers", "routes", "chains", "of", "between", "differ", "faces"},
+}
 
-_HEX_KEYS = frozenset({"terrain", "features", "regions", "elevation", "crossings", "banks", "beside", "side"})
-_HEXSIDE_KEYS = frozenset({"barriers", "routes", "chains", "of", "between", "differ", "faces"})
+
+@dataclass(frozen=True)
+class Names:
+    """The place is, or has, what these ids or names say."""
+
+    key: str
+    names: tuple[str, ...]
+
+    def holds(self, map: Map, place: str) -> bool:
+        record = map.record(place)
+        match self.key:
+            case "at":
+                return place in self.names
+            case "terrain":
+                return record.get("terrain") in self.names
+            case "lines" | "banks" | "crossings" if is_hexside(place):
+                return False
+            case "lines":
+                return courses_by_route(record).keys() >= set(self.names)
+            case "banks" | "crossings":
+                # Worked out afresh, as the stored ones lag behind while errata are being applied.
+                found = derived_fields(record, map.legend.get("routes", {}), map.orientation).get(self.key, ())
+                return sorted(self.names) in found if self.key == "crossings" else set(self.names) <= set(found)
+        has = record.get(self.key, ())
+        return all(name in has for name in self.names) if self.names else not has
 
 
-def kinds_named(keys: Mapping[str, Any]) -> set[PlaceKind]:
-    """The kinds of place that the keys of a condition or an operation speak of."""
-    kinds: set[PlaceKind] = set()
-    if not _HEX_KEYS.isdisjoint(keys) or "lines" in keys:
-        kinds.add("hex")
-    if not _HEXSIDE_KEYS.isdisjoint(keys):
-        kinds.add("hexside")
-    for part in (*as_list(keys.get("not")), *keys.get("any", ()), *keys.get("all", ())):
-        kinds |= kinds_named(part)
-    return kinds
+@dataclass(frozen=True)
+class Value:
+    key: Literal["name", "elevation", "properties", "rim", "differ"]
+    value: object
+
+    def holds(self, map: Map, place: str) -> bool:
+        match self.key:
+            case "name" | "elevation":
+                return map.record(place).get(self.key) == self.value
+            case "properties":
+                return _contains(map.record(place).get(self.key, {}), self.value)
+            case "rim" if not is_hexside(place):
+                return (len(map.layout.neighbours(place)) < 6) == self.value
+            case "rim":
+                return bool(hexes := _hexes_of(map, place)) and (len(hexes) == 1) == self.value
+            case "differ":
+                unstated = 0 if self.value == "elevation" else None
+                values = [map.record(hex_id).get(str(self.value), unstated) for hex_id in _hexes_of(map, place)]
+                return len(values) == 2 and values[0] != values[1]
+
+
+@dataclass(frozen=True)
+class Nested:
+    """Further conditions, on the place itself or on those around it."""
+
+    key: Literal["not", "any", "all", "beside", "side", "of", "between"]
+    parts: tuple[Condition, ...]
+
+    def holds(self, map: Map, place: str) -> bool:
+        match self.key:
+            case "not" | "any":
+                return any(meets(map, place, part) for part in self.parts) == (self.key == "any")
+            case "all":
+                return all(meets(map, place, part) for part in self.parts)
+            case "between":
+                hexes, (one, two) = _hexes_of(map, place), self.parts
+                return len(hexes) == 2 and any(
+                    meets(map, a, one) and meets(map, b, two) for a, b in (hexes, hexes[::-1])
+                )
+            case "of":
+                around = _hexes_of(map, place)
+            case "beside":
+                around = [] if is_hexside(place) else list(map.layout.neighbours(place).values())
+            case "side":
+                around = [] if is_hexside(place) else map.layout.hexsides_of(place)
+        return any(meets(map, other, self.parts[0]) for other in around)
+
+
+Test = Names | Value | Nested
+Condition = Mapping[str, Test]  # by the key that states each; all must hold
+
+
+def parse_condition(data: Mapping[str, Any]) -> Condition:
+    """From data that the schema accepts."""
+    return {key: _parse_test(key, value) for key, value in data.items() if not key.startswith("x-")}
+
+
+def _parse_test(key: Any, value: Any) -> Test:
+    match key:
+        case "name" | "elevation" | "properties" | "rim" | "differ":
+            return Value(key, value)
+        case "not" | "any" | "all" | "beside" | "side" | "of" | "between":
+            return Nested(key, tuple(map(parse_condition, as_list(value))))
+    return Names(key, tuple(as_list(value)))
 
 
 def meets(map: Map, place: str, condition: Condition) -> bool:
-    record = map.record(place)
-    return all(_holds(map, place, record, key, wanted) for key, wanted in condition.items())
+    if not all(isinstance(test, Test) for test in condition.values()):  # until every caller parses
+        condition = parse_condition(condition)
+    return all(test.holds(map, place) for test in condition.values())
 
 
-def _holds(map: Map, place: str, record: Mapping[str, Any], key: str, wanted: Any) -> bool:
-    if key in SET_FIELDS:
-        has = record.get(key, ())
-        return all(name in has for name in as_list(wanted)) if wanted else not has
-    match key:
-        case "at":
-            return place in as_list(wanted)
-        case "terrain":
-            return record.get(key) in as_list(wanted)
-        case "name" | "elevation":
-            return bool(record.get(key) == wanted)
-        case "properties":
-            return _contains(record.get(key, {}), wanted)
-        case "not":
-            return not meets(map, place, wanted)
-        case "any":
-            return any(meets(map, place, part) for part in wanted)
-        case "all":
-            return all(meets(map, place, part) for part in wanted)
-    if key.startswith("x-"):
-        return True
-    if place in map.data.get("links", ()):
-        return False
-    return _holds_of_hexside(map, place, key, wanted) if is_hexside(place) else _holds_of_hex(map, place, key, wanted)
+def kinds_named(keys: Mapping[str, object]) -> set[PlaceKind]:
+    """The kinds of place that the keys of a condition or an operation speak of."""
+    kinds = {kind for kind, named in _KEYS.items() if not named.isdisjoint(keys)}
+    for key in ("not", "any", "all"):
+        test = keys.get(key)
+        kinds.update(*map(kinds_named, test.parts if isinstance(test, Nested) else as_list(test)))
+    return kinds
 
 
-def _holds_of_hex(map: Map, hex_id: str, key: str, wanted: Any) -> bool:
-    match key:
-        case "beside":
-            return any(meets(map, other, wanted) for other in map.layout.neighbours(hex_id).values())
-        case "side":
-            return any(meets(map, hexside, wanted) for hexside in map.layout.hexsides_of(hex_id))
-        case "rim":
-            return bool((len(map.layout.neighbours(hex_id)) < 6) == wanted)
-        case "lines":
-            return courses_by_route(map.record(hex_id)).keys() >= set(as_list(wanted))
-        case "crossings" | "banks":
-            # Worked out afresh, as the stored ones lag behind while errata are being applied.
-            found = derived_fields(map.record(hex_id), map.legend.get("routes", {}), map.orientation).get(key, ())
-            return sorted(wanted) in found if key == "crossings" else all(name in found for name in as_list(wanted))
-    return False
+def _hexes_of(map: Map, place: str) -> list[str]:
+    """Those of a hexside; a hex and a link have none."""
+    return map.layout.hexes_of(place) if is_hexside(place) and place not in map.data.get("links", ()) else []
 
 
-def _holds_of_hexside(map: Map, hexside: str, key: str, wanted: Any) -> bool:
-    hexes = map.layout.hexes_of(hexside)
-    match key, hexes:
-        case "of", _:
-            return any(meets(map, hex_id, wanted) for hex_id in hexes)
-        case "rim", _:
-            return bool((len(hexes) == 1) == wanted)
-        case "between", [a, b]:
-            return any(meets(map, one, wanted[0]) and meets(map, two, wanted[1]) for one, two in ((a, b), (b, a)))
-        case "differ", [a, b]:
-            unstated = 0 if wanted == "elevation" else None
-            return bool(map.record(a).get(wanted, unstated) != map.record(b).get(wanted, unstated))
-    return False
-
-
-def _contains(value: Any, wanted: Any) -> bool:
+def _contains(value: object, wanted: object) -> bool:
     if isinstance(wanted, dict) and isinstance(value, dict):
         return all(_contains(value.get(key), part) for key, part in wanted.items())
-    return bool(value == wanted)
+    return value == wanted
