@@ -18,6 +18,7 @@ from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike
 from mapkit.files.yaml_writer import to_flow
 from mapkit.geometry.inference import infer_numbering, spread, telling_hexes
+from mapkit.model.image_grid import DEFAULT_SPACING, ImageGrid
 from mapkit.model.map import Map
 from mapkit.model.recipe import DEFAULT_DPI, bare_recipe
 
@@ -147,15 +148,13 @@ def groups_picture(map: Map, image: Path, page: int, dpi: int) -> bytes:
         "RGB", (_LABEL_WIDTH + _CROPS_PER_GROUP * pitch, _GAP + len(rows) * (pitch + _CAPTION)), "white"
     )
     pen = ImageDraw.Draw(picture)
-    centers = {hex_id: np.array(record["center"]) for hex_id, record in map.hexes.items()}
-    gaps = [np.hypot(*(centers[h] - centers[other])) for h in centers if (other := map.layout.neighbour(h, 2))]
-    reach = 0.62 * float(np.median(gaps))
+    reach = 0.62 * (ImageGrid(map).spacing or DEFAULT_SPACING)
     for row, (name, ids) in enumerate(rows.items()):
         top = _GAP + row * (pitch + _CAPTION)
         count = sum(record["terrain"] == name for record in map.hexes.values())
         pen.text((_GAP, top + _CROP // 3), f"{name}\n{count:,} hexes", "black", ImageFont.load_default(20))
         for column, hex_id in enumerate(ids):
-            left, (x, y) = _LABEL_WIDTH + column * pitch, centers[hex_id]
+            left, (x, y) = _LABEL_WIDTH + column * pitch, map.hexes[hex_id]["center"]
             crop = scan.crop((round(x - reach), round(y - reach), round(x + reach), round(y + reach)))
             picture.paste(crop.resize((_CROP, _CROP), Image.Resampling.LANCZOS), (left, top))
             pen.text((left + _CROP // 2, top + _CROP + 3), hex_id, "black", font, anchor="ma")

@@ -12,7 +12,7 @@ from mapkit.geometry.lines import side_reached
 from mapkit.model.layout import is_hexside
 from mapkit.model.map import Map
 from mapkit.render import symbols
-from mapkit.render.projection import Placing
+from mapkit.render.projection import Projection
 from mapkit.render.scene import Areas, Outline, Shape, Strokes, Texts, between, closed, text_width
 from mapkit.render.style import INK, PAPER, Style, ink_on
 from mapkit.render.symbols import BARRIER_WIDTH, FEATURE_RADIUS, ROUTE_WIDTH, SMALLEST_TEXT
@@ -34,10 +34,12 @@ class Marks:
 class Drawing:
     """Over a scan, terrain is a ring and a tag in each hex, which leaves the print in view for comparing."""
 
-    def __init__(self, map: Map, placing: Placing, styles: Mapping[str, Mapping[str, Style]], over_scan: bool) -> None:
-        self.map, self.placing, self.styles, self.over_scan = map, placing, styles, over_scan
-        self.layout, self.pitch = map.layout, placing.pitch
-        self.hexes = {hex_id: map.data["hexes"][hex_id] for hex_id in placing.hexes}
+    def __init__(
+        self, map: Map, projection: Projection, styles: Mapping[str, Mapping[str, Style]], over_scan: bool
+    ) -> None:
+        self.map, self.projection, self.styles, self.over_scan = map, projection, styles, over_scan
+        self.layout, self.pitch = map.layout, projection.pitch
+        self.hexes = {hex_id: map.data["hexes"][hex_id] for hex_id in projection.hexes}
         hexsides = map.hexsides
         if len(self.hexes) < len(map.hexes):
             near = {side for hex_id in self.hexes for side in self.layout.hexsides_of(hex_id)}
@@ -63,12 +65,12 @@ class Drawing:
         ]
 
     def _below(self, hex_id: str, down: float, right: float = 0) -> Point:
-        x, y = self.placing.center(hex_id)
+        x, y = self.projection.center(hex_id)
         return x + right * self.pitch, y + down * self.pitch
 
     def _shrunk(self, hex_id: str, share: float) -> list[Point]:
-        center = self.placing.center(hex_id)
-        return [between(center, corner, share) for corner in self.placing.outline(hex_id)]
+        center = self.projection.center(hex_id)
+        return [between(center, corner, share) for corner in self.projection.outline(hex_id)]
 
     def _by_terrain(self) -> Iterator[tuple[Style, list[str]]]:
         groups = defaultdict(list)
@@ -81,13 +83,13 @@ class Drawing:
             if self.over_scan:
                 yield Strokes([closed(self._shrunk(hex_id, 0.89)) for hex_id in hexes], style.color, self.pitch * 0.09)
             else:
-                yield Areas([self.placing.outline(hex_id) for hex_id in hexes], style.color)
+                yield Areas([self.projection.outline(hex_id) for hex_id in hexes], style.color)
         if self.pitch >= _FINEST_GRID:
             grid: list[Outline] = []
             for hex_id in self.hexes:
-                grid.append(self.placing.outline(hex_id)[:4])
+                grid.append(self.projection.outline(hex_id)[:4])
                 rim = (side for side in (3, 4, 5) if self.layout.neighbour(hex_id, side) not in self.hexes)
-                grid += (self.placing.side(hex_id, side) for side in rim)
+                grid += (self.projection.side(hex_id, side) for side in rim)
             yield Strokes(grid, INK, max(0.5, self.pitch / 64), opacity=0.7 if self.over_scan else 0.35)
 
     def _small_print(self) -> Iterator[Shape]:
@@ -127,11 +129,11 @@ class Drawing:
         courses: dict[tuple[str, int], list[Outline]] = defaultdict(list)
         facing = defaultdict(list)
         for record, borders in self.hexsides:
-            names, ends = record.get("barriers", ()), self.placing.side(*borders[0])
+            names, ends = record.get("barriers", ()), self.projection.side(*borders[0])
             for index, name in enumerate(names):
                 courses[name, len(names)].append(_aside(*ends, self._lane(index, len(names), BARRIER_WIDTH)))
             for name, hex_id in record.get("faces", {}).items():
-                facing[name].append((*ends, self.placing.center(hex_id)))
+                facing[name].append((*ends, self.projection.center(hex_id)))
         for name, sides in facing.items():
             yield from symbols.facing_shapes(self.styles["barriers"][name].color, sides)
         for (name, sharing), lines in sorted(courses.items()):
@@ -149,7 +151,7 @@ class Drawing:
         for hex_id, record in self.hexes.items():
             for line in record.get("lines", ()):
                 points = line["points"]
-                courses[line["route"]].append([self.placing.inside(hex_id, point) for point in points])
+                courses[line["route"]].append([self.projection.inside(hex_id, point) for point in points])
                 sides = (side_reached(points[end], self.layout.orientation) for end in (0, -1))
                 traced |= {(hex_id, line["route"], side) for side in sides}
         gates = defaultdict(list)
@@ -157,12 +159,12 @@ class Drawing:
             names = record.get("routes", ())
             for index, name in enumerate(names):
                 share = 0.5 + self._lane(index, len(names), 2.8 * ROUTE_WIDTH) / self.pitch
-                gate = between(*self.placing.side(*borders[0]), share)
+                gate = between(*self.projection.side(*borders[0]), share)
                 for hex_id, side in borders:
                     if (hex_id, name, side) not in traced:
                         gates[hex_id, name].append(gate)
         for (hex_id, name), points in gates.items():
-            center = self.placing.center(hex_id)
+            center = self.projection.center(hex_id)
             if len(points) == 2:
                 courses[name].append(_curve(points[0], center, points[1]))
             else:
@@ -177,12 +179,12 @@ class Drawing:
             ends = link.split("/")
             shown = [end for end in ends if end in self.hexes]
             if len(shown) == 2:
-                start, end = map(self.placing.center, shown)
+                start, end = map(self.projection.center, shown)
                 courses.append(_curve(start, between(*_aside(start, end, math.dist(start, end) / 5)), end, 24))
             elif shown:
                 other = ends[1 - ends.index(shown[0])]
-                stubs = sum(start == self.placing.center(shown[0]) for start, *_ in courses)
-                courses.append([self.placing.center(shown[0]), self._below(shown[0], 0.2 * stubs - 0.1, 0.35)])
+                stubs = sum(start == self.projection.center(shown[0]) for start, *_ in courses)
+                courses.append([self.projection.center(shown[0]), self._below(shown[0], 0.2 * stubs - 0.1, 0.35)])
                 name = self.map.data.get("spaces", {}).get(other, {}).get("name", other)
                 texts.append((self._below(shown[0], 0.2 * stubs - 0.1, 0.45), f"to {name[:_LONGEST_NAME]}"))
         yield from symbols.link_shapes(courses, self.pitch)
@@ -205,7 +207,7 @@ class Drawing:
         ]
         for record, borders in self.hexsides:
             if "name" in record:
-                named.append((between(*self.placing.side(*borders[0])), record["name"]))
+                named.append((between(*self.projection.side(*borders[0])), record["name"]))
         if (size := self.pitch * 0.17) >= SMALLEST_TEXT:
             yield Texts([(point, name[:_LONGEST_NAME]) for point, name in named], size, halo=PAPER, bold=True)
 
@@ -217,19 +219,19 @@ class Drawing:
         frames: list[Outline] = []
         for place in filter(self._is_shown, marks.highlight):
             if is_hexside(place):
-                start, end = self.placing.ends(place)
+                start, end = self.projection.ends(place)
                 start, end = between(start, end, -0.12), between(start, end, 1.12)
                 frames.append(closed([*_aside(start, end, self.pitch * 0.17), *_aside(end, start, self.pitch * 0.17)]))
             else:
-                frames.append(closed(self.placing.outline(place)))
+                frames.append(closed(self.projection.outline(place)))
         yield from symbols.marked_shapes(frames, max(1.2, self.pitch * 0.035))
-        if trail := [self.placing.center(hex_id) for hex_id in marks.trail if hex_id in self.hexes]:
+        if trail := [self.projection.center(hex_id) for hex_id in marks.trail if hex_id in self.hexes]:
             rings = [closed(symbols.polygon(trail[0], self.pitch * 0.08)), *_arrow_head(trail, self.pitch * 0.3)]
             yield from symbols.marked_shapes([trail + trail[-1:], *rings], max(1.5, self.pitch * 0.07))
 
     def _labels(self, marks: Marks) -> Iterator[Shape]:
         size = max(self.pitch * 0.26, SMALLEST_TEXT * 1.6)
-        texts = [(self.placing.middle(place), text) for place, text in marks.labels.items() if self._is_shown(place)]
+        texts = [(self.projection.middle(place), text) for place, text in marks.labels.items() if self._is_shown(place)]
         yield Areas([_tag(point, text, size * 1.15) for point, text in texts], INK)
         yield Texts(texts, size, PAPER, bold=True)
 

@@ -13,7 +13,7 @@ from mapkit.files.text import PathLike
 from mapkit.geometry.hexes import Axial
 from mapkit.model.map import Map
 from mapkit.render.map_shapes import Drawing, Marks
-from mapkit.render.projection import Placing, regular_placing, scan_placing
+from mapkit.render.projection import Projection, regular_projection, scan_projection
 from mapkit.render.scene import Box, Scene, bounds
 from mapkit.render.style import PAPER, Style, class_styles
 
@@ -78,19 +78,19 @@ class View:
         self, map: Map, scan: Scan | None = None, styles: Mapping[str, Mapping[str, Style]] | None = None
     ) -> None:
         self.map, self.scan, self.styles = map, scan, styles or class_styles(map)
-        self.placing = _placing(map, scan)
+        self.projection = _projection(map, scan)
 
     def box(self) -> Box:
         """All of the scan, or of the map."""
         if self.scan:
             return 0, 0, self.scan.picture.width, self.scan.picture.height
-        return bounds([self.placing.center(hex_id) for hex_id in self.placing.hexes], PITCH * 0.8)
+        return bounds([self.projection.center(hex_id) for hex_id in self.projection.hexes], PITCH * 0.8)
 
     def whole(self, marks: Marks) -> Scene:
         """Everything, as large as is comfortable and no larger than viewers can open."""
         left, top, right, bottom = box = self.box()
         width, height = right - left, bottom - top
-        wanted = math.ceil(_MIN_SCAN_PITCH / self.placing.pitch)
+        wanted = math.ceil(_MIN_SCAN_PITCH / self.projection.pitch)
         zoom = min(wanted, math.sqrt(_MAX_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
         return self.scene(box, zoom, marks)
 
@@ -105,8 +105,8 @@ class View:
         """What lies in a box, enlarged. Naming the hexes that may show saves time on a large map."""
         left, top, right, bottom = box
         size = max(1, round((right - left) * zoom)), max(1, round((bottom - top) * zoom))
-        placing = self.placing.moved(left, top, zoom, hexes)
-        shapes = Drawing(self.map, placing, self.styles, over_scan=bool(self.scan)).shapes(marks)
+        projection = self.projection.moved(left, top, zoom, hexes)
+        shapes = Drawing(self.map, projection, self.styles, over_scan=bool(self.scan)).shapes(marks)
         backdrop = _faded(scan_crop(self.scan, box, size)) if self.scan else None
         return Scene(*size, shapes, backdrop, self.map.data.get("title", self.map.id))
 
@@ -129,13 +129,13 @@ def _faded(picture: Image) -> Image:
     return picture.point([round(value + (255 - value) * _FADE) for value in range(256)] * 3)
 
 
-def _placing(map: Map, scan: Scan | None) -> Placing:
+def _projection(map: Map, scan: Scan | None) -> Projection:
     if scan is None:
-        return regular_placing(map, PITCH)
-    placing = scan_placing(map, scan.sheet)
-    if placing is None:
+        return regular_projection(map, PITCH)
+    projection = scan_projection(map, scan.sheet)
+    if projection is None:
         message = f"no hex of {map.id} has a center, so it cannot be laid over an image; leave --image out"
         raise input_error("no-centers", message)
-    if placing.pitch * scan.zoom > max(scan.picture.size):
+    if projection.pitch * scan.zoom > max(scan.picture.size):
         raise input_error("wrong-image", f"one hex of {map.id} is larger than the whole image; give the map's own scan")
-    return placing.moved(0, 0, scan.zoom)
+    return projection.moved(0, 0, scan.zoom)

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
-from statistics import median
 
 from mapkit.geometry.hexes import STEPS, Axial, step
 from mapkit.geometry.inference import infer_numbering, spread
 from mapkit.geometry.numbering import Numbering
 from mapkit.model.effects import applied_items
+from mapkit.model.image_grid import ImageGrid
 from mapkit.model.layout import Layout
 from mapkit.model.map import Map
 from mapkit.validate.suspect import Suspect
 
-_LARGEST_HOLE = 6  # hexes; a larger gap is a lake or a chart, and meant
+_MAX_HOLE = 6  # hexes; a larger gap is a lake or a chart, and meant
 _MAX_NOTCHES = 2
 _IDS_SAMPLED = 40
-_CENTERS_SAMPLED = 400
 _MAX_OUT_OF_SEQUENCE = 0.25  # as a share of all ids; more is another scheme, not a slip
 _CENTER_TOLERANCE = 0.45  # of the usual distance between neighbours
 
@@ -49,8 +48,10 @@ def _grid_suspects(map: Map) -> Iterator[Suspect]:
         message = f"{hex_id} stands where the numbering has {expected}; correct its id or its axial coordinates"
         yield Suspect("id-out-of-sequence", hex_id, message, ("hexes", hex_id))
     yield from _holes(map.layout, numbering)
-    yield from _notches(map.layout, numbering) if numbering else ()
-    yield from _detached(map.layout)
+    if numbering:
+        yield from _notches(map.layout, numbering)
+    if len(map.hexes) > 1:
+        yield from _detached(map.layout)
     yield from _centers_off(map)
 
 
@@ -68,7 +69,7 @@ def _holes(layout: Layout, numbering: Numbering | None) -> Iterator[Suspect]:
     gaps = {
         (q, r)
         for (q, above), (next_q, below) in pairwise(sorted(layout.ids))
-        if q == next_q and below - above - 1 <= _LARGEST_HOLE
+        if q == next_q and below - above - 1 <= _MAX_HOLE
         for r in range(above + 1, below)
     }
     for cell in sorted(gaps):
@@ -98,8 +99,10 @@ def _notches(layout: Layout, numbering: Numbering) -> Iterator[Suspect]:
         for lane in spans:
             lacking = set(range((first - lane) // 2, (last - lane) // 2 + 1)).difference(lanes[lane])
             missing += [(lane, along) if flat else (along, lane) for along in sorted(lacking)]
-    notches = [cell for cell in missing if not _is_enclosed(layout, cell)] if len(missing) <= _LARGEST_HOLE else []
-    for cell in notches if len(notches) <= _MAX_NOTCHES else ():
+    notches = [cell for cell in missing if not _is_enclosed(layout, cell)] if len(missing) <= _MAX_HOLE else []
+    if len(notches) > _MAX_NOTCHES:
+        return
+    for cell in notches:
         around = sorted(_hexes_around(layout, cell))
         if len(around) > 2 and (name := numbering.axial_to_id(cell)) not in layout.axial:
             message = f"{name} is missing from the map's straight edge; add it, or silence this"
@@ -115,14 +118,14 @@ def _is_enclosed(layout: Layout, start: Axial) -> bool:
     for cell in hole:
         around = (step(cell, side, layout.orientation) for side in range(6))
         hole += [other for other in around if other not in layout.ids and other not in hole]
-        if len(hole) > _LARGEST_HOLE:
+        if len(hole) > _MAX_HOLE:
             return False
     return True
 
 
 def _detached(layout: Layout) -> Iterator[Suspect]:
     ids = layout.ids
-    for (q, r), hex_id in ids.items() if len(ids) > 1 else ():
+    for (q, r), hex_id in ids.items():
         if (q, r + 1) not in ids and not layout.neighbours(hex_id):
             message = f"{hex_id} has no neighbour; check its axial coordinates, or make it a space with links"
             yield Suspect("detached-hex", hex_id, message, ("hexes", hex_id))
@@ -132,31 +135,26 @@ def _centers_off(map: Map) -> Iterator[Suspect]:
     """A centre that is at the wrong distance from most of its neighbours."""
     if len(map.data.get("images", ())) > 1:
         return  # sheets need not have one scale
-    centers = {cell: map.data["hexes"][name].get("center") for name, cell in map.layout.axial.items()}
-
-    def gaps(cells: Iterable[Axial], least: float = 0, most: float = -1) -> list[tuple[float, Axial, Axial]]:
-        """The distances between neighbours that lie outside a range."""
-        return [
-            (gap, (q, r), (q + dq, r + dr))
-            for q, r in cells
-            if (center := centers[q, r])
-            for dq, dr in STEPS[map.orientation][:3]
-            if (other := centers.get((q + dq, r + dr))) and not least <= (gap := math.dist(center, other)) <= most
-        ]
-
-    if not (sample := gaps(spread(list(centers), _CENTERS_SAMPLED))):
+    grid = ImageGrid(map)
+    if not grid.spacing:
         return
-    usual = median(gap for gap, *_ in sample)
-    least, most = (1 - _CENTER_TOLERANCE) * usual, (1 + _CENTER_TOLERANCE) * usual
+    centers = grid.known
+    least, most = (1 - _CENTER_TOLERANCE) * grid.spacing, (1 + _CENTER_TOLERANCE) * grid.spacing
     # One direction is enough to show where the rest are worth measuring.
     doubtful = [
         (q, r)
         for (q, r), center in centers.items()
-        if center and not ((below := centers.get((q, r + 1))) and least <= math.dist(center, below) <= most)
+        if not ((below := centers.get((q, r + 1))) and least <= math.dist(center, below) <= most)
     ]
     near = {(q + dq, r + dr) for q, r in doubtful for dq in (-1, 0, 1) for dr in (-1, 0, 1, 2)}
-    pairs = gaps(sorted(cell for cell in near if cell in centers), least, most)
-    for hex_id, count in Counter(map.layout.ids[cell] for _, *cells in pairs for cell in cells).items():
+    misplaced = Counter(
+        map.layout.ids[cell]
+        for q, r in sorted(near & centers.keys())
+        for dq, dr in STEPS[map.orientation][:3]
+        if (other := centers.get((q + dq, r + dr))) and not least <= math.dist(centers[q, r], other) <= most
+        for cell in ((q, r), (q + dq, r + dr))
+    )
+    for hex_id, count in misplaced.items():
         if count >= max(2, len(map.layout.neighbours(hex_id)) / 2):
             message = f"the centre of {hex_id} is not among those of its neighbours; check center and axial"
             yield Suspect("center-off-grid", hex_id, message, ("hexes", hex_id, "center"))

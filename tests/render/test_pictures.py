@@ -9,7 +9,7 @@ from mapkit.model.map_files import map_from_json, save_map
 from mapkit.render.map_shapes import Marks
 from mapkit.render.pictures import render_map
 from mapkit.render.png import dashed, to_picture
-from mapkit.render.projection import scan_placing
+from mapkit.render.projection import scan_projection
 from mapkit.render.scene import between
 from mapkit.render.style import class_colors, class_styles, rgb
 from mapkit.render.views import View, load_scan
@@ -50,12 +50,12 @@ def scanned(here):
 def test_each_layer_has_its_colour_in_its_place(orientation):
     map = map_from_json(full_data(orientation))
     view, colors = View(map), class_colors(map)
-    placing, (_, color_at) = view.placing, picture_of(view)
-    assert color_at(placing.center("0202")) == rgb(colors["terrain"]["sea"])
-    assert color_at(placing.center("0105")) == rgb(colors["terrain"]["clear"])
-    assert color_at(placing.inside("0303", (-0.1, -0.03))) == rgb(colors["features"]["city"])
-    assert color_at(placing.middle("0402/0403")) == rgb(colors["barriers"]["river"])
-    assert color_at(placing.middle("0303/0304")) == rgb(colors["routes"]["road"])
+    projection, (_, color_at) = view.projection, picture_of(view)
+    assert color_at(projection.center("0202")) == rgb(colors["terrain"]["sea"])
+    assert color_at(projection.center("0105")) == rgb(colors["terrain"]["clear"])
+    assert color_at(projection.inside("0303", (-0.1, -0.03))) == rgb(colors["features"]["city"])
+    assert color_at(projection.middle("0402/0403")) == rgb(colors["barriers"]["river"])
+    assert color_at(projection.middle("0303/0304")) == rgb(colors["routes"]["road"])
 
 
 @pytest.mark.parametrize(
@@ -126,14 +126,14 @@ def test_over_a_scan_the_print_stays_in_view_inside_a_ring_of_terrain(scanned):
     _, color_at = picture_of(view)
     center = scanned.hexes["0202"]["center"]
     assert math.dist(color_at(center), SCAN_COLOR) < 45
-    assert color_at(between(center, view.placing.middle("0201/0202"), 0.88)) == rgb(
+    assert color_at(between(center, view.projection.middle("0201/0202"), 0.88)) == rgb(
         class_colors(scanned)["terrain"]["sea"]
     )
 
 
 def test_a_smaller_copy_of_the_scan_will_do_but_not_another_image(scanned):
     Image.new("RGB", (230, 330)).save("half.png")
-    assert View(scanned, load_scan(scanned, "half.png")).placing.pitch == pytest.approx(30, abs=0.1)
+    assert View(scanned, load_scan(scanned, "half.png")).projection.pitch == pytest.approx(30, abs=0.1)
     Image.new("RGB", (460, 460)).save("other.png")
     with pytest.raises(MapkitError, match=r"give scan\.png \[wrong-image\]"):
         render_map(scanned, "map.png", image="other.png")
@@ -146,9 +146,9 @@ def test_outlines_follow_warp_and_neighbours_share_their_corners():
         record["center"] = [x + y * y / 3000, y + x / 20]
     expected = data["hexes"]["0303"].pop("center")
     map = map_from_json(data)
-    outlines = {name: scan_placing(map).outline(name) for name in map.hexes}
+    outlines = {name: scan_projection(map).outline(name) for name in map.hexes}
     assert outlines["0303"][3] == pytest.approx(outlines["0304"][1])
-    assert math.dist(scan_placing(map).center("0303"), expected) < 2
+    assert math.dist(scan_projection(map).center("0303"), expected) < 2
     assert math.dist(between(outlines["0606"][0], outlines["0606"][3]), map.hexes["0606"]["center"]) < 2
 
 
