@@ -37,7 +37,7 @@ def to_html(diff: Diff, *, image: PathLike | None = None, sheet: str | None = No
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     }
     if pictures:
-        radius = round(max(pictures.views[1].placing.pitch * 0.7, max(pictures.size) / 150), 1)
+        radius = round(max(pictures.views[1].projection.pitch * 0.7, max(pictures.size) / 150), 1)
         values |= {"overviews": pictures.overviews(), "key": pictures.key(), "size": pictures.size}
         values |= {"radius": radius, "crop_size": CROP_SIZE}
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True)

@@ -57,7 +57,7 @@ class Pictures:
         found = _locate(self.views, place)
         if found is None:
             return None
-        x, y = found[0].placing.middle(found[1])
+        x, y = found[0].projection.middle(found[1])
         return x - self.box[0], y - self.box[1]
 
     def crops(self, place: str) -> dict[str, str]:
@@ -68,7 +68,7 @@ class Pictures:
         view, place = found
         layout = view.map.layout
         cell = layout.axial[layout.hexes_of(place)[0] if is_hexside(place) else place]
-        box = bounds([view.placing.middle(place)], view.placing.pitch * _CROP_REACH)
+        box = bounds([view.projection.middle(place)], view.projection.pitch * _CROP_REACH)
         zoom = CROP_SIZE / (box[2] - box[0])
         scenes = (v.scene(box, zoom, Marks([place] * _has(v.map, place)), v.around(cell, 3)) for v in views)
         crops = {"scan": scan_crop(view.scan, box, (CROP_SIZE, CROP_SIZE))} if view.scan else {}
