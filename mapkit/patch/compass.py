@@ -1,4 +1,4 @@
-"""A sheet's directions, turned or mirrored to fit the way that a map was scanned."""
+"""The directions in an errata file, turned or mirrored to fit the way that a map was scanned."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from mapkit.model.places import PlaceReader
 
 @dataclass(frozen=True)
 class Frame:
-    """The sheet's direction number `i` is the map's `offset + sign * i`."""
+    """The file's direction number `i` is the map's `offset + sign * i`."""
 
     theirs: Orientation
     ours: Orientation
@@ -46,7 +46,7 @@ def heading_of(point: Point) -> float:
 
 
 def read_frame(reader: PlaceReader) -> Frame:
-    """The frame that a sheet states; the map's own when it states none, or one that is at fault."""
+    """The frame that a file states; the map's own when it states none, or one that is at fault."""
     document, layout = reader.document, reader.parser.layout
     own, stated = Frame(layout.orientation, layout.orientation), document.data.get("frame", {})
     seen = []

@@ -1,4 +1,4 @@
-"""What each sheet has said about each fact, so that two sheets cannot quietly disagree."""
+"""What each errata file has said about each fact, so that two files cannot quietly disagree."""
 
 from __future__ import annotations
 
@@ -25,10 +25,14 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True)
 class Claim:
-    sheet: str
+    errata: str
     item: str | None
     change: int | None
     value: Any  # for a class: True when the place has it, else None
+
+    @property
+    def sheet(self) -> str:
+        return self.errata
 
 
 def facts_in(at: str | None, field: str, value: Any) -> dict[Fact, Any]:
@@ -58,52 +62,53 @@ def facts_changed(effect: Effect) -> dict[Fact, Any]:
     return {fact: after.get(fact) for fact in before | after if not is_same(before.get(fact), after.get(fact))}
 
 
-def claims_in(record: Json, sheet: str, item: str | None) -> list[tuple[Fact, Claim]]:
-    """What the record of an item, or of a sheet's own part, has stated, in the order of its changes."""
+def claims_in(record: Json, errata: str, item: str | None) -> list[tuple[Fact, Claim]]:
+    """What the record of an item, or of an errata file's own part, has stated, in the order of its changes."""
     found = [
-        (fact, Claim(sheet, item, effect.get("change"), value))
+        (fact, Claim(errata, item, effect.get("change"), value))
         for effect in record.get("changes", ())
         if not effect.get("implied")
         for fact, value in facts_changed(effect).items()
     ]
-    for said in record.get("confirms", ()):
-        fact = Fact(said["at"], said["field"], tuple(said.get("key", ())))
-        found.append((fact, Claim(sheet, item, said.get("change"), said["value"])))
+    for confirmed in record.get("confirms", ()):
+        fact = Fact(confirmed["at"], confirmed["field"], tuple(confirmed.get("key", ())))
+        found.append((fact, Claim(errata, item, confirmed.get("change"), confirmed["value"])))
     return sorted(found, key=lambda pair: pair[1].change or 0)
 
 
 class Claims:
     """The claims that still stand on a map, rebuilt from its record of errata."""
 
-    def __init__(self, sheets: list[Json]) -> None:
+    def __init__(self, applied: list[Json]) -> None:
         self._standing: dict[Fact, dict[str, Claim]] = {}
         self._outranked: dict[str, set[str]] = {}
-        for sheet in sheets:
-            self.begin(sheet)
-            for record, item in [(sheet, None), *((item, item["id"]) for item in sheet.get("items", ()))]:
-                self.add(claims_in(record, sheet["id"], item))
+        for errata in applied:
+            self.begin(errata)
+            for record, item in [(errata, None), *((item, item["id"]) for item in errata.get("items", ()))]:
+                self.add(claims_in(record, errata["id"], item))
 
-    def begin(self, sheet: Json) -> None:
-        withdrawn = set(sheet.get("withdraws", ()))
-        direct = set(sheet.get("supersedes", ()))
-        self._outranked[sheet["id"]] = direct.union(*(self._outranked.get(name, ()) for name in direct))
-        for by_sheet in self._standing.values() if withdrawn else ():
-            for name, claim in list(by_sheet.items()):
+    def begin(self, errata: Json) -> None:
+        direct = set(errata.get("supersedes", ()))
+        self._outranked[errata["id"]] = direct.union(*(self._outranked.get(name, ()) for name in direct))
+        if not (withdrawn := set(errata.get("withdraws", ()))):
+            return
+        for by_errata in self._standing.values():
+            for name, claim in list(by_errata.items()):
                 if f"{name}/{claim.item}" in withdrawn:
-                    del by_sheet[name]
+                    del by_errata[name]
 
     def add(self, claims: list[tuple[Fact, Claim]]) -> list[tuple[Fact, Claim, Claim]]:
-        """Take in new claims. Returns each one that contradicts another sheet, with that sheet's claim."""
+        """Take in new claims. Returns each one that contradicts other errata, with their claim."""
         conflicts = []
         for fact, claim in claims:
-            by_sheet = self._standing.setdefault(fact, {})
-            for name, other in list(by_sheet.items()):
-                if name != claim.sheet and not is_same(other.value, claim.value):
-                    if name in self._outranked[claim.sheet]:
-                        del by_sheet[name]
+            by_errata = self._standing.setdefault(fact, {})
+            for name, other in list(by_errata.items()):
+                if name != claim.errata and not is_same(other.value, claim.value):
+                    if name in self._outranked[claim.errata]:
+                        del by_errata[name]
                     else:
                         conflicts.append((fact, claim, other))
-            by_sheet[claim.sheet] = claim
+            by_errata[claim.errata] = claim
         return conflicts
 
     def is_claimed(self, fact: Fact, value: Any) -> bool:

@@ -8,11 +8,12 @@ from typing import Any
 
 from mapkit.files.document import Json, as_list
 from mapkit.files.findings import counted, listing
+from mapkit.files.wording import names_text
 from mapkit.model.effects import applied_items
 from mapkit.model.layout import is_hexside, pair_id
 from mapkit.model.map import Map
 
-_MAX_ITEMS_TOLD = 20
+_MAX_ITEMS_LISTED = 20
 
 
 def describe_place(map: Map, place: str) -> Json:
@@ -49,15 +50,15 @@ def _history(map: Map, at: str) -> list[Json]:
         return entry["at"] is not None and (entry["at"] == at or at in entry["at"].split("/"))
 
     history = []
-    withdrawn = {name: sheet["id"] for sheet in map.data.get("errata", ()) for name in sheet.get("withdraws", ())}
-    for sheet, item, effects in applied_items(map.data):
+    withdrawn = {name: errata["id"] for errata in map.data.get("errata", ()) for name in errata.get("withdraws", ())}
+    for errata, item, effects in applied_items(map.data):
         changes = [{key: e[key] for key in ("at", "field", "before", "after")} for e in effects if concerns(e)]
-        confirms = list(filter(concerns, (item or sheet).get("confirms", ())))
+        confirms = list(filter(concerns, (item or errata).get("confirms", ())))
         if changes or confirms:
-            told: Json = {key: item[key] for key in ("cite", "why") if key in item} if item else {}
-            if item and (later := withdrawn.get(f"{sheet['id']}/{item['id']}")):
-                told["withdrawn_by"] = later
-            entry = {"sheet": sheet["id"], "item": item["id"] if item else None, **told}
+            prose: Json = {key: item[key] for key in ("cite", "why") if key in item} if item else {}
+            if item and (later := withdrawn.get(f"{errata['id']}/{item['id']}")):
+                prose["withdrawn_by"] = later
+            entry = {"sheet": errata["id"], "item": item["id"] if item else None, **prose}
             history.append(entry | {"changes": changes, "confirms": confirms})
     return history
 
@@ -67,8 +68,8 @@ def place_text(found: Json) -> list[str]:
     lines = [f"{found['kind']} {found['at']}"]
     own = {key: value for key, value in found.items() if key not in ("at", "kind", "neighbours", "hexes", "errata")}
     lines += [f"  {key:<11} {_value_text(key, value)}" for key, value in own.items()] or ["  nothing"]
-    lines += ["hexes"] * ("hexes" in found) + [f"  {h}  {_brief(r)}" for h, r in found.get("hexes", {}).items()]
-    lines += ["neighbours"] * ("neighbours" in found)
+    lines += [heading for heading in ("hexes", "neighbours") if heading in found]
+    lines += [f"  {hex_id}  {_brief(record)}" for hex_id, record in found.get("hexes", {}).items()]
     for direction, other in found.get("neighbours", {}).items():
         between = _brief(other["hexside"], ("barriers", "routes", "chains", "name"))
         neighbour = f"{other['id']}  {_brief(other)}" if other["id"] else "off the map"
@@ -82,7 +83,7 @@ def place_text(found: Json) -> list[str]:
         for change in entry["changes"]:
             before, after = (_value_text(change["field"], change[key]) for key in ("before", "after"))
             lines.append(f"    {change['at']} {change['field']}: {before} -> {after}")
-        lines += [f"    {said['at']} {said['field']}: already so" for said in entry["confirms"]]
+        lines += [f"    {fact['at']} {fact['field']}: already so" for fact in entry["confirms"]]
     return lines
 
 
@@ -93,24 +94,23 @@ def _brief(record: Json, keys: tuple[str, ...] = ("terrain", "features", "name")
 def _value_text(field: str, value: Any) -> str:
     if field == "lines" and value:
         return ", ".join(f"{line['route']} ({len(line['points'])} points)" for line in value)
-    if all(isinstance(item, str) for item in as_list(value)):
-        return ", ".join(as_list(value)) or "none"
-    return json.dumps(value, ensure_ascii=False)
+    return names_text(value)
 
 
 def errata_summary(map: Map, first: int = 0) -> list[str]:
-    """For each applied sheet from `first` on, a line for the sheet and one for each item that changed places."""
+    """For each applied errata file from `first` on, a line for the file and one for each item that changed places."""
     lines = []
-    for sheet in map.data.get("errata", [])[first:]:
-        items = sheet.get("items", ())
+    for errata in map.data.get("errata", [])[first:]:
+        items = errata.get("items", ())
         states = Counter(item.get("status", "applied") for item in items)
-        told = ", ".join(f"{counted(count, 'item')} {state.replace('-', ' ')}" for state, count in states.items())
-        lines.append(f"{sheet['id']}: {told or 'no items'}")
+        counts = ", ".join(f"{counted(count, 'item')} {state.replace('-', ' ')}" for state, count in states.items())
+        lines.append(f"{errata['id']}: {counts or 'no items'}")
         changed = [
             f"  {item['id']}: {counted(len(places), 'place')} changed ({listing(places, most=4)})"
             for item in items
             if (places := dict.fromkeys(effect["at"] for effect in item.get("changes", ()) if effect["at"]))
         ]
-        rest = len(changed) - _MAX_ITEMS_TOLD
-        lines += changed[:_MAX_ITEMS_TOLD] + [f"  and {counted(rest, 'more item')}"] * (rest > 0)
+        lines += changed[:_MAX_ITEMS_LISTED]
+        if rest := changed[_MAX_ITEMS_LISTED:]:
+            lines.append(f"  and {counted(len(rest), 'more item')}")
     return lines

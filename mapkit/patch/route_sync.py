@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from itertools import product
 
 from mapkit.geometry.hexes import Point, opposite, side_middle
 from mapkit.geometry.lines import Course
@@ -16,12 +17,13 @@ def follow_lines(workspace: Workspace, hexes: Collection[str]) -> None:
     layout = workspace.layout
     wanted: dict[tuple[str, str], bool] = {}
     for hex_id, before, now in workspace.touched("hex"):
+        if hex_id not in hexes or not now:
+            continue
         old, new = courses_by_route(before), courses_by_route(now)
-        for route in old | new if hex_id in hexes and now else ():
+        for route in [route for route in old | new if old.get(route) != new.get(route)]:
             reached = ends_on_sides(new.get(route, ()), layout.orientation)
-            for side in range(6) if old.get(route) != new.get(route) else ():
-                key = (layout.hexside(hex_id, side), route)
-                wanted[key] = wanted.get(key, False) or side in reached
+            for side, hexside in enumerate(layout.hexsides_of(hex_id)):
+                wanted[hexside, route] = wanted.get((hexside, route), False) or side in reached
     for (hexside, route), present in wanted.items():
         workspace.include(hexside, "routes", route, present)
 
@@ -30,12 +32,14 @@ def follow_routes(workspace: Workspace, retyped: Mapping[str, str], settled: Col
     """Redraw the hexes beside each hexside whose routes changed, except those whose lines are `settled`."""
     changed: dict[str, dict[str, set[int]]] = {}
     for hexside, before, now in workspace.touched("hexside"):
-        for route in set(before.get("routes", ())) ^ set(now.get("routes", ())):
-            # A hexside that lost one of its hexes has a new id, and is met again under that.
-            for hex_id, side in workspace.layout.borders(hexside) if workspace.layout.has(hexside) else ():
+        routes = set(before.get("routes", ())) ^ set(now.get("routes", ()))
+        # A hexside that lost one of its hexes has a new id, and is met again under that.
+        if routes and workspace.layout.has(hexside):
+            for route, (hex_id, side) in product(routes, workspace.layout.borders(hexside)):
                 changed.setdefault(hex_id, {}).setdefault(route, set()).add(side)
-    for hex_id in sorted(changed.keys() - set(settled)) if changed and workspace.has_lines else ():
-        _redraw(workspace, hex_id, changed[hex_id], retyped)
+    if changed and workspace.has_lines:
+        for hex_id in sorted(changed.keys() - set(settled)):
+            _redraw(workspace, hex_id, changed[hex_id], retyped)
 
 
 def retype_lines(workspace: Workspace, retyped: Mapping[str, str]) -> bool:
@@ -60,9 +64,10 @@ def _redraw(workspace: Workspace, hex_id: str, changed: dict[str, set[int]], ret
         reached = ends_on_sides(courses.get(route, ()), orientation)
         if not sides and reached and changed[route].issuperset(reached):
             gone = courses.pop(route)
-        for side in sorted(changed[route] - sides) if route in courses else ():
-            courses[route], cut = cut_from(courses[route], side, orientation)
-            gone += cut
+        elif route in courses:
+            for side in sorted(changed[route] - sides):
+                courses[route], cut = cut_from(courses[route], side, orientation)
+                gone += cut
         if route in retyped:
             inherited.append((retyped[route], gone))
     for route, gone in inherited:

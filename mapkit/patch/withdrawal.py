@@ -1,4 +1,4 @@
-"""Undoing items of an earlier sheet."""
+"""Undoing items of earlier errata."""
 
 from __future__ import annotations
 
@@ -13,34 +13,31 @@ from mapkit.patch.context import Context
 from mapkit.patch.workspace import Workspace
 
 
-def items_to_withdraw(context: Context, applied: list[Json]) -> dict[str, Json]:
-    """The records of the items that a sheet withdraws, by sheet/item, in the order that they were applied."""
-    gone = {name for sheet in applied for name in sheet.get("withdraws", ())}
-    records = {f"{sheet['id']}/{item['id']}": item for sheet in applied for item in sheet.get("items", ())}
-    named, ids = set(), [sheet["id"] for sheet in applied]
-    for key in ("supersedes", "withdraws"):
-        for name, path in each(context.document.data.get(key), (key,)):
-            if (sheet_id := name.partition("/")[0]) not in ids:
-                hint = did_you_mean(sheet_id, ids)
-                is_typo = hint.endswith("?")
-                message = (
-                    f"the map has no errata called {sheet_id}; {hint if is_typo else 'there is nothing to overrule'}"
-                )
-                context.report(path, "absent-sheet", message, "warning" if is_typo else "note")
-    for name, path in each(context.document.data.get("withdraws"), ("withdraws",)):
-        sheet_id = name.partition("/")[0]
-        siblings = [other for other in records if other.startswith(f"{sheet_id}/")]
-        if siblings and "/" in name and name not in records:
+def items_to_withdraw(context: Context, applied: list[Json]) -> dict[str, list[Effect]]:
+    """The effects of the items that a file withdraws, by errata/item, in the order that they were applied."""
+    superseded, withdrawn = (each(context.document.data.get(key), (key,)) for key in ("supersedes", "withdraws"))
+    ids = [errata["id"] for errata in applied]
+    for name, path in (*superseded, *withdrawn):
+        if (errata_id := name.partition("/")[0]) not in ids:
+            hint = did_you_mean(errata_id, ids)
+            is_typo = hint.endswith("?")
+            message = f"the map has no errata called {errata_id}; {hint if is_typo else 'there is nothing to overrule'}"
+            context.report(path, "absent-sheet", message, "warning" if is_typo else "note")
+    items = {f"{errata['id']}/{item['id']}": item for errata in applied for item in errata.get("items", ())}
+    named: set[str] = set()
+    for name, path in withdrawn:
+        siblings = [other for other in items if other.partition("/")[0] == name.partition("/")[0]]
+        if siblings and "/" in name and name not in items:
             context.report(path, "unknown-item", f"no item {name} to withdraw; {did_you_mean(name, siblings)}")
         named |= {name} if "/" in name else set(siblings)
-    return {name: item for name, item in records.items() if name in named - gone}
+    named -= {name for errata in applied for name in errata.get("withdraws", ())}
+    return {name: item.get("changes", []) for name, item in items.items() if name in named}
 
 
-def withdraw(workspace: Workspace, items: list[Json], claims: Claims) -> list[Effect]:
+def withdraw(workspace: Workspace, items: list[list[Effect]], claims: Claims) -> list[Effect]:
     """Put back what the items changed, except what has been changed or confirmed since."""
-    for item in reversed(items):
-        for effect in reversed(item.get("changes", [])):
-            _undo(workspace, effect, claims)
+    for effect in reversed([effect for item in items for effect in item]):
+        _undo(workspace, effect, claims)
     operations.drop_stale_faces(workspace)
     route_sync.follow_routes(workspace, {})
     workspace.needs_full_check |= bool(items)
