@@ -4,13 +4,14 @@ The names in `__all__` are the public API; the modules inside the package are pr
 is first used, so that `import mapkit` loads no image library.
 """
 
+import ast
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mapkit.build.builder import Built, build_maps
     from mapkit.build.examples import copy_example
-    from mapkit.diff.changes import Diff
+    from mapkit.diff.changes import Cause, Change, Diff
     from mapkit.diff.comparison import diff_errata, diff_maps
     from mapkit.diff.reports import format_diff
     from mapkit.digitize.assembly import Doubt
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from mapkit.model.errata import Errata, load_errata
     from mapkit.model.map import Map
     from mapkit.model.map_files import load_map, map_from_json, save_map
+    from mapkit.model.places import UnknownPlaceError
     from mapkit.model.recipe import Recipe, load_recipe
     from mapkit.patch.errata import Patched, apply_errata
     from mapkit.patch.provenance import describe_place
@@ -38,6 +40,8 @@ __all__ = [
     "Answer",
     "Arrival",
     "Built",
+    "Cause",
+    "Change",
     "DataError",
     "Diff",
     "Digitized",
@@ -55,6 +59,7 @@ __all__ = [
     "MapkitError",
     "Patched",
     "Recipe",
+    "UnknownPlaceError",
     "apply_errata",
     "ask",
     "build_maps",
@@ -80,40 +85,14 @@ __all__ = [
     "validate_files",
 ]
 
-_MODULES = {
-    "build.builder": ("Built", "build_maps"),
-    "build.examples": ("copy_example",),
-    "diff.changes": ("Diff",),
-    "diff.comparison": ("diff_errata", "diff_maps"),
-    "diff.reports": ("format_diff",),
-    "digitize.assembly": ("Doubt",),
-    "digitize.digitizer": ("Digitized", "Digitizer"),
-    "digitize.grid.report": ("GridReport", "measure_grid"),
-    "digitize.first_recipe": ("init_recipe",),
-    "draft.drafter": ("Draft", "draft_errata"),
-    "editor.server": ("Editor",),
-    "files.findings": ("DataError", "Finding", "InputError", "MapkitError"),
-    "files.schema": ("schema_text",),
-    "formats.exports": ("Exported", "export_map"),
-    "formats.imports": ("Imported", "import_file"),
-    "model.errata": ("Errata", "load_errata"),
-    "model.map": ("Map",),
-    "model.map_files": ("load_map", "map_from_json", "save_map"),
-    "model.recipe": ("Recipe", "load_recipe"),
-    "patch.provenance": ("describe_place",),
-    "patch.errata": ("Patched", "apply_errata"),
-    "render.pictures": ("render_map",),
-    "rules.answers": ("Answer", "ask"),
-    "rules.routes": ("Arrival", "find_path", "find_reach"),
-    "validate.files": ("validate_files",),
-}
-
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name
 
     def __getattr__(name: str) -> object:
-        for module, names in _MODULES.items():
-            if name in names:
-                return getattr(import_module(f"mapkit.{module}"), name)
+        # The imports above are the only record of where each name lives.
+        if name in __all__:
+            for node in ast.walk(ast.parse(__spec__.loader.get_source(__name__))):
+                if isinstance(node, ast.ImportFrom) and name in (alias.name for alias in node.names):
+                    return globals().setdefault(name, getattr(import_module(node.module), name))
         raise AttributeError(f"module 'mapkit' has no attribute {name!r}")
 
 

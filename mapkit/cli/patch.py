@@ -37,8 +37,8 @@ def patch(
     variants: tuple[str, ...],
 ) -> None:
     """Apply errata to a map, in order, and all or nothing."""
+    from mapkit.files.atomic import write_file
     from mapkit.model.errata import load_all_errata
-    from mapkit.model.map_files import save_map
     from mapkit.patch.choices import share_out
     from mapkit.patch.errata import apply_errata
 
@@ -50,7 +50,7 @@ def patch(
     report(findings)
     patched = apply_errata(printed, *sheets)
     report(patched.findings)
-    save_map(patched.map, output)
+    write_file(output, patched.map.to_text())
     say_what_changed(patched.map, first=len(printed.data.get("errata", ())))
     say(f"wrote {output}")
 

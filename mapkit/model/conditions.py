@@ -26,7 +26,7 @@ class Names:
     names: tuple[str, ...]
 
     def holds(self, map: Map, place: str) -> bool:
-        record = map.record(place)
+        record = map.stored(place)
         match self.key:
             case "at":
                 return place in self.names
@@ -52,16 +52,16 @@ class Value:
     def holds(self, map: Map, place: str) -> bool:
         match self.key:
             case "name" | "elevation":
-                return map.record(place).get(self.key) == self.value
+                return map.stored(place).get(self.key) == self.value
             case "properties":
-                return _contains(map.record(place).get(self.key, {}), self.value)
+                return _contains(map.stored(place).get(self.key, {}), self.value)
             case "rim" if not is_hexside(place):
                 return (len(map.layout.neighbours(place)) < 6) == self.value
             case "rim":
                 return bool(hexes := _hexes_of(map, place)) and (len(hexes) == 1) == self.value
             case "differ":
                 unstated = 0 if self.value == "elevation" else None
-                values = [map.record(hex_id).get(str(self.value), unstated) for hex_id in _hexes_of(map, place)]
+                values = [map.stored(hex_id).get(str(self.value), unstated) for hex_id in _hexes_of(map, place)]
                 return len(values) == 2 and values[0] != values[1]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from mapkit.geometry.hexes import (
     step,
 )
 
+_ID_PART = re.compile(r"(/[NSEW]{1,2}$|[^0-9A-Za-z])|([0-9]+)|([A-Za-z]+)")
+
 
 def is_hexside(place: str) -> bool:
     return "/" in place
@@ -22,6 +25,14 @@ def is_hexside(place: str) -> bool:
 
 def pair_id(a: str, b: str) -> str:
     return f"{a}/{b}" if a < b else f"{b}/{a}"
+
+
+def natural_order(place: str) -> list[tuple[str, int, int, str]]:
+    """A sort key for ids that a person reads: 9.12 comes before 10.01, and Z1 before AA1. Files keep text order."""
+    return [
+        (mark, len(word), len(digits.lstrip("0")), word or digits.lstrip("0"))
+        for mark, digits, word in _ID_PART.findall(place)
+    ]
 
 
 class Layout:
@@ -47,6 +58,10 @@ class Layout:
     @cached_property
     def sorted_ids(self) -> list[str]:
         return sorted(self.axial)
+
+    @cached_property
+    def id_range(self) -> str:
+        return f"{min(self.sorted_ids, key=natural_order)} to {max(self.sorted_ids, key=natural_order)}"
 
     def neighbour(self, hex_id: str, direction: int) -> str | None:
         return self.ids.get(step(self.axial[hex_id], direction, self.orientation))
@@ -111,7 +126,7 @@ class Layout:
         self._forget_ids()
 
     def _forget_ids(self) -> None:
-        for name in ("loose_ids", "sorted_ids"):
+        for name in ("loose_ids", "sorted_ids", "id_range"):
             vars(self).pop(name, None)
 
 

@@ -76,7 +76,10 @@ class Map:
         return {self.layout.directions[direction]: other for direction, other in found.items()}
 
     def record(self, place: str) -> Mapping[str, Any]:
-        """What is at a hex, hexside or link whose id is canonical."""
+        return self.stored(place)
+
+    def stored(self, place: str) -> Mapping[str, Any]:
+        """The record under a canonical id, unchecked: a hexside or link that is not in the file has an empty one."""
         tables: Mapping[str, Records] = self.data
         if is_hexside(place):
             return tables.get("hexsides", {}).get(place) or tables.get("links", {}).get(place, {})

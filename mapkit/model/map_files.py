@@ -30,8 +30,8 @@ def map_from_json(data: Mapping[str, Any]) -> Map:
 
 
 def save_map(map: Map, path: PathLike) -> None:
-    """Write a map in canonical form. If that fails, the file stays as it was."""
-    write_file(path, map.to_text())
+    """Write a map in canonical form. If the map is invalid or the writing fails, the file stays as it was."""
+    write_file(path, map_from_json(map.data).to_text())
 
 
 def _checked(document: Document, findings: list[Finding] | None) -> Map:

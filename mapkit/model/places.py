@@ -10,21 +10,25 @@ from os.path import commonprefix
 from typing import Any, TypeVar
 
 from mapkit.files.document import Document, KeyPath, each
-from mapkit.files.findings import DataError, Finding
+from mapkit.files.findings import DataError, Finding, MapkitError
 from mapkit.files.limits import LONGEST_RANGE
 from mapkit.geometry.hexes import DIRECTION_NAMES, Axial, distance
-from mapkit.model.layout import Layout, is_hexside, loosely
+from mapkit.model.layout import Layout, is_hexside, loosely, natural_order
 
 _DASH = re.compile("[-\u2010-\u2015\u2212]")
-_LONGEST_PLACE = 200
-_SMALL_MAP = 300
+_MAX_PLACE_LENGTH = 200
+_MAX_IDS_COMPARED = 300
 _NEAR_IDS = 30
 
 Result = TypeVar("Result")
 
 
-class PlaceError(DataError):
-    """A place that the map does not have. Whoever knows the file adds the position."""
+class UnknownPlaceError(MapkitError):
+    """A function was given a hex or hexside that the map does not have."""
+
+
+class PlaceError(UnknownPlaceError, DataError):
+    """Whoever knows the file adds the position."""
 
     def __init__(self, code: str, message: str, at: str) -> None:
         super().__init__([Finding(code=code, message=message, at=at)])
@@ -61,7 +65,7 @@ class PlaceParser:
             if text != "".join(text.split()):
                 self.repairs.append(f"read {text} as {hexside}")
             return hexside
-        halves = [(text[: m.start()], text[m.end() :]) for m in _DASH.finditer(text[:_LONGEST_PLACE])]
+        halves = [(text[: m.start()], text[m.end() :]) for m in _DASH.finditer(text[:_MAX_PLACE_LENGTH])]
         pairs = [(a, b) for a, b in halves if self._alike(a) and (self._alike(b) or _is_direction(b.upper()))]
         if self._alike(text) or not pairs:
             return self.hex(text)
@@ -92,9 +96,9 @@ class PlaceParser:
         ids = self.layout.sorted_ids
         # Comparing with every id of a large map would take seconds for each fault.
         middle = bisect_left(ids, text)
-        near = ids if len(ids) <= _SMALL_MAP else ids[max(0, middle - _NEAR_IDS) : middle + _NEAR_IDS]
-        close = difflib.get_close_matches(text[:_LONGEST_PLACE], near, n=1, cutoff=0.7)
-        span = f"this map's ids run from {ids[0]} to {ids[-1]}" if ids else "this map has no hexes"
+        near = ids if len(ids) <= _MAX_IDS_COMPARED else ids[max(0, middle - _NEAR_IDS) : middle + _NEAR_IDS]
+        close = difflib.get_close_matches(text[:_MAX_PLACE_LENGTH], near, n=1, cutoff=0.7)
+        span = f"this map's ids run from {self.layout.id_range}" if ids else "this map has no hexes"
         return f"{span}; did you mean {close[0]}?" if close else span
 
     def _hexside(self, first: str, second: str, text: str) -> str:
@@ -114,7 +118,8 @@ class PlaceParser:
         return self.layout.hexside(hex_id, self.directions[word.upper()])
 
     def _why_apart(self, a: str, b: str) -> str:
-        beside = f"{a} borders {', '.join(sorted(self.layout.neighbours(a).values())) or 'no hex'}"
+        around = sorted(self.layout.neighbours(a).values(), key=natural_order)
+        beside = f"{a} borders {', '.join(around) or 'no hex'}"
         if distance(self.layout.axial[a], self.layout.axial[b]) != 2 or not _are_diagonal_numbers(a, b):
             return beside
         lanes = "columns were low" if self.layout.orientation == "flat" else "rows were shifted"

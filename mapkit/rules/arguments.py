@@ -6,15 +6,20 @@ import difflib
 from collections.abc import Iterable
 from functools import cached_property
 
+from mapkit.files.arguments import one_or_many
 from mapkit.files.findings import Finding, InputError, Severity, did_you_mean, input_error
-from mapkit.model.layout import pair_id
+from mapkit.model.layout import natural_order, pair_id
 from mapkit.model.map import Map
-from mapkit.model.places import PlaceError, PlaceParser
+from mapkit.model.places import PlaceError, PlaceParser, UnknownPlaceError
 from mapkit.model.rules import DEFAULT_MODE, declared_words
 from mapkit.model.vocabulary import known_spelling
 from mapkit.rules.steps import Terms
 
 _LIKELY_MISSPELT = 0.7
+
+
+class _UnknownArgumentError(UnknownPlaceError, InputError):
+    """A question about a place that the map lacks is a wrong call."""
 
 
 class Asking:
@@ -30,7 +35,7 @@ class Asking:
             unit=unit,
             side=self._word("sides", side) if side else None,
             by=self._word("modes", by or DEFAULT_MODE),
-            facts=frozenset(self._word("facts", fact) for fact in ([facts] if isinstance(facts, str) else facts)),
+            facts=frozenset(self._word("facts", fact) for fact in one_or_many(facts)),
         )
 
     def has_trait(self, kind: str, word: str, trait: str) -> bool:
@@ -44,7 +49,7 @@ class Asking:
         try:
             hex_id = parser.hex(text)
         except PlaceError as error:
-            raise InputError(error.findings) from None
+            raise _UnknownArgumentError(error.findings) from None
         for repair in parser.repairs:
             self._remark("note", "repaired", repair)
         return hex_id
@@ -59,10 +64,8 @@ class Asking:
     def exit(self, place: str, other: str) -> tuple[str, int | None]:
         exits = self.exits(place)
         if other not in exits:
-            message = (
-                f"{place} and {other} are not neighbours; {place} leads to {', '.join(sorted(exits)) or 'nothing'}"
-            )
-            raise input_error("not-neighbours", message)
+            onward = ", ".join(sorted(exits, key=natural_order)) or "nothing"
+            raise input_error("not-neighbours", f"{place} and {other} are not neighbours; {place} leads to {onward}")
         return exits[other]
 
     def entry_side(self, place: str, came_from: str | None) -> int | None:

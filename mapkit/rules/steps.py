@@ -72,6 +72,6 @@ class Retyped(Map):
         self.layout = map.layout
         self._hex_id, self._terrain = hex_id, terrain
 
-    def record(self, place: str) -> Mapping[str, Any]:
-        record = super().record(place)
+    def stored(self, place: str) -> Mapping[str, Any]:
+        record = super().stored(place)
         return {**record, "terrain": self._terrain} if place == self._hex_id else record
