@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from mapkit.patch.provenance import describe_place
     from mapkit.render.pictures import render_map
     from mapkit.rules.answers import Answer, ask
-    from mapkit.rules.routes import Arrival, find_path, find_reach
+    from mapkit.rules.paths import Arrival, find_path, find_reach
     from mapkit.validate.files import validate_files
 
 __all__ = [

@@ -46,9 +46,9 @@ def patch(
     refuse_yaml_output(output)
     printed = open_map(map_path)
     findings: list[Finding] = []
-    sheets = share_out(load_all_errata(errata, findings), names, skip, variants, findings)
+    chosen = share_out(load_all_errata(errata, findings), names, skip, variants, findings)
     report(findings)
-    patched = apply_errata(printed, *sheets)
+    patched = apply_errata(printed, *chosen)
     report(patched.findings)
     write_file(output, patched.map.to_text())
     say_what_changed(patched.map, first=len(printed.data.get("errata", ())))

@@ -16,7 +16,7 @@ from mapkit.files.findings import Finding, counted, printable, raise_on_errors
 
 if TYPE_CHECKING:
     from mapkit.model.map import Map
-    from mapkit.rules.routes import Arrival
+    from mapkit.rules.paths import Arrival
 
 Command = Callable[..., None]
 
@@ -71,7 +71,7 @@ def ask(
         return
     if start is None:
         raise click.UsageError("Missing argument 'FROM'.")
-    with _asking(map_file) as (map, findings):
+    with _open_rules(map_file) as (map, findings):
         answer = answers.ask(map, action, start, to, findings=findings, **terms)
     if form == "json":
         print_json(asdict(answer))
@@ -96,10 +96,10 @@ def path(map_file: Path, start: str, goal: str, output: Path | None, form: str, 
 
     An answer exits with 0, even when it is that there is no route.
     """
-    from mapkit.rules.routes import find_path
+    from mapkit.rules.paths import find_path
 
     refuse_to_overwrite(output, map_file)
-    with _asking(map_file) as (map, findings):
+    with _open_rules(map_file) as (map, findings):
         route = find_path(map, start, goal, findings=findings, **terms) or []
     if output:
         _draw(map, output, route, trail=True, outlined=[start, goal])
@@ -124,22 +124,24 @@ def reach(map_file: Path, start: str, points: float | None, output: Path | None,
 
     With POINTS, in one move of that many points. Without, in any number of moves.
     """
-    from mapkit.rules.routes import find_reach
+    from mapkit.model.layout import natural_order
+    from mapkit.rules.paths import find_reach
 
     refuse_to_overwrite(output, map_file)
-    with _asking(map_file) as (map, findings):
+    with _open_rules(map_file) as (map, findings):
         arrivals = find_reach(map, start, points, findings=findings, **terms)
     if output:
         _draw(map, output, arrivals, trail=False, outlined=[arrival.at for arrival in arrivals])
     if form == "json":
         print_json(_steps(arrivals, "reach"))
     else:
+        arrivals.sort(key=lambda arrival: (arrival.counted, natural_order(arrival.at)))
         limit = "" if points is None else f" for {_figure(points)}"
         _print_table(f"{counted(len(arrivals), 'place')} within reach of {start}{limit}, itself included", arrivals)
 
 
 @contextmanager
-def _asking(map_file: Path) -> Iterator[tuple[Map, list[Finding]]]:
+def _open_rules(map_file: Path) -> Iterator[tuple[Map, list[Finding]]]:
     """A map whose rules are sound, and a list for warnings, which are reported whatever happens."""
     from mapkit.files.json_reader import read_json
     from mapkit.model.rules import rule_faults
@@ -186,8 +188,10 @@ def _print_table(heading: str, arrivals: list[Arrival]) -> None:
     width = max(len(arrival.at) for arrival in arrivals)
     for arrival in arrivals:
         remarks = [f"crosses the {route} in {arrival.came_from}" for route in arrival.crosses]
-        remarks += ["must stop"] if arrival.stop else []
-        remarks += [f"[{', '.join(arrival.rules)}]"] if arrival.rules else []
+        if arrival.stop:
+            remarks.append("must stop")
+        if arrival.rules:
+            remarks.append(f"[{', '.join(arrival.rules)}]")
         _print(f"  {arrival.at:{width}}  {_figure(arrival.counted):>6}  {'; '.join(remarks)}".rstrip())
     if _is_counted(arrivals):
         _print(_COUNTING)
@@ -195,10 +199,10 @@ def _print_table(heading: str, arrivals: list[Arrival]) -> None:
 
 def _draw(map: Map, output: Path, arrivals: list[Arrival], *, trail: bool, outlined: list[str]) -> None:
     from mapkit.render.pictures import render_map
-    from mapkit.rules.arguments import Asking
+    from mapkit.rules.arguments import ArgumentReader
 
     labels = {arrival.at: _figure(arrival.counted) for arrival in arrivals if arrival.at in map.hexes}
-    hexes = [place for place in (Asking(map, []).place(text) for text in outlined) if place in map.hexes]
+    hexes = [place for place in (ArgumentReader(map, []).place(text) for text in outlined) if place in map.hexes]
     render_map(map, output, highlight=hexes, trail=labels if trail else (), labels=labels)
     say(f"wrote {output}")
 

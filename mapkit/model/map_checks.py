@@ -35,13 +35,14 @@ def check_map(document: Document) -> tuple[Json, list[Finding]]:
             checker = _Checker(document, data, damaged)
             data = checker.run()
         findings += checker.findings
-    findings += () if faults else _record_faults(document, data)
+    if not faults:
+        findings += _record_faults(document, data)
     return data, findings
 
 
 def _record_faults(document: Document, data: Json) -> Iterator[Finding]:
-    for sheet, path in each(data.get("errata"), ("errata",)):
-        for record, where in [(sheet, path), *each(sheet.get("items"), (*path, "items"))]:
+    for errata, path in each(data.get("errata"), ("errata",)):
+        for record, where in [(errata, path), *each(errata.get("items"), (*path, "items"))]:
             for effect, spot in each(record.get("changes"), (*where, "changes")):
                 if not is_well_formed(effect):
                     message = "this record of a change is damaged; apply the errata to the printed map again"
@@ -79,8 +80,9 @@ class _Checker:
     def run(self) -> Json:
         for table in TABLES.values():
             records = self.data.get(table, {})
-            for place, record in records.items() if not self._all_names_known(records) else ():
-                self._check_names(table, place, record)
+            if not self._all_names_known(records):
+                for place, record in records.items():
+                    self._check_names(table, place, record)
         self._check_groups()
         axial = self._coordinates()
         orientation: Orientation | None = self.data.get("grid", {}).get("orientation")
@@ -121,7 +123,9 @@ class _Checker:
 
     def _check_groups(self) -> None:
         groups = {name: region["group"] for name, region in self.data.get("regions", {}).items() if "group" in region}
-        for hex_id, record in self.data["hexes"].items() if groups else ():
+        if not groups:
+            return
+        for hex_id, record in self.data["hexes"].items():
             first: dict[str, str] = {}
             for name in record.get("regions", ()):
                 if name in groups and first.setdefault(groups[name], name) != name:

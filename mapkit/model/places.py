@@ -46,15 +46,15 @@ class PlaceParser:
     def hex(self, text: str) -> str:
         if text in self.layout.axial:
             return text
-        alike = self._alike(text)
-        if len(alike) > 1:
-            raise PlaceError("ambiguous", f"{text} could be {' or '.join(alike)}; write the id in full", text)
-        if not alike:
+        matching = self._matching_ids(text)
+        if len(matching) > 1:
+            raise PlaceError("ambiguous", f"{text} could be {' or '.join(matching)}; write the id in full", text)
+        if not matching:
             hint = "a hex is wanted here, not a hexside" if is_hexside(text) else self._nearest_id(text)
             raise PlaceError("unknown-hex", f"no hex {text}; {hint}", text)
-        if alike[0] != text.strip():
-            self.repairs.append(f"read {text.strip()} as {alike[0]}")
-        return alike[0]
+        if matching[0] != text.strip():
+            self.repairs.append(f"read {text.strip()} as {matching[0]}")
+        return matching[0]
 
     def place(self, text: str) -> str:
         if text in self.layout.axial:
@@ -66,8 +66,10 @@ class PlaceParser:
                 self.repairs.append(f"read {text} as {hexside}")
             return hexside
         halves = [(text[: m.start()], text[m.end() :]) for m in _DASH.finditer(text[:_MAX_PLACE_LENGTH])]
-        pairs = [(a, b) for a, b in halves if self._alike(a) and (self._alike(b) or _is_direction(b.upper()))]
-        if self._alike(text) or not pairs:
+        pairs = [
+            (a, b) for a, b in halves if self._matching_ids(a) and (self._matching_ids(b) or _is_direction(b.upper()))
+        ]
+        if self._matching_ids(text) or not pairs:
             return self.hex(text)
         if len(pairs) > 1:
             raise PlaceError("ambiguous", f"{text} can be split in several ways; join two hexes with /", text)
@@ -88,9 +90,11 @@ class PlaceParser:
             raise PlaceError("not-neighbours", f"{a} and {b} are not neighbours; {self._why_apart(a, b)}", f"{a}/{b}")
         return self.layout.hexside(a, direction)
 
-    def _alike(self, text: str) -> list[str]:
+    def _matching_ids(self, text: str) -> list[str]:
         text = text.strip()
-        return [text] if text in self.layout.axial else self.layout.loose_ids.get(loosely(text), []) if text else []
+        if text in self.layout.axial:
+            return [text]
+        return self.layout.loose_ids.get(loosely(text), []) if text else []
 
     def _nearest_id(self, text: str) -> str:
         ids = self.layout.sorted_ids
@@ -104,7 +108,7 @@ class PlaceParser:
     def _hexside(self, first: str, second: str, text: str) -> str:
         try:
             hex_id, word = self.hex(first), second.strip()
-            if not _is_direction(word) and (self._alike(word) or not _is_direction(word.upper())):
+            if not _is_direction(word) and (self._matching_ids(word) or not _is_direction(word.upper())):
                 return self.between(hex_id, self.hex(second))
         except PlaceError as error:
             dashed = error.code == "not-neighbours" and not is_hexside(text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from mapkit.files.document import Json, KeyPath, each
 from mapkit.files.findings import did_you_mean
-from mapkit.model.conditions import Condition, kinds_named
+from mapkit.model.conditions import Condition, Nested, kinds_named, parse_condition
 from mapkit.model.vocabulary import NONE
 
 Fault = tuple[KeyPath, str, str]
@@ -69,11 +69,12 @@ def _situation_faults(data: Mapping[str, Any], situation: Json, path: KeyPath) -
                 if word != NONE or key not in ("unit", "side"):
                     yield from _word_faults(data, WORD_KINDS[key], word, where)
         elif key in PLACE_KINDS:
-            for other in sorted(kinds_named(value) - {PLACE_KINDS[key]}):
+            condition = parse_condition(value)
+            for other in sorted(kinds_named(condition) - {PLACE_KINDS[key]}):
                 home = "from or to" if other == "hex" else "hexside"
                 message = f"{key} tests a {PLACE_KINDS[key]}, but this speaks of a {other}; put that under {home}"
                 yield (*path, key), "bad-rule", message
-            if _outward_steps(value) > _MAX_OUTWARD_STEPS:
+            if _outward_steps(condition) > _MAX_OUTWARD_STEPS:
                 message = f"{', '.join(_OUTWARD_KEYS)} are nested over the limit of {_MAX_OUTWARD_STEPS}; use a region"
                 yield (*path, key), "over-limit", message
         elif key in ("not", "any", "all"):
@@ -89,9 +90,7 @@ def _word_faults(data: Mapping[str, Any], kind: str, word: str, path: KeyPath) -
 
 
 def _outward_steps(condition: Condition) -> int:
-    steps = (
-        _outward_steps(part) + (key in _OUTWARD_KEYS)
-        for key in (*_OUTWARD_KEYS, "not", "any", "all")
-        for part, _ in each(condition.get(key), ())
+    nested = [test for test in condition.values() if isinstance(test, Nested)]
+    return max(
+        (_outward_steps(part) + (test.key in _OUTWARD_KEYS) for test in nested for part in test.parts), default=0
     )
-    return max(steps, default=0)

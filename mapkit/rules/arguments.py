@@ -13,16 +13,16 @@ from mapkit.model.map import Map
 from mapkit.model.places import PlaceError, PlaceParser, UnknownPlaceError
 from mapkit.model.rules import DEFAULT_MODE, declared_words
 from mapkit.model.vocabulary import known_spelling
-from mapkit.rules.steps import Terms
+from mapkit.rules.situations import Terms
 
-_LIKELY_MISSPELT = 0.7
+_MIN_SIMILARITY = 0.7  # of a misspelt unit to a declared one
 
 
 class _UnknownArgumentError(UnknownPlaceError, InputError):
     """A question about a place that the map lacks is a wrong call."""
 
 
-class Asking:
+class ArgumentReader:
     def __init__(self, map: Map, findings: list[Finding]) -> None:
         self.map, self.findings = map, findings
 
@@ -94,7 +94,7 @@ class Asking:
         known = declared_words(self.map.data, "units")
         if unit := known_spelling(typed, known):
             return unit
-        close = difflib.get_close_matches(typed.casefold(), known, n=1, cutoff=_LIKELY_MISSPELT)
+        close = difflib.get_close_matches(typed.casefold(), known, n=1, cutoff=_MIN_SIMILARITY)
         if close := close or [unit for unit in known if typed.casefold() in unit.split("-")]:
             self._remark("warning", "unknown-word", f"{typed} is taken as an ordinary unit; did you mean {close[0]}?")
         return typed

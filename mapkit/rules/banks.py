@@ -62,9 +62,8 @@ class Banks:
         """The piece that has the corner at the clockwise end of a side; none if a line ends in that corner."""
         turn = (self._directions[side % 6], self._directions[(side + 1) % 6])
         # A piece that goes round behind a cut-off corner lists the same two sides in a row, and is the longer.
-        return sorted((n for n, piece in enumerate(pieces) if turn in pairwise(piece)), key=lambda n: len(pieces[n]))[
-            :1
-        ]
+        turning = [index for index, piece in enumerate(pieces) if turn in pairwise(piece)]
+        return sorted(turning, key=lambda index: len(pieces[index]))[:1]
 
 
 def crossed(before: Bank, after: Bank) -> frozenset[str]:

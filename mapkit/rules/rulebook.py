@@ -2,34 +2,56 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
 
 from mapkit.files.document import Json
 from mapkit.files.findings import DataError, Finding, counted, listing
 from mapkit.model.map import Map
 from mapkit.model.rules import rule_faults
 from mapkit.rules.pruning import Pruner
-from mapkit.rules.steps import Retyped, Step, Terms
+from mapkit.rules.situations import MapWithTerrain, Situation, Step, Terms, parse_situation
 
 _MAX_LISTED = 30
 
 
 @dataclass(frozen=True)
 class Rule:
+    """None is what a rule leaves to others, but for `cost`: where `sets_cost`, it is a cost that is not stated."""
+
     id: str
-    data: Json
+    reason: str
+    priority: int
+    when: Situation
+    only: Situation | None
+    allow: bool | None
+    sets_cost: bool
+    cost: Fraction | None
+    extras: Mapping[str, float | None]
+    values: Mapping[str, object]
+    counts_as: str | None
+    stop: bool | None
 
-    @property
-    def priority(self) -> int:
-        return int(self.data.get("priority", 0))
 
-    @property
-    def reason(self) -> str:
-        said = ": ".join(self.data[key] for key in ("cite", "says") if self.data.get(key))
-        return f"{said} [{self.id}]".lstrip()
+def _parse_rule(rule_id: str, data: Json) -> Rule:
+    said = ": ".join(data[key] for key in ("cite", "says") if data.get(key))
+    cost = exact(data.get("cost"))
+    return Rule(
+        id=rule_id,
+        reason=f"{said} [{rule_id}]".lstrip(),
+        priority=int(data.get("priority", 0)),
+        when=parse_situation(data.get("when", {})),
+        only=parse_situation(data["only"]) if "only" in data else None,
+        allow=data.get("allow"),
+        sets_cost="cost" in data,
+        cost=None if cost is None else cost / int(data.get("per", 1)),
+        extras=data.get("extra", {}),
+        values=data.get("values", {}),
+        counts_as=data.get("counts_as"),
+        stop=data.get("stop"),
+    )
 
 
 @dataclass(frozen=True)
@@ -39,18 +61,18 @@ class Ruling:
     allowed: bool
     rules: list[Rule]
     base: Fraction | None = None
-    extras: dict[str, Fraction | None] = field(default_factory=dict)
-    values: Json = field(default_factory=dict)
+    extras: tuple[Fraction | None, ...] = ()
+    values: dict[str, object] = field(default_factory=dict)
     stops: bool = False
 
     @property
     def is_stated(self) -> bool:
-        return self.base is not None and None not in self.extras.values()
+        return self.base is not None and None not in self.extras
 
     @property
     def weight(self) -> Fraction:
         """The cost if it is stated; else what is stated of it, with a missing base counted as one hex."""
-        return sum(filter(None, self.extras.values()), Fraction(1) if self.base is None else self.base)
+        return sum(filter(None, self.extras), Fraction(1) if self.base is None else self.base)
 
 
 class Rulebook:
@@ -60,7 +82,7 @@ class Rulebook:
         self.map = map
         pruner = Pruner(map)
         pruned = ((rule_id, pruner.rule(rule_id, rule)) for rule_id, rule in map.data.get("rules", {}).items())
-        rules = (Rule(rule_id, rule) for rule_id, rule in pruned if rule is not None)
+        rules = (_parse_rule(rule_id, rule) for rule_id, rule in pruned if rule is not None)
         self._ranked = sorted(rules, key=lambda rule: (-rule.priority, rule.id))
         self._tiers_by_terms: dict[Terms, list[list[Rule]]] = {}
         if pruner.lacking:
@@ -74,35 +96,23 @@ class Rulebook:
     def judge(self, step: Step) -> Ruling:
         applying = self._applying(step)
         allowed, deciding = _verdict(step, applying)
-        if not allowed:
-            return Ruling(False, deciding)
-        # Each figure comes from the first rule that gives it.
-        sources: dict[tuple[str, str], Rule] = {}
-        for rule, _ in applying:
-            for key in ("cost", "counts_as", "stop"):
-                if key in rule.data:
-                    sources.setdefault((key, ""), rule)
-            for key in ("extra", "values"):
-                for name in rule.data.get(key, ()):
-                    sources.setdefault((key, name), rule)
-        cited = {rule.id for rule in (*deciding, *sources.values())}
-        return _allowed([rule for rule, _ in applying if rule.id in cited], sources)
+        return _allowed([rule for rule, _ in applying], deciding) if allowed else Ruling(False, deciding)
 
     def _applying(self, step: Step) -> list[tuple[Rule, Map]]:
         """The rules that apply, in rank, each with the map as it sees it."""
         found: list[tuple[Rule, Map]] = []
         seen = self.map
         for tier in self._tiers(step.terms):
-            rules = [rule for rule in tier if step.meets(seen, rule.data.get("when", {}))]
+            rules = [rule for rule in tier if rule.when.holds(seen, step)]
             found += [(rule, seen) for rule in rules]
-            terrains = [rule.data["counts_as"] for rule in rules if "counts_as" in rule.data]
+            terrains = [rule.counts_as for rule in rules if rule.counts_as is not None]
             if terrains and seen is self.map:
-                seen = Retyped(self.map, step.end, terrains[0])
+                seen = MapWithTerrain(self.map, step.end, terrains[0])
         return found
 
     def _tiers(self, terms: Terms) -> list[list[Rule]]:
         if terms not in self._tiers_by_terms:
-            rules = (rule for rule in self._ranked if terms.may_meet(rule.data.get("when", {})))
+            rules = (rule for rule in self._ranked if rule.when.fits(terms))
             self._tiers_by_terms[terms] = [list(tier) for _, tier in groupby(rules, lambda rule: rule.priority)]
         return self._tiers_by_terms[terms]
 
@@ -112,41 +122,48 @@ def _verdict(step: Step, applying: list[tuple[Rule, Map]]) -> tuple[bool, list[R
     consenting: list[Rule] = []
     for _, tier in groupby(applying, lambda entry: entry[0].priority):
         votes = [
-            (rule, step.meets(seen, rule.data["only"]) if "only" in rule.data else rule.data["allow"])
+            (rule, rule.only.holds(seen, step) if rule.only else rule.allow)
             for rule, seen in tier
-            if "only" in rule.data or "allow" in rule.data
+            if rule.only or rule.allow is not None
         ]
         if forbidding := [rule for rule, vote in votes if not vote]:
             return False, forbidding
         consenting = consenting or [rule for rule, _ in votes]
-        if granting := [rule for rule, _ in votes if "allow" in rule.data]:
+        if granting := [rule for rule, _ in votes if rule.allow]:
             return True, consenting + granting
     return True, consenting
 
 
-def _allowed(cited: list[Rule], sources: dict[tuple[str, str], Rule]) -> Ruling:
-    def named(wanted: str) -> Json:
-        return {name: rule.data[key][name] for (key, name), rule in sources.items() if key == wanted}
-
-    single = {key: rule.data for (key, name), rule in sources.items() if not name}
-    pricing = single.get("cost", {})
-    base = _exact(pricing.get("cost"))
-    values = named("values") | named("extra")
-    values |= {key.replace("_", "-"): single[key][key] for key in ("counts_as", "stop") if key in single}
+def _allowed(applying: list[Rule], deciding: list[Rule]) -> Ruling:
+    """Each figure comes from the first rule that gives it."""
+    pricing = next((rule for rule in applying if rule.sets_cost), None)
+    counting_as = next((rule for rule in applying if rule.counts_as is not None), None)
+    stopping = next((rule for rule in applying if rule.stop is not None), None)
+    charging = {name: rule for rule in reversed(applying) for name in rule.extras}
+    valuing = {name: rule for rule in reversed(applying) for name in rule.values}
+    extras = {name: rule.extras[name] for name, rule in charging.items()}
+    values = {name: rule.values[name] for name, rule in valuing.items()} | extras
+    if counting_as:
+        values["counts-as"] = counting_as.counts_as
+    if stopping:
+        values["stop"] = stopping.stop
+    cited = {
+        rule.id for rule in (*deciding, pricing, counting_as, stopping, *charging.values(), *valuing.values()) if rule
+    }
     return Ruling(
         allowed=True,
-        rules=cited,
-        base=None if base is None else base / int(pricing.get("per", 1)),
-        extras={name: _exact(charge) for name, charge in named("extra").items()},
+        rules=[rule for rule in applying if rule.id in cited],
+        base=pricing.cost if pricing else None,
+        extras=tuple(map(exact, extras.values())),
         values=dict(sorted(values.items())),
-        stops=single.get("stop", {}).get("stop", False),
+        stops=bool(stopping and stopping.stop),
     )
 
 
-def _exact(number: Any) -> Fraction | None:
+def exact(number: float | None) -> Fraction | None:
     """A number as it was written, so that ten steps at 0.1 cost exactly 1."""
     return None if number is None else Fraction(str(number))
 
 
-def plain(points: Fraction) -> float:
+def as_number(points: Fraction) -> float:
     return int(points) if points.denominator == 1 else float(points)

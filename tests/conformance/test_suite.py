@@ -5,17 +5,11 @@ import math
 from functools import cache
 from pathlib import Path
 
+import jsonschema_rs
 import pytest
 
-from mapkit.files.findings import InputError
-from mapkit.files.schema import matches_schema
-from mapkit.geometry.numbering import Numbering
-from mapkit.model.errata import load_errata
-from mapkit.model.layout import Layout
-from mapkit.model.map_files import load_map, map_from_json
-from mapkit.patch.errata import apply_errata
-from mapkit.rules.answers import ask
-from mapkit.validate.files import validate_files
+from mapkit import InputError, apply_errata, ask, load_errata, load_map, map_from_json, schema_text, validate_files
+from support.maps import small_map
 
 ROOT = Path(__file__).parents[2]
 SUITE = ROOT / "conformance"
@@ -33,6 +27,7 @@ def error_codes(path):
     return {finding.code for finding in validate_files([path]) if finding.severity == "error"}
 
 
+SCHEMA = jsonschema_rs.validator_for(json.loads(schema_text("map")))
 FAULTS = read("faults.json")
 CASES = [
     pytest.param(file["map"], case, id=f"{name}-{index}")
@@ -51,7 +46,7 @@ def test_a_valid_map_has_no_error(name):
 @pytest.mark.parametrize("name", names("invalid"))
 def test_an_invalid_map_has_the_stated_fault(name):
     codes = error_codes(SUITE / "invalid" / name)
-    assert matches_schema(read(f"invalid/{name}"), "map") == (FAULTS[name] != "schema")
+    assert SCHEMA.is_valid(read(f"invalid/{name}")) == (FAULTS[name] != "schema")
     assert codes if FAULTS[name] == "schema" else codes == {FAULTS[name]}
 
 
@@ -61,10 +56,11 @@ def test_neighbours_follow_from_coordinates_and_from_the_numbering(name):
     map = map_from_json(table["map"])
     assert {hex_id: map.neighbours(hex_id) for hex_id in map.hexes} == table["neighbours"]
 
-    numbering = Numbering(map.orientation, stagger=table["stagger"])
-    cells = {hex_id: numbering.counts_to_axial(int(hex_id[:2]), int(hex_id[2:])) for hex_id in map.hexes}
-    layout = Layout(map.orientation, cells)
-    assert all(layout.neighbours(hex_id) == map.layout.neighbours(hex_id) for hex_id in map.hexes)
+    numbered = small_map(12, 12, orientation=map.orientation, stagger=table["stagger"])
+    moved = {hex_id: f"{int(hex_id) + 202:04}" for hex_id in map.hexes}  # off row and column 0, with the same parity
+    for hex_id, around in table["neighbours"].items():
+        found = {side: other for side, other in numbered.neighbours(moved[hex_id]).items() if other in moved.values()}
+        assert found == {side: moved[other] for side, other in around.items()}
 
 
 def neighbours_as_tiled_draws_them(hex_ids, orientation, stagger_index):
@@ -103,6 +99,6 @@ def test_a_question_has_the_stated_answer(map_name, case):
 @pytest.mark.parametrize("game", ["burma", "boston"])
 def test_the_suite_carries_the_rules_of_the_shipped_errata(game):
     printed = suite_map(f"valid/{game}.printed.map.json")
-    fresh = apply_errata(printed, load_errata(ROOT / "errata" / f"{game}.yaml")).map.data
-    kept = suite_map(f"valid/{game}.map.json").data
+    fresh = apply_errata(printed, load_errata(ROOT / "errata" / f"{game}.yaml")).map.to_json()
+    kept = suite_map(f"valid/{game}.map.json").to_json()
     assert fresh | {"errata": None} == kept | {"errata": None}, "see Changing the suite, in conformance/README.md"

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mapkit.files.findings import DataError
-from mapkit.model.map_files import load_map, map_from_json, save_map
+from mapkit import DataError, load_map, map_from_json, save_map
 from support.maps import map_data, small_map
 
 N, NE, SE, S, SW, NW = [0, -0.5], [0.433, -0.25], [0.433, 0.25], [0, 0.5], [-0.433, 0.25], [-0.433, -0.25]

@@ -1,15 +1,26 @@
+import json
 from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mapkit.files.findings import DataError
-from mapkit.model.layout import Layout
-from mapkit.model.places import PlaceParser
-from support.maps import small_map
+from mapkit import DataError, InputError, apply_errata, ask, map_from_json
+from support.maps import changes, map_data, run, small_map
 
 MAP = small_map(8, 8)
+
+
+def map_of(cells, orientation="flat"):
+    hexes = {hex_id: {"axial": list(axial), "terrain": "clear"} for hex_id, axial in cells.items()}
+    return map_from_json(map_data() | {"grid": {"orientation": orientation}, "hexes": hexes})
+
+
+def selected(typed, map=MAP):
+    """The places that errata select by some text, and the codes of their findings."""
+    patched = apply_errata(map, changes(f"at: {json.dumps(typed)}, set: {{name: chosen}}"))
+    records = {**patched.map.hexes, **patched.map.hexsides}
+    return [place for place in records if "name" in records[place]], {finding.code for finding in patched.findings}
 
 
 @pytest.mark.parametrize(
@@ -27,30 +38,30 @@ MAP = small_map(8, 8)
     ],
 )
 def test_spellings(typed, place, is_repair):
-    parser = PlaceParser(MAP.layout)
-    assert (parser.place(typed), bool(parser.repairs)) == (place, is_repair)
+    places, codes = selected(typed)
+    assert (MAP.place(typed), places, "repaired" in codes) == (place, [place], is_repair)
 
 
 def test_an_exact_id_beats_any_repair():
-    parser = PlaceParser(Layout("flat", {"708": (0, 0), "0708": (0, 1), "708-0708": (5, 5), "N": (1, 0)}))
-    assert [parser.place(text) for text in ("708", "0708", "708-0708", "708/N")] == ["708", "0708", "708-0708", "708/N"]
-    assert parser.place("0708/NE") == "0708/NE"
-    with pytest.raises(DataError, match="could be 708 or 0708"):
-        parser.place("00708")
+    map = map_of({"708": (0, 0), "0708": (0, 1), "708-0708": (5, 5), "N": (1, 0)})
+    for text in ("708", "0708", "708-0708", "708/N", "0708/NE"):
+        assert map.place(text) == text
+    with pytest.raises(DataError, match="could be 0708 or 708"):
+        map.place("00708")
 
 
 @pytest.mark.parametrize(
-    ("typed", "run"),
+    ("typed", "hexes"),
     [
-        ("0103..0101", "0103 0102 0101"),
+        ("0103..0101", "0101 0102 0103"),
         ("0101..0402", "0101 0201 0302 0402"),
         ("0102..0402", "0102 0202 0302 0402"),
-        ("0402..0202", "0402 0302 0202"),
+        ("0402..0202", "0202 0302 0402"),
         ("0101..0101", "0101"),
     ],
 )
-def test_runs_follow_a_line_or_a_printed_row(typed, run):
-    assert PlaceParser(MAP.layout).places(typed) == run.split()
+def test_runs_follow_a_line_or_a_printed_row(typed, hexes):
+    assert selected(typed)[0] == hexes.split()
 
 
 @pytest.mark.parametrize(
@@ -59,12 +70,29 @@ def test_runs_follow_a_line_or_a_printed_row(typed, run):
 )
 def test_faults_name_the_likely_fix(typed, told):
     with pytest.raises(DataError, match=told):
-        PlaceParser(MAP.layout).places(typed)
+        selected(typed)
 
 
 def test_a_run_past_the_limit_is_refused():
     with pytest.raises(DataError, match="over the limit"):
-        PlaceParser(Layout("flat", {"A": (0, 0), "B": (10**9, 0)})).places("A..B")
+        selected("A..B", map_of({"A": (0, 0), "B": (10**5, 0)}))
+
+
+@pytest.mark.parametrize("ids", ["1.01 1.02 9.12 10.01 12.12", "A1 A9 A10 Z1 AA1 BB2", "0101 0909 1001", "9 10 101"])
+def test_people_are_told_ids_in_natural_order(ids, tmp_path):
+    ids = ids.split()
+    around = [(0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0)]
+    cells = dict(zip(ids, around, strict=False))
+    (tmp_path / "m.json").write_text(map_of(cells).to_text())
+    assert f"ids run from {ids[0]} to {ids[-1]}" in run("show", tmp_path / "m.json", "40.40").stderr
+
+    map = map_of(cells | {"hub": (0, 0), "far": (9, 9)})
+    with pytest.raises(DataError, match=f"hub borders {', '.join(ids)}"):
+        map.place("hub/far")
+    with pytest.raises(InputError, match=f"hub leads to {', '.join(ids)}"):
+        ask(map, "move", "hub", "far")
+    (tmp_path / "m.json").write_text(map.to_text())
+    assert [row.split()[0] for row in run("reach", tmp_path / "m.json", "hub").stdout.splitlines()[2:-1]] == ids
 
 
 @given(
@@ -72,15 +100,15 @@ def test_a_run_past_the_limit_is_refused():
 )
 def test_any_text_gives_places_of_the_map_or_an_error_of_ours(parts):
     with suppress(DataError):
-        assert all(MAP.layout.has(place) for place in PlaceParser(MAP.layout).places("".join(parts)))
+        assert all(MAP.place(place) == place for place in selected("".join(parts))[0])
 
 
 @given(st.sets(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1), st.sampled_from(["flat", "pointy"]))
 def test_adjacency_is_symmetric_for_hexes_and_hexsides(cells, orientation):
-    layout = Layout(orientation, {f"{q}.{r}": (q, r) for q, r in cells})
-    for hex_id in layout.axial:
-        for direction, other in layout.neighbours(hex_id).items():
-            assert layout.neighbour(other, (direction + 3) % 6) == hex_id
-            assert layout.hexside(other, (direction + 3) % 6) == layout.hexside(hex_id, direction)
-    for hexside in layout.all_hexsides():
-        assert all(hexside in layout.adjoining(other) for other in layout.adjoining(hexside))
+    map, opposite = map_of({f"{q}.{r}": (q, r) for q, r in cells}, orientation), str.maketrans("NSEW", "SNWE")
+    for hex_id in map.hexes:
+        for side, other in map.neighbours(hex_id).items():
+            assert map.neighbours(other)[side.translate(opposite)] == hex_id
+            assert map.place(f"{other}/{side.translate(opposite)}") == map.place(f"{hex_id}/{side}")
+    for hexside in map.layout.all_hexsides():
+        assert all(hexside in map.layout.adjoining(other) for other in map.layout.adjoining(hexside))

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
+import yaml
 
-from mapkit.model.errata import load_errata
 from support.maps import run
 
 ROOT = Path(__file__).parents[2]
@@ -18,12 +18,12 @@ ROWS = [
 
 
 def items(game):
-    return load_errata(ROOT / "errata" / f"{game}.yaml").items
+    return yaml.safe_load((ROOT / "errata" / f"{game}.yaml").read_text(encoding="utf-8"))["items"]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_table_lists_every_item_under_its_clause(game):
-    listed = [(clause, item) for sheet, clause, item, *_ in ROWS if sheet == game]
+    listed = [(clause, item) for owner, clause, item, *_ in ROWS if owner == game]
     assert listed == [(item["cite"], item["id"]) for item in items(game)]
 
 

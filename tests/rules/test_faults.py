@@ -3,54 +3,32 @@
 import copy
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
 
-from mapkit.files.findings import DataError, MapkitError
-from mapkit.files.schema import matches_schema
-from mapkit.model.map_files import map_from_json
-from mapkit.model.rules import rule_faults
-from mapkit.patch.errata import apply_errata
-from mapkit.rules.answers import ask
-from mapkit.rules.routes import find_reach
+from mapkit import DataError, MapkitError, apply_errata, ask, find_reach, map_from_json, validate_files
 from support.maps import errata, map_data, small_map
 
 SUITE = Path(__file__).parents[2] / "conformance"
 JUNK = [None, True, 0, -1, 1.0, 0.5, 1e308, "", "none", "A1", "A1/A2", "A1..A3", "/", "depot", "road", [], {}, [{}, {}]]
-KEYS = [
-    "when",
-    "only",
-    "not",
-    "any",
-    "all",
-    "from",
-    "to",
-    "hexside",
-    "crosses",
-    "at",
-    "beside",
-    "side",
-    "of",
-    "between",
-    "differ",
-    "cost",
-    "per",
-    "extra",
-    "stop",
-    "x-own",
-]
+KEYS = re.findall(
+    r"\S+", "when only not any all from to hexside crosses at beside side of between differ cost per extra stop x-own"
+)
 
 
-def test_an_undeclared_word_is_found_with_a_suggestion():
+def test_an_undeclared_word_is_found_with_a_suggestion(tmp_path):
     rule = {"when": {"any": [{}, {"fact": ["rain", "snwo"]}]}, "allow": False}
-    [(path, code, message)] = rule_faults(map_data(words={"facts": {"rain": "", "snow": ""}}, rules={"r": rule}))
-    assert (path, code) == (("rules", "r", "when", "any", 1, "fact", 1), "unknown-word")
-    assert message.endswith("did you mean snow?")
+    text = json.dumps(map_data(words={"facts": {"rain": "", "snow": ""}}, rules={"r": rule}))
+    (tmp_path / "m.json").write_text(text)
+    [fault] = [finding for finding in validate_files([tmp_path / "m.json"]) if finding.severity == "error"]
+    assert (fault.column, fault.code) == (text.index('"snwo"') + 1, "unknown-word")
+    assert fault.message.endswith("did you mean snow?")
 
 
 def test_patch_reports_a_fault_at_its_line():
-    sheet = errata("""
+    faulty = errata("""
         items:
           - id: item
             rules:
@@ -58,8 +36,8 @@ def test_patch_reports_a_fault_at_its_line():
                 when: {action: mvoe}
                 allow: false
         """)
-    with pytest.raises(DataError, match=r"sheet.yaml:9:24: .*did you mean move\?"):
-        apply_errata(small_map(), sheet)
+    with pytest.raises(DataError, match=r"\.yaml:9:24: .*did you mean move\?"):
+        apply_errata(small_map(), faulty)
 
 
 def slots(value):
@@ -78,8 +56,6 @@ def test_damaged_rules_give_answers_or_mapkit_errors(seed):
         (parent, key), (donor, donated) = chance.sample(every, 2)
         key = chance.choice(KEYS) if isinstance(parent, dict) and chance.random() < 0.5 else key
         parent[key] = copy.deepcopy(chance.choice([donor[donated], chance.choice(JUNK)]))
-        if not matches_schema(data, "map"):
-            continue
         try:
             map = map_from_json(data)
             for action in ("look", "peer", "vote", "move", "attack"):

@@ -1,4 +1,4 @@
-"""The two sheets on other people's maps: turned, renamed, or lacking what only rules mention."""
+"""The two errata files on other people's maps: turned, renamed, or lacking what only rules mention."""
 
 import json
 import math
@@ -6,11 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mapkit.files.findings import DataError
-from mapkit.model.errata import load_errata
-from mapkit.model.map_files import map_from_json
-from mapkit.patch.errata import apply_errata
-from mapkit.rules.answers import ask
+from mapkit import DataError, apply_errata, ask, load_errata, map_from_json
 from support.maps import map_data
 
 ROOT = Path(__file__).parents[2]
@@ -116,8 +112,8 @@ def test_boston_is_corrected_whichever_way_it_is_turned(orientation, turns):
 
 
 def test_rules_follow_mapped_names():
-    sheet = BOSTON.using(names={"water": "harbour", "yellow-line": "causeway", "coastal-road": "dike"})
-    map = apply_errata(map_from_json(boston("harbour", "causeway")), sheet).map
+    renamed = BOSTON.using(names={"water": "harbour", "yellow-line": "causeway", "coastal-road": "dike"})
+    map = apply_errata(map_from_json(boston("harbour", "causeway")), renamed).map
     assert "coastal-road" not in map.legend["routes"]
     assert ask(map, "move", "0201", "0202", unit="ogre", facts=["on-road"]).cost == 1
     assert ask(map, "move", "0202", "0203", came_from="0201", unit="ogre").values == {"coastal-road-cost": 1}

@@ -6,10 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mapkit.model.conditions import meets
-from mapkit.model.map_files import load_map
-from mapkit.rules.answers import ask
-from mapkit.rules.routes import find_path, find_reach
+from mapkit import ask, find_path, find_reach, load_map
 
 MAPS = Path(__file__).parents[2] / "maps"
 
@@ -19,9 +16,10 @@ def built(game, stage=""):
     return load_map(MAPS / game / f"{game}{stage}.map.json")
 
 
-def steps_over(map, condition):
-    pairs = [map.layout.hexes_of(hexside) for hexside in map.hexsides if meets(map, hexside, condition)]
-    steps = [pair for pair in pairs if len(pair) == 2]
+def steps_over(map, route, test):
+    """The pairs of hexes that a route joins, where the test passes on the records of the hexside and both hexes."""
+    pairs = [hexside.split("/") for hexside, record in map.hexsides.items() if route in record.get("routes", ())]
+    steps = [(a, b) for a, b in pairs if b in map.hexes and test(map.record(f"{a}/{b}"), map.record(a), map.record(b))]
     assert steps
     return steps
 
@@ -46,21 +44,26 @@ def test_the_charts_leave_no_name_missing_and_no_cost_unstated(game, start, unit
 
 def test_the_errata_cancel_the_charts_extras():
     burma = built("burma")
-    for a, b in steps_over(
-        burma, {"barriers": "major-river", "routes": "road", "not": {"of": {"features": "minor-river"}}}
-    ):
+
+    def is_only_major_river(side, *hexes):
+        return "major-river" in side.get("barriers", ()) and all(
+            "minor-river" not in h.get("features", ()) for h in hexes
+        )
+
+    for a, b in steps_over(burma, "road", is_only_major_river):
         assert (ask(burma, "move", a, b).cost, ask(burma, "move", a, b, facts=["friendly"]).cost) == (2.5, 0.5)
-    for a, b in steps_over(burma, {"routes": "sea-lane", "barriers": []}):
+    for a, b in steps_over(burma, "sea-lane", lambda side, *_: "barriers" not in side):
         assert ask(burma, "move", a, b, unit="japanese-base").cost == 1 / 3
 
 
 def test_a_tank_keeps_to_the_coastal_road_at_the_cost_of_clear_terrain():
     boston = built("boston")
-    for a, b in steps_over(boston, {"routes": "coastal-road", "between": [{"terrain": "water"}] * 2}):
+    for a, b in steps_over(boston, "coastal-road", lambda _, a, b: a["terrain"] == b["terrain"] == "water"):
         assert ask(boston, "move", a, b, unit="tank").cost == 1
         assert not ask(boston, "move", a, b, unit="tank", facts=["destroyed"]).allowed
         assert [ask(boston, "move", a, b, unit="ogre", facts=facts).cost for facts in ([], ["on-road"])] == [2, 1]
-    assert not any(
-        meets(boston, arrival.at, {"terrain": "water", "not": {"side": {"not": {"routes": []}}}})
-        for arrival in find_reach(boston, "0101", unit="tank")
-    )
+    for arrival in find_reach(boston, "0101", unit="tank"):
+        if boston.record(arrival.at)["terrain"] == "water":
+            assert any(
+                "routes" in boston.record(f"{arrival.at}/{other}") for other in boston.neighbours(arrival.at).values()
+            )

@@ -4,10 +4,8 @@ import random
 
 import pytest
 
-from mapkit.files.findings import InputError
-from mapkit.rules.answers import ask
+from mapkit import InputError, ask, find_path, find_reach
 from mapkit.rules.banks import Banks
-from mapkit.rules.routes import find_path, find_reach
 from support.maps import LEGEND, small_map
 
 STEP = {"step": {"cost": 1}}

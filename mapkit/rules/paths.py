@@ -11,10 +11,10 @@ from itertools import count
 
 from mapkit.files.findings import Finding, input_error
 from mapkit.model.map import Map
-from mapkit.rules.arguments import Asking
+from mapkit.rules.arguments import ArgumentReader
 from mapkit.rules.banks import Bank, Banks, crossed
-from mapkit.rules.rulebook import Rulebook, Ruling, plain
-from mapkit.rules.steps import Step, Terms
+from mapkit.rules.rulebook import Rulebook, Ruling, as_number, exact
+from mapkit.rules.situations import Step, Terms
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ class Arrival:
 
 
 @dataclass(frozen=True)
-class _Trail:
+class _PartialPath:
     place: str
     bank: Bank
     total: Fraction = Fraction(0)
     length: int = 0
     is_stated: bool = True
-    previous: _Trail | None = None
+    previous: _PartialPath | None = None
     crosses: frozenset[str] = frozenset()
     ruling: Ruling | None = None
 
@@ -52,8 +52,8 @@ class _Trail:
     def arrival(self) -> Arrival:
         return Arrival(
             at=self.place,
-            cost=plain(self.total) if self.is_stated else None,
-            counted=plain(self.total),
+            cost=as_number(self.total) if self.is_stated else None,
+            counted=as_number(self.total),
             came_from=self.previous.place if self.previous else None,
             crosses=sorted(self.crosses),
             stop=self.stops,
@@ -75,14 +75,14 @@ def find_path(
     findings: list[Finding] | None = None,
 ) -> list[Arrival] | None:
     """The cheapest legal route, from `start` to `goal` inclusive; None if there is none. The options are `ask`'s."""
-    asking = Asking(map, [] if findings is None else findings)
-    search = _Search(asking, asking.terms(action, unit, side, by, facts))
-    start, goal = asking.place(start), asking.place(goal)
-    trail = next((trail for trail in search.trails(start, came_from) if trail.place == goal), None)
+    reader = ArgumentReader(map, [] if findings is None else findings)
+    search = _Search(reader, reader.terms(action, unit, side, by, facts))
+    start, goal = reader.place(start), reader.place(goal)
+    path = next((path for path in search.paths(start, came_from) if path.place == goal), None)
     backward = []
-    while trail:
-        backward.append(trail.arrival())
-        trail = trail.previous
+    while path:
+        backward.append(path.arrival())
+        path = path.previous
     return backward[::-1] or None
 
 
@@ -102,48 +102,48 @@ def find_reach(
     """Every place within one move of so many points, cheapest first; with no `points`, within any number of moves."""
     if points is not None and not 0 <= points < math.inf:
         raise input_error("bad-points", f"a unit cannot have {points} points; give a number from 0 up")
-    asking = Asking(map, [] if findings is None else findings)
-    search = _Search(asking, asking.terms(action, unit, side, by, facts), points)
-    cheapest: dict[str, _Trail] = {}
-    for trail in search.trails(asking.place(start), came_from):
-        cheapest.setdefault(trail.place, trail)
-    return [trail.arrival() for trail in sorted(cheapest.values(), key=lambda trail: (trail.total, trail.place))]
+    reader = ArgumentReader(map, [] if findings is None else findings)
+    search = _Search(reader, reader.terms(action, unit, side, by, facts), points)
+    cheapest: dict[str, _PartialPath] = {}
+    for path in search.paths(reader.place(start), came_from):
+        cheapest.setdefault(path.place, path)
+    return [path.arrival() for path in sorted(cheapest.values(), key=lambda path: (path.total, path.place))]
 
 
 class _Search:
     """Dijkstra's search over places and their banks."""
 
-    def __init__(self, asking: Asking, terms: Terms, points: float | None = None) -> None:
-        self.asking, self.rulebook, self.banks = asking, Rulebook(asking.map, asking.findings), Banks(asking.map)
-        self.points = None if points is None else Fraction(str(points))
-        lasting = frozenset(fact for fact in terms.facts if not asking.has_trait("facts", fact, "first_step"))
+    def __init__(self, reader: ArgumentReader, terms: Terms, points: float | None = None) -> None:
+        self.reader, self.rulebook, self.banks = reader, Rulebook(reader.map, reader.findings), Banks(reader.map)
+        self.points = exact(points)
+        lasting = frozenset(fact for fact in terms.facts if not reader.has_trait("facts", fact, "first_step"))
         self.first_terms, self.later_terms = terms, replace(terms, facts=lasting)
         self.settled: set[tuple[str, Bank]] = set()
 
-    def trails(self, start: str, came_from: str | None) -> Iterator[_Trail]:
+    def paths(self, start: str, came_from: str | None) -> Iterator[_PartialPath]:
         order = count()
-        banks = self.banks.every(start, self.asking.entry_side(start, came_from))
-        queue = [(Fraction(0), 0, next(order), _Trail(start, bank)) for bank in banks]
+        banks = self.banks.every(start, self.reader.entry_side(start, came_from))
+        queue = [(Fraction(0), 0, next(order), _PartialPath(start, bank)) for bank in banks]
         while queue:
-            *_, trail = heapq.heappop(queue)
-            if (trail.place, trail.bank) in self.settled:
+            *_, path = heapq.heappop(queue)
+            if (path.place, path.bank) in self.settled:
                 continue
-            yield trail
-            if trail.stops and self.points is not None:
+            yield path
+            if path.stops and self.points is not None:
                 continue  # the place stays open to a unit that comes a dearer way and can go on
-            self.settled.add((trail.place, trail.bank))
-            for onward in self._onward(trail):
+            self.settled.add((path.place, path.bank))
+            for onward in self._onward(path):
                 if self.points is None or onward.total <= self.points:
                     heapq.heappush(queue, (onward.total, onward.length, next(order), onward))
 
-    def _onward(self, trail: _Trail) -> Iterator[_Trail]:
-        terms = self.later_terms if trail.previous else self.first_terms
-        for other, (hexside, side) in self.asking.exits(trail.place).items():
-            for leaving, arriving in self.banks.passages(trail.place, other, side):
+    def _onward(self, path: _PartialPath) -> Iterator[_PartialPath]:
+        terms = self.later_terms if path.previous else self.first_terms
+        for other, (hexside, side) in self.reader.exits(path.place).items():
+            for leaving, arriving in self.banks.passages(path.place, other, side):
                 if (other, arriving) in self.settled:
                     continue
-                crosses = crossed(trail.bank, leaving)
-                ruling = self.rulebook.judge(Step(terms, trail.place, other, hexside, crosses))
+                crosses = crossed(path.bank, leaving)
+                ruling = self.rulebook.judge(Step(terms, path.place, other, hexside, crosses))
                 if ruling.allowed:
-                    total, is_stated = trail.total + ruling.weight, trail.is_stated and ruling.is_stated
-                    yield _Trail(other, arriving, total, trail.length + 1, is_stated, trail, crosses, ruling)
+                    total, is_stated = path.total + ruling.weight, path.is_stated and ruling.is_stated
+                    yield _PartialPath(other, arriving, total, path.length + 1, is_stated, path, crosses, ruling)
