@@ -104,6 +104,6 @@ def _compare(old: Path, new: Path, printed: Path | None) -> Diff:
     if printed is None:
         return diff_maps(*(open_map(path) if path else None for path in paths))
     findings: list[Finding] = []
-    sheets = [load_errata(path, findings=findings) if path else None for path in paths]
+    versions = [load_errata(path, findings=findings) if path else None for path in paths]
     report(findings)
-    return diff_errata(open_map(printed), *sheets)
+    return diff_errata(open_map(printed), *versions)

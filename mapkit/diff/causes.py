@@ -11,7 +11,7 @@ from mapkit.files.document import Json
 from mapkit.model.effects import Effect, applied_items, place_effects
 from mapkit.model.vocabulary import SET_FIELDS
 
-ItemKey = tuple[str, str | None]  # a sheet's id and an item's
+ItemKey = tuple[str, str | None]  # the ids of an errata file and of an item
 Part = tuple[str | None, str, str]  # a place, a field, and one class or key in it
 
 _KEYED_FIELDS = ("properties", "faces")
@@ -45,14 +45,14 @@ def _changed_parts(effect: Effect) -> Iterator[tuple[Part, Any, Any]]:
 
 
 class _History:
-    def __init__(self, data: Json, sheet_names: dict[str, str]) -> None:
+    def __init__(self, data: Json, new_ids: dict[str, str]) -> None:
         self.records: dict[ItemKey, Json] = {}
         self.steps: dict[Part, list[_Step]] = {}
         self.created: dict[str | None, Any] = {}
-        self.withdrawn = {name for sheet in data.get("errata", ()) for name in sheet.get("withdraws", ())}
-        for sheet, item, effects in applied_items(data):
-            key: ItemKey = sheet_names.get(sheet["id"], str(sheet["id"])), item["id"] if item else None
-            self.records[key] = item or sheet
+        self.withdrawn = {name for errata in data.get("errata", ()) for name in errata.get("withdraws", ())}
+        for errata, item, effects in applied_items(data):
+            key: ItemKey = new_ids.get(errata["id"], str(errata["id"])), item["id"] if item else None
+            self.records[key] = item or errata
             for effect in effects:
                 if effect["field"] == "hex":
                     self.created[effect["at"]] = effect["after"]
@@ -81,7 +81,7 @@ class Causes:
         order = {key: index for index, key in enumerate(self.new.records | self.old.records)}
 
         def rank(cause: Cause) -> tuple[int, str]:
-            return order[cause.sheet, cause.item] if cause.sheet else -1, cause.status
+            return order[cause.errata, cause.item] if cause.errata else -1, cause.status
 
         changes: list[Change] = []
         for effect in (piece for whole in effects for piece in self._as_created(whole)):
@@ -115,15 +115,15 @@ class Causes:
 
     def remarks(self, changes: list[Change]) -> Iterator[Remark]:
         """What happened to items, beyond the changes that they account for."""
-        shown = {(change.cause.sheet, change.cause.item) for change in changes}
+        shown = {(change.cause.errata, change.cause.item) for change in changes}
         for key in self.old.records:
             if key[1] and key not in shown and self.old.stands(key) and not self.new.stands(key):
                 yield Remark("withdrawn", "is withdrawn, which changes nothing on the map", *key)
         for key, record in self.new.records.items():
             earlier = self.old.records.get(key)
-            for field, noun in (("cite", "citation"), ("why", "reason")) if earlier else ():
+            for field, noun in (("cite", "citation"), ("why", "reason")):
                 was, now = (f'"{it[field]}"' if it and field in it else "none" for it in (earlier, record))
-                if was != now:
+                if earlier and was != now:
                     yield Remark("reworded", f"has its {noun} reworded from {was} to {now}", *key)
             is_idle = key[1] and key not in self.new.working and f"{key[0]}/{key[1]}" not in self.new.withdrawn
             is_told = key in shown and not self.new.stands(key)
@@ -140,9 +140,9 @@ def _why_idle(record: Json) -> str:
 
 
 def _reissued(old: Json, new: Json) -> dict[str, str]:
-    """The new ids of sheets that were given another, known by the items that they keep."""
+    """The new ids of errata files that were given another, known by the items that they keep."""
     before, after = (
-        {sheet["id"]: {item["id"] for item in sheet.get("items", ())} for sheet in data.get("errata", ())}
+        {errata["id"]: {item["id"] for item in errata.get("items", ())} for errata in data.get("errata", ())}
         for data in (old, new)
     )
     gone, come = before.keys() - after.keys(), after.keys() - before.keys()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from mapkit.model.map import Map
@@ -13,17 +13,17 @@ Status = Literal["unexplained", "applied", "amended", "withdrawn"]
 
 @dataclass(frozen=True)
 class Cause:
-    """The errata item behind some changes. `item` is None for a sheet's own definitions, and both are for no cause."""
+    """The ids of the errata and the item behind some changes. `item` is None for changes made outside any item."""
 
     status: Status = "unexplained"
-    sheet: str | None = None
+    errata: str | None = None
     item: str | None = None
     cite: str | None = None
     why: str | None = None
 
     @property
     def name(self) -> str:
-        return "/".join(filter(None, (self.sheet, self.item)))
+        return "/".join(filter(None, (self.errata, self.item)))
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Remark:
 
     kind: Literal["reworded", "idle", "withdrawn", "image", "centers"]
     message: str
-    sheet: str | None = None
+    errata: str | None = None
     item: str | None = None
 
 
@@ -71,10 +71,11 @@ class Diff:
     def to_json(self) -> dict[str, Any]:
         changes = [
             {"at": c.at or "", "field": c.field, "before": _listed(c, c.before), "after": _listed(c, c.after)}
-            | {"item": c.cause.item, "sheet": c.cause.sheet, "status": c.cause.status, "cite": c.cause.cite}
+            | {"item": c.cause.item, "sheet": c.cause.errata, "status": c.cause.status, "cite": c.cause.cite}
             for c in self.changes
         ]
-        return {"changes": changes, "grid": self.grid, "remarks": [asdict(remark) for remark in self.remarks]}
+        remarks = [{"kind": r.kind, "message": r.message, "sheet": r.errata, "item": r.item} for r in self.remarks]
+        return {"changes": changes, "grid": self.grid, "remarks": remarks}
 
 
 def _listed(change: Change, value: Any) -> Any:

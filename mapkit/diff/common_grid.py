@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from mapkit.diff.hex_pairs import Motion, Pairs
+from mapkit.diff.hex_pairs import Pairs, RigidMotion
 from mapkit.files.document import Json, as_list
 from mapkit.files.findings import counted
 from mapkit.geometry.hexes import STEPS
@@ -18,7 +18,7 @@ _EXAMPLES = 3
 
 
 class Regridding:
-    def __init__(self, old: Map, new: Map, pairs: Pairs, motion: Motion) -> None:
+    def __init__(self, old: Map, new: Map, pairs: Pairs, motion: RigidMotion) -> None:
         self.old, self.new, self.pairs, self.motion = old, new, pairs, motion
         # A hex that is gone keeps its id, unless another hex has it now.
         self.ids = {name: pairs.get(name, f"{name}(old)" if name in new.hexes else name) for name in old.hexes}
@@ -45,9 +45,9 @@ class Regridding:
             parts.append(f"renumbered in {counted(len(renamed), 'hex', 'hexes')} ({', '.join(renamed[:_EXAMPLES])})")
         if self.frame != Frame(self.old.orientation, self.old.orientation):
             was, now = self.old.layout.directions[0], self.layout.directions[self.sides[0]]
-            tops = f" to {self.new.orientation} tops" * (self.old.orientation != self.new.orientation)
+            tops = f" to {self.new.orientation} tops" if self.old.orientation != self.new.orientation else ""
             parts.append(f"{'mirrored' if self.motion.mirrored else 'turned'}{tops} ({was} is now {now})")
-        elif self.motion != Motion():
+        elif self.motion != RigidMotion():
             parts.append(f"shifted by {list(self.motion.shift)} in axial coordinates")
         return " and ".join(parts)
 

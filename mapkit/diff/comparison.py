@@ -1,4 +1,4 @@
-"""Two maps, or two versions of an errata sheet, compared by what they mean."""
+"""Two maps, or two versions of an errata file, compared by what they mean."""
 
 from __future__ import annotations
 
@@ -53,8 +53,8 @@ def _with_moves_summed_up(effects: list[Effect], grid: str | None, hexes: int) -
 
 
 def diff_errata(printed: Map, old: Errata | None, new: Errata | None) -> Diff:
-    """Two versions of a sheet, compared by what they make of the printed map. None stands for no sheet."""
-    before, after = (apply_errata(printed, sheet).map if sheet else printed for sheet in (old, new))
+    """Two versions of some errata, compared by what they make of the printed map. None stands for no errata."""
+    before, after = (apply_errata(printed, errata).map if errata else printed for errata in (old, new))
     return diff_maps(before, after)
 
 

@@ -1,4 +1,4 @@
-"""A diff as an errata sheet that patches the old map into the new one. It is tried before it is handed over."""
+"""A diff as an errata file that patches the old map into the new one. It is tried before it is handed over."""
 
 from __future__ import annotations
 
@@ -37,10 +37,10 @@ def to_errata(diff: Diff) -> str:
         raise data_error(_CODE, "errata cannot add or delete a whole map; use another --format")
     if diff.grid:
         raise data_error(_CODE, f"the grid was {diff.grid}, which errata cannot say; {_INSTEAD}")
-    applied = [sheet["id"] for sheet in old.data.get("errata", ())]
-    sheet: Json = {"format": "mapkit-errata", "version": 1, "id": unused_name("changes", applied), "map": old.id}
-    sheet |= {"supersedes": applied} if applied else {}
-    text = to_yaml(sheet | {"items": _items(diff, old, new)})
+    applied = [errata["id"] for errata in old.data.get("errata", ())]
+    errata: Json = {"format": "mapkit-errata", "version": 1, "id": unused_name("changes", applied), "map": old.id}
+    errata |= {"supersedes": applied} if applied else {}
+    text = to_yaml(errata | {"items": _items(diff, old, new)})
     _check(text, old, new)
     return text
 
@@ -64,14 +64,13 @@ def _items(diff: Diff, old: Map, new: Map) -> list[Json]:
     items.append({"id": "whole-map", "changes": [*_faces(faces), *_whole_map(middle, new)]})
     named: list[Json] = []
     for item in items:
-        named += (
-            [item | {"id": unused_name(str(item["id"]), [other["id"] for other in named])}] if item["changes"] else []
-        )
+        if item["changes"]:
+            named.append(item | {"id": unused_name(str(item["id"]), [other["id"] for other in named])})
     return named
 
 
 def _after(map: Map, changes: list[Json]) -> Map:
-    """The map halfway, when it need not be well formed. Any fault shows again when the whole sheet is tried."""
+    """The map halfway, when it need not be well formed. Any fault shows again when the whole file is tried."""
     context = Context(Workspace(map), Document("", data={}))
     for change in changes:
         apply_change(context, change, ())

@@ -19,7 +19,7 @@ _CONTENT = ("terrain", "features", "regions", "name", "elevation")
 
 
 @dataclass(frozen=True)
-class Motion:
+class RigidMotion:
     """A rigid move of axial coordinates: mirrored or not, turned by sixths of a circle, then shifted."""
 
     mirrored: bool = False
@@ -37,7 +37,7 @@ class Motion:
         return q + self.shift[0], r + self.shift[1]
 
 
-def match_hexes(old: Map, new: Map) -> tuple[Pairs, Motion] | None:
+def match_hexes(old: Map, new: Map) -> tuple[Pairs, RigidMotion] | None:
     """How the grid as a whole changed; None when hexes kept their ids and, nearly all of them, their places."""
     before, after = old.data["hexes"], new.data["hexes"]
     changed = [name for name, record in before.items() if after.get(name) != record]
@@ -61,7 +61,7 @@ def match_hexes(old: Map, new: Map) -> tuple[Pairs, Motion] | None:
         if renamed >= min(_MIN_RENAMED, len(before)) and (cost := _mismatches(old, new, pairs)) < least:
             best, least = pairs, cost
     motion = _motion(old, new, best)
-    return None if best is same and motion == Motion() and old.orientation == new.orientation else (best, motion)
+    return None if best is same and motion == RigidMotion() and old.orientation == new.orientation else (best, motion)
 
 
 def _candidates(old: Map, new: Map, by_axial: bool, by_center: bool, by_content: bool) -> Iterator[Pairs]:
@@ -77,10 +77,10 @@ def _candidates(old: Map, new: Map, by_axial: bool, by_center: bool, by_content:
 
 
 def _shifted(old: Map, new: Map, shift: Axial) -> Pairs:
-    return _following(old, new, Motion(shift=shift))
+    return _following(old, new, RigidMotion(shift=shift))
 
 
-def _following(old: Map, new: Map, motion: Motion) -> Pairs:
+def _following(old: Map, new: Map, motion: RigidMotion) -> Pairs:
     ids = new.layout.ids
     return {name: other for name, cell in old.layout.axial.items() if (other := ids.get(motion.move(cell)))}
 
@@ -139,16 +139,16 @@ def _mismatches(old: Map, new: Map, pairs: Pairs) -> int:
     return count
 
 
-def _motion(old: Map, new: Map, pairs: Pairs) -> Motion:
+def _motion(old: Map, new: Map, pairs: Pairs) -> RigidMotion:
     """The move that brings most of the pairs together; no move at all wins a tie."""
     sample = list(pairs.items())[:: max(1, len(pairs) // _SAMPLE)]
     cells = [(old.layout.axial[name], new.layout.axial[other]) for name, other in sample]
-    best, most = Motion(), sum(start == end for start, end in cells)
-    for turned in (Motion(mirrored, sixths) for mirrored in (False, True) for sixths in range(6)):
+    best, most = RigidMotion(), sum(start == end for start, end in cells)
+    for turned in (RigidMotion(mirrored, sixths) for mirrored in (False, True) for sixths in range(6)):
         if most == len(cells):
             break
         steps = ((turned.turn(start), end) for start, end in cells)
         [(shift, votes)] = Counter((q - from_q, r - from_r) for (from_q, from_r), (q, r) in steps).most_common(1)
         if votes > max(most, len(cells) / 2):
-            best, most = Motion(turned.mirrored, turned.sixths, shift), votes
+            best, most = RigidMotion(turned.mirrored, turned.sixths, shift), votes
     return best

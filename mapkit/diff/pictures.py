@@ -70,7 +70,7 @@ class Pictures:
         cell = layout.axial[layout.hexes_of(place)[0] if is_hexside(place) else place]
         box = bounds([view.projection.middle(place)], view.projection.pitch * _CROP_REACH)
         zoom = CROP_SIZE / (box[2] - box[0])
-        scenes = (v.scene(box, zoom, Marks([place] * _has(v.map, place)), v.around(cell, 3)) for v in views)
+        scenes = (v.scene(box, zoom, Marks([place] if _has(v.map, place) else []), v.around(cell, 3)) for v in views)
         crops = {"scan": scan_crop(view.scan, box, (CROP_SIZE, CROP_SIZE))} if view.scan else {}
         crops |= zip(("before", "after"), map(to_picture, scenes), strict=True)
         return {caption: data_address(picture) for caption, picture in crops.items()}

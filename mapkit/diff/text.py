@@ -13,7 +13,7 @@ from mapkit.files.findings import counted, listing, printable
 
 _WIDTH = 110
 _COLORS = {"unexplained": "red", "applied": "green", "amended": "yellow", "withdrawn": "yellow"}
-_LONGEST_COMMENT = 60_000  # forges refuse a comment of much more
+_MAX_COMMENT_LENGTH = 60_000  # forges refuse a comment of much more
 _MAX_PLACES = 40
 _MAX_ROWS = 100
 
@@ -29,7 +29,8 @@ def to_text(diff: Diff, *, color: bool = False) -> str:
             label = places[0] if len(places) == 1 else counted(len(places), "place") if places else "map"
             first, *rest = _wrapped(text, 15)
             lines += [f"    {label:<10} {first.lstrip()}", *rest]
-            lines += _wrapped(" ".join(places), 15) if len(places) > 1 else []
+            if len(places) > 1:
+                lines += _wrapped(" ".join(places), 15)
         lines.append("")
     if diff.remarks:
         lines += ["Also", *(printable(f"  {remark_text(remark)}") for remark in diff.remarks), ""]
@@ -46,18 +47,22 @@ def to_markdown(diff: Diff) -> str:
     sections = []
     for cause, changes in diff.by_cause().items():
         lines = [f"### {_literal(heading(cause))}", ""] if diff.old and diff.new else []
-        lines += [f"> {_literal(why)}", ""] if (why := reason(cause)) else []
+        if why := reason(cause):
+            lines += [f"> {_literal(why)}", ""]
         lines += ["| where | change |", "|---|---|"]
         found = rows(diff, changes)
         for places, text in found[:_MAX_ROWS]:
             lines.append(f"| {_literal(listing(places, _MAX_PLACES)) or 'map'} | {_literal(text)} |")
-        lines += [f"| | and {len(found) - _MAX_ROWS:,} more |"] * (len(found) > _MAX_ROWS)
+        if len(found) > _MAX_ROWS:
+            lines.append(f"| | and {len(found) - _MAX_ROWS:,} more |")
         sections.append("\n".join(lines))
     if diff.remarks:
         sections.append("\n".join(["### Also", "", *(f"- {_literal(remark_text(it))}" for it in diff.remarks)]))
     text = "\n\n".join([f"**{headline(diff)}**", *sections]) + "\n"
-    if len(text) > _LONGEST_COMMENT:
-        text = text[: text.rindex("\n", 0, _LONGEST_COMMENT)] + "\n\nCut short here. The other formats list it all.\n"
+    if len(text) > _MAX_COMMENT_LENGTH:
+        text = (
+            text[: text.rindex("\n", 0, _MAX_COMMENT_LENGTH)] + "\n\nCut short here. The other formats list it all.\n"
+        )
     return text
 
 

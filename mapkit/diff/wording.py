@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from mapkit.diff.changes import Cause, Change, Diff, Remark
 from mapkit.files.findings import counted, listing
+from mapkit.files.wording import value_text
 from mapkit.model.vocabulary import SET_FIELDS
 
-_LONGEST_VALUE = 200
+_shown = partial(value_text, max_length=203)
 _TAGS = {"withdrawn": "WITHDRAWN", "amended": "AMENDED"}
 _MEANINGS = {
     "withdrawn": "The item no longer applies, so these changes undo it.",
@@ -26,15 +27,18 @@ def headline(diff: Diff) -> str:
     places = len({change.at for change in diff.changes} - {None})
     items = len({change.cause.name for change in diff.changes if change.cause.item})
     unexplained = sum(change.cause.status == "unexplained" for change in diff.changes)
-    text = counted(len(diff.changes), "change") + f" in {counted(places, 'place')}" * bool(places)
-    text += f", from {counted(items, 'errata item')}" * bool(items)
+    text = counted(len(diff.changes), "change")
+    if places:
+        text += f" in {counted(places, 'place')}"
+    if items:
+        text += f", from {counted(items, 'errata item')}"
     return text + (f"; {unexplained:,} not explained by errata." if unexplained else ".")
 
 
 def heading(cause: Cause) -> str:
-    if cause.sheet is None:
+    if cause.errata is None:
         return "NOT EXPLAINED by any errata item"
-    name = cause.name if cause.item else f"{cause.sheet}, outside its items"
+    name = cause.name if cause.item else f"{cause.errata}, outside its items"
     return (
         (f"{_TAGS[cause.status]} " if cause.status in _TAGS else "") + name + (f" ({cause.cite})" if cause.cite else "")
     )
@@ -45,7 +49,7 @@ def reason(cause: Cause) -> str:
 
 
 def remark_text(remark: Remark) -> str:
-    return f"{remark.sheet}/{remark.item} {remark.message}." if remark.item else remark.message
+    return f"{remark.errata}/{remark.item} {remark.message}." if remark.item else remark.message
 
 
 def rows(diff: Diff, changes: list[Change]) -> list[tuple[list[str], str]]:
@@ -53,7 +57,8 @@ def rows(diff: Diff, changes: list[Change]) -> list[tuple[list[str], str]]:
     found: dict[tuple[bool, str], list[str]] = {}
     for change in changes:
         places = found.setdefault((change.at is None, describe(diff, change)), [])
-        places += [change.at] if change.at else []
+        if change.at:
+            places.append(change.at)
     return [(places, text) for (_, text), places in sorted(found.items(), key=lambda row: row[0][0])]
 
 
@@ -103,10 +108,3 @@ def _gist(field: str, value: Any) -> str:
     if field.startswith("words."):
         return listing(value, most=20)
     return ", ".join(f"{key} {_shown(item)}" for key, item in value.items() if key not in ("center", "sheet"))
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, str):
-        return value or '""'
-    text = "none" if value is None else json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."

@@ -34,7 +34,7 @@ class Counter:
 
     def spell(self, number: int) -> str:
         if not self.letters:
-            return "-" * (number < 0) + str(abs(number)).zfill(self.digits)
+            return ("-" if number < 0 else "") + str(abs(number)).zfill(self.digits)
         if number < 1:
             return "-" + self.spell(1 - number)
         alphabet = self.alphabet

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from mapkit.files.arguments import one_or_many
 from mapkit.files.atomic import write_file
 from mapkit.files.findings import input_error
 from mapkit.files.text import PathLike
@@ -22,8 +23,8 @@ def render_map(
     *,
     image: PathLike | None = None,
     sheet: str | None = None,
-    highlight: Iterable[str] = (),
-    trail: Iterable[str] = (),
+    highlight: str | Iterable[str] = (),
+    trail: str | Iterable[str] = (),
     labels: Mapping[str, str] | None = None,
 ) -> None:
     """Draw a map with its key to a `.png` or `.svg` file, on its own or over its scan.
@@ -38,8 +39,8 @@ def render_map(
         raise input_error("unknown-sheet", "--sheet says which sheet the image is; give --image too")
     parser = PlaceParser(map.layout)
     marks = Marks(
-        [place for text in highlight for place in parser.places(text)],
-        [parser.hex(text) for text in trail],
+        [place for text in one_or_many(highlight) for place in parser.places(text)],
+        [parser.hex(text) for text in one_or_many(trail)],
         {parser.place(text): label for text, label in (labels or {}).items()},
     )
     view = View(map, None if image is None else load_scan(map, image, sheet))
