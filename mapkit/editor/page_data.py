@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from mapkit.editor.edits.errata import writable_sheets
+from mapkit.editor.edits.errata import writable_files
 from mapkit.editor.outcome import Outcome, Shown
 from mapkit.editor.snapshot import Snapshot, fingerprint
 from mapkit.editor.tiles import TILE_SIZE
@@ -132,7 +132,7 @@ def _gap(color: str, others: list[str]) -> float:
 def _errata(outcome: Outcome) -> Iterator[Json]:
     snapshot = outcome.snapshot
     applied = applied_items(outcome.corrected.data) if outcome.corrected else ()
-    effects = {(sheet["id"], item["id"]): changes for sheet, item, changes in applied if item}
+    effects = {(errata["id"], item["id"]): changes for errata, item, changes in applied if item}
     for path in list(snapshot.contents)[1:]:
         with suppress(MapkitError):
             document = snapshot.checked(path)
@@ -142,7 +142,7 @@ def _errata(outcome: Outcome) -> Iterator[Json]:
                 | {"places": _places(effects.get((document.data["id"], item["id"]), []))}
                 for index, item in enumerate(document.data["items"])
             ]
-            yield {"file": str(path), "name": path.name, "writable": path in writable_sheets(snapshot), "items": items}
+            yield {"file": str(path), "name": path.name, "writable": path in writable_files(snapshot), "items": items}
 
 
 def _places(effects: list[Effect]) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mapkit.editor.edits import ACTIONS, numbering
-from mapkit.editor.edits.transaction import Draft
+from mapkit.editor.edits.transaction import Transaction
 from mapkit.editor.history import History
 from mapkit.editor.outcome import Outcome, work_out
 from mapkit.editor.page_data import findings_data, page_data
@@ -23,7 +23,7 @@ from mapkit.model.recipe import Recipe
 if TYPE_CHECKING:
     from mapkit.digitize.digitizer import Digitized, Digitizer
 
-_LONGEST_WAIT = 1.5  # seconds that a page waits for news, and so between two looks at the disk
+_MAX_WAIT = 1.5  # seconds that a page waits for news, and so between two looks at the disk
 
 
 class Session:
@@ -64,7 +64,7 @@ class Session:
             finally:
                 self._writing.release()
         with self._news:
-            self._news.wait_for(lambda: self._version > after or self._closed, _LONGEST_WAIT)
+            self._news.wait_for(lambda: self._version > after or self._closed, _MAX_WAIT)
             return {
                 "version": self._version,
                 "revision": self.snapshot.revision,
@@ -93,9 +93,9 @@ class Session:
             elif action == "restore":
                 reply = self._restore()
             else:
-                draft = Draft(self.snapshot, self.outcome, self._read)
-                reply = ACTIONS[action](draft, **details)
-                self._save(reply.get("label", action), self.snapshot.contents, draft.contents())
+                edit = Transaction(self.snapshot, self.outcome, self._read)
+                reply = ACTIONS[action](edit, **details)
+                self._save(reply.get("label", action), self.snapshot.contents, edit.contents())
             self._look_at_disk(tab)
             return reply
 
@@ -188,9 +188,9 @@ class Session:
         digitized = outcome.shown.digitized if outcome.shown and outcome.corrected else None
         if self.outcome.shown is None and digitized and digitized.numbering_source == "made-up":
             with suppress(MapkitError):  # a recipe that cannot be written can still be looked at
-                draft = Draft(snapshot, outcome, self._read)
-                numbering.pin(draft)
-                self._save_unasked(snapshot.contents, draft.contents())
+                edit = Transaction(snapshot, outcome, self._read)
+                numbering.pin(edit)
+                self._save_unasked(snapshot.contents, edit.contents())
                 return None
         return outcome
 

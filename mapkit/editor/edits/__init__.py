@@ -1,4 +1,4 @@
-"""What the page can ask for. Each action changes a draft of the files, and returns a reply with a label for undo."""
+"""What the page can ask for. Each action changes a transaction, and returns a reply with a label for undo."""
 
 from __future__ import annotations
 

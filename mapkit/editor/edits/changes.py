@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mapkit.editor.edits import errata
-from mapkit.editor.edits.transaction import Draft, refusal
+from mapkit.editor.edits.transaction import Transaction, refusal
 from mapkit.files.document import Document, Json, as_list, one_or_list
 from mapkit.files.findings import DataError
 from mapkit.model.map import Map
@@ -12,47 +12,47 @@ from mapkit.model.vocabulary import LAYERS, NONE, definitions
 from mapkit.patch.annotations import annotate
 
 
-def current_map(draft: Draft, erratum: Json | None) -> Map:
-    return draft.corrected() if erratum else draft.printed
+def current_map(edit: Transaction, erratum: Json | None) -> Map:
+    return edit.corrected() if erratum else edit.printed
 
 
-def target(draft: Draft, erratum: Json | None) -> Json:
+def target(edit: Transaction, erratum: Json | None) -> Json:
     """The data of the file that definitions go into."""
-    return draft.data(errata.sheet_for(draft, erratum)) if erratum else draft.recipe
+    return edit.data(errata.file_for(edit, erratum)) if erratum else edit.recipe
 
 
-def record(draft: Draft, changes: list[Json], erratum: Json | None, label: str) -> Json:
+def record(edit: Transaction, changes: list[Json], erratum: Json | None, label: str) -> Json:
     """Write changes that are known to apply, and give the action's reply."""
     if not changes:
         return {"label": label}
     if erratum:
-        item = errata.item_for(draft, erratum)
+        item = errata.item_for(edit, erratum)
         written = item.setdefault("changes", [])
     else:
-        _try_annotations(draft, changes)
-        written = draft.recipe.setdefault("annotations", [])
+        _try_annotations(edit, changes)
+        written = edit.recipe.setdefault("annotations", [])
     for change in changes:
         if not (written and _join(written[-1], change)) and (erratum or not _restate(written, change)):
             written.append(change)
     if not erratum:
         return {"label": label}
     try:
-        draft.corrected()
+        edit.corrected()
     except DataError as error:
         raise refusal(error.findings[0].message) from None
-    return {"label": f"erratum: {label}", "item": item["id"], "file": str(errata.sheet_for(draft, erratum))}
+    return {"label": f"erratum: {label}", "item": item["id"], "file": str(errata.file_for(edit, erratum))}
 
 
-def _try_annotations(draft: Draft, changes: list[Json]) -> None:
-    recipe = draft.snapshot.recipe()
+def _try_annotations(edit: Transaction, changes: list[Json]) -> None:
+    recipe = edit.snapshot.recipe()
     legend: Json = {
         layer: {
             name: {} for name in (*definitions(recipe.data, layer), *recipe.classes[layer].values()) if name != NONE
         }
         for layer in LAYERS
     }
-    data = {"id": recipe.id, "legend": legend, "regions": draft.recipe.get("regions", {}), "annotations": changes}
-    annotate(draft.printed, Recipe(Document("", data=data)), [])
+    data = {"id": recipe.id, "legend": legend, "regions": edit.recipe.get("regions", {}), "annotations": changes}
+    annotate(edit.printed, Recipe(Document("", data=data)), [])
 
 
 def _join(last: Json, change: Json) -> bool:

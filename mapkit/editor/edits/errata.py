@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from mapkit.editor.edits.transaction import Draft, refusal
+from mapkit.editor.edits.transaction import Transaction, refusal
 from mapkit.editor.snapshot import Snapshot
 from mapkit.files.document import Json
 from mapkit.files.findings import MapkitError
@@ -16,7 +16,7 @@ _WORDS_IN_AN_ID = 6
 _HEADING = "# Mistakes in the printed map, each with its reason. A misreading of the scan belongs in the recipe.\n"
 
 
-def writable_sheets(snapshot: Snapshot) -> list[Path]:
+def writable_files(snapshot: Snapshot) -> list[Path]:
     """The errata files that use this map's own names and directions."""
     found = []
     with suppress(MapkitError):
@@ -26,29 +26,29 @@ def writable_sheets(snapshot: Snapshot) -> list[Path]:
     return found
 
 
-def sheet_for(draft: Draft, erratum: Json) -> Path:
+def file_for(edit: Transaction, erratum: Json) -> Path:
     """The file that the erratum names, else a new one."""
-    writable = {str(path): path for path in writable_sheets(draft.snapshot)}
+    writable = {str(path): path for path in writable_files(edit.snapshot)}
     if erratum.get("file") in writable:
         return writable[erratum["file"]]
-    draft.new_sheet = draft.new_sheet or _start_sheet(draft)
-    return draft.new_sheet
+    edit.new_errata = edit.new_errata or _start_file(edit)
+    return edit.new_errata
 
 
-def _start_sheet(draft: Draft) -> Path:
-    folder, map_id = draft.snapshot.recipe_path.parent, draft.recipe["id"]
-    name = unused_name(f"{map_id}-errata", {path.stem for path in (*folder.iterdir(), *draft.snapshot.contents)})
-    taken = {sheet.id for sheet in draft.snapshot.errata()}
+def _start_file(edit: Transaction) -> Path:
+    folder, map_id = edit.snapshot.recipe_path.parent, edit.recipe["id"]
+    name = unused_name(f"{map_id}-errata", {path.stem for path in (*folder.iterdir(), *edit.snapshot.contents)})
+    taken = {errata.id for errata in edit.snapshot.errata()}
     data = {"format": "mapkit-errata", "version": 1, "id": unused_name(name, taken), "map": map_id, "items": []}
     path = folder / f"{name}.yaml"
-    draft.write(path, (_HEADING + to_yaml(data)).encode())
-    draft.recipe.setdefault("errata", []).append(path.name)
+    edit.write(path, (_HEADING + to_yaml(data)).encode())
+    edit.recipe.setdefault("errata", []).append(path.name)
     return path
 
 
-def item_for(draft: Draft, erratum: Json) -> Json:
+def item_for(edit: Transaction, erratum: Json) -> Json:
     """The item that the erratum names, else a new one."""
-    items: list[Json] = draft.data(sheet_for(draft, erratum))["items"]
+    items: list[Json] = edit.data(file_for(edit, erratum))["items"]
     if found := next((item for item in items if item["id"] == erratum.get("item")), None):
         return found
     why, cite = erratum.get("why", "").strip(), erratum.get("cite", "").strip()
@@ -59,8 +59,8 @@ def item_for(draft: Draft, erratum: Json) -> Json:
     return items[-1]
 
 
-def reword(draft: Draft, file: str, item: str, why: str, cite: str) -> Json:
-    found = _find(draft, file, item)
+def reword(edit: Transaction, file: str, item: str, why: str, cite: str) -> Json:
+    found = _find(edit, file, item)
     for key, text in (("cite", cite.strip()), ("why", why.strip())):
         if text and text != found.get(key, "").strip():
             found[key] = text
@@ -69,15 +69,18 @@ def reword(draft: Draft, file: str, item: str, why: str, cite: str) -> Json:
     return {"label": f"reword {item}"}
 
 
-def remove(draft: Draft, file: str, item: str) -> Json:
-    found = _find(draft, file, item)
-    draft.data(draft.snapshot.path_named(file))["items"].remove(found)
+def remove(edit: Transaction, file: str, item: str) -> Json:
+    found = _find(edit, file, item)
+    edit.data(edit.snapshot.path_named(file))["items"].remove(found)
     return {"label": f"delete the erratum {item}"}
 
 
-def _find(draft: Draft, file: str, item_id: str) -> Json:
-    items: list[Json] = draft.data(draft.snapshot.path_named(file)).get("items", [])
+def _find(edit: Transaction, file: str, item_id: str) -> Json:
+    items: list[Json] = edit.data(edit.snapshot.path_named(file)).get("items", [])
     for item in items:
         if item["id"] == item_id:
             return item
     raise refusal(f"there is no item {item_id} any more")
+
+
+sheet_for, writable_sheets = file_for, writable_files

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from mapkit.editor.edits.transaction import Draft
+from mapkit.editor.edits.transaction import Transaction
 from mapkit.files.document import as_list
 from mapkit.model.places import PlaceError, PlaceParser
 from mapkit.model.recipe import Spot
 from mapkit.model.vocabulary import Layer
 
 
-def restate(draft: Draft, layer: Layer, wanted: Mapping[str, Collection[str]]) -> None:
+def restate(edit: Transaction, layer: Layer, wanted: Mapping[str, Collection[str]]) -> None:
     """List each place under exactly the given classes. What is right already stays as it is written."""
-    listed = draft.recipe.get("examples", {}).get(layer, {})
-    names = draft.snapshot.recipe().classes[layer]
+    listed = edit.recipe.get("examples", {}).get(layer, {})
+    names = edit.snapshot.recipe().classes[layer]
     missing = {place: list(classes) for place, classes in wanted.items()}
-    finder = _Finder(draft, layer)
+    finder = _Finder(edit, layer)
     for typed, name in names.items():
         kept: list[Spot] = []
         for spot in as_list(listed[typed]):
@@ -30,15 +30,15 @@ def restate(draft: Draft, layer: Layer, wanted: Mapping[str, Collection[str]]) -
     spellings = {name: typed for typed, name in reversed(names.items())}
     for place, classes in missing.items():
         for name in classes:
-            listed = draft.recipe.setdefault("examples", {}).setdefault(layer, {})
+            listed = edit.recipe.setdefault("examples", {}).setdefault(layer, {})
             typed = spellings.get(name, name)
             listed[typed] = [*as_list(listed.get(typed)), place]
 
 
 class _Finder:
-    def __init__(self, draft: Draft, layer: Layer) -> None:
-        self._parser = PlaceParser(draft.printed.layout)
-        landed = draft.shown.digitized.examples if draft.shown.digitized else []
+    def __init__(self, edit: Transaction, layer: Layer) -> None:
+        self._parser = PlaceParser(edit.printed.layout)
+        landed = edit.shown.digitized.examples if edit.shown.digitized else []
         self._pixels = {str(example.spot): place for place, example in landed if example.layer == layer}
 
     def places(self, spot: Spot) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mapkit.editor.edits import examples
 from mapkit.editor.edits.changes import current_map, record
-from mapkit.editor.edits.transaction import Draft, places_label, refusal
+from mapkit.editor.edits.transaction import Transaction, places_label, refusal
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.geometry.hexes import Orientation, corners
 from mapkit.model.layout import is_hexside
@@ -15,21 +15,21 @@ from mapkit.model.vocabulary import HEX_LAYERS, NONE, Layer
 
 _SMOOTHING = 0.02  # hex units that a drawn line may stray from the pointer's track
 _SNAP = 0.08  # an end this near the outline was meant to reach it
-_SHORTEST = 0.1
+_MIN_LENGTH = 0.1
 
 
-def mark(draft: Draft, layer: Layer, places: dict[str, list[str]], erratum: Json | None = None) -> Json:
+def mark(edit: Transaction, layer: Layer, places: dict[str, list[str]], erratum: Json | None = None) -> Json:
     """Give each place exactly these classes."""
-    map = current_map(draft, erratum)
+    map = current_map(edit, erratum)
     places = {map.place(place): names for place, names in places.items()}
     for place, names in places.items():
         if is_hexside(place) == (layer in HEX_LAYERS) or (layer == "terrain" and len(names) != 1):
             raise refusal(f"{place} cannot have {' and '.join(names) or NONE} as its {layer}")
     classes = dict.fromkeys(name for names in places.values() for name in names or [NONE])
     label = f"{' + '.join(classes)} at {places_label(list(places))}"
-    if erratum or "base" in draft.recipe:
-        return record(draft, list(_changes(map, layer, places, guarded=bool(erratum))), erratum, label)
-    examples.restate(draft, layer, {place: names or [NONE] for place, names in places.items()})
+    if erratum or "base" in edit.recipe:
+        return record(edit, list(_changes(map, layer, places, guarded=bool(erratum))), erratum, label)
+    examples.restate(edit, layer, {place: names or [NONE] for place, names in places.items()})
     return {"label": label}
 
 
@@ -49,27 +49,27 @@ def _changes(map: Map, layer: Layer, places: dict[str, list[str]], guarded: bool
             yield change | {verb: {layer: one_or_list(list(names))} for verb, names in verbs.items() if names}
 
 
-def forget(draft: Draft, layer: Layer, places: list[str]) -> Json:
+def forget(edit: Transaction, layer: Layer, places: list[str]) -> Json:
     """Take examples out, and leave these places to the digitizer again."""
-    examples.restate(draft, layer, dict.fromkeys(places, ()))
+    examples.restate(edit, layer, dict.fromkeys(places, ()))
     return {"label": f"forget the example at {places_label(places)}"}
 
 
-def describe(draft: Draft, place: str, values: Json, erratum: Json | None = None) -> Json:
+def describe(edit: Transaction, place: str, values: Json, erratum: Json | None = None) -> Json:
     """Set a name or an elevation; None takes one away."""
     changes = [{"at": place, "set": values}] if values else []
-    return record(draft, changes, erratum, f"{' and '.join(values)} of {place}")
+    return record(edit, changes, erratum, f"{' and '.join(values)} of {place}")
 
 
 def draw(
-    draft: Draft, place: str, route: str, track: list[list[float]], keep: bool = False, erratum: Json | None = None
+    edit: Transaction, place: str, route: str, track: list[list[float]], keep: bool = False, erratum: Json | None = None
 ) -> Json:
     """Redraw a route in a hex along a track in hex units. With `keep` its other lines there stay; no track erases."""
-    map = current_map(draft, erratum)
+    map = current_map(edit, erratum)
     place = map.place(place)
     lines = [line["points"] for line in map.record(place).get("lines", ()) if keep and line["route"] == route]
     lines += [_tidied(track, map.orientation)] if track else []
-    return record(draft, [{"at": place, "set": {"lines": {route: lines}}}], erratum, f"redraw {route} in {place}")
+    return record(edit, [{"at": place, "set": {"lines": {route: lines}}}], erratum, f"redraw {route} in {place}")
 
 
 def _tidied(track: list[list[float]], orientation: Orientation) -> list[list[float]]:
@@ -79,7 +79,7 @@ def _tidied(track: list[list[float]], orientation: Orientation) -> list[list[flo
     outline = shapely.Polygon(corners(orientation))
     line = shapely.LineString(track if len(track) > 1 else track * 2).simplify(_SMOOTHING)
     longest = max(shapely.get_parts(line.intersection(outline)), key=lambda part: part.length, default=None)
-    if longest is None or longest.length < _SHORTEST:
+    if longest is None or longest.length < _MIN_LENGTH:
         raise refusal("drag across the hex to draw the line")
     points = list(longest.coords)
     for end in (0, -1):

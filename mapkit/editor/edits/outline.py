@@ -7,7 +7,7 @@ from typing import Any
 
 from mapkit.editor.edits import examples
 from mapkit.editor.edits.changes import current_map, record
-from mapkit.editor.edits.transaction import Draft, places_label, refusal
+from mapkit.editor.edits.transaction import Transaction, places_label, refusal
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.files.findings import counted
 from mapkit.geometry.hexes import Axial, axial_to_point, distance, point_to_axial, step
@@ -23,27 +23,27 @@ def pixel_of(map: Map, hex_id: str) -> Pixel:
     return [*(round(part) for part in record["center"]), *as_list(record.get("sheet"))]
 
 
-def take_off(draft: Draft, places: list[str], erratum: Json | None = None) -> Json:
-    map = current_map(draft, erratum)
+def take_off(edit: Transaction, places: list[str], erratum: Json | None = None) -> Json:
+    map = current_map(edit, erratum)
     places = [map.place(place) for place in places]
     label = f"take {places_label(places)} off the map"
     if len(set(places)) == len(map.hexes):
         raise refusal("a map needs at least one hex")
-    if erratum or "base" in draft.recipe:
-        return record(draft, [{"at": one_or_list(places), "delete": True}], erratum, label)
+    if erratum or "base" in edit.recipe:
+        return record(edit, [{"at": one_or_list(places), "delete": True}], erratum, label)
     hexsides = [side for place in places for side in map.layout.hexsides_of(place)]
     for layer in LAYERS:
-        examples.restate(draft, layer, dict.fromkeys(places if layer in HEX_LAYERS else hexsides, ()))
-    _move_anchors(draft, map, set(places))
-    _state(draft, map, [pixel_of(map, place) for place in places], "exclude", "include")
+        examples.restate(edit, layer, dict.fromkeys(places if layer in HEX_LAYERS else hexsides, ()))
+    _move_anchors(edit, map, set(places))
+    _state(edit, map, [pixel_of(map, place) for place in places], "exclude", "include")
     return {"label": label}
 
 
-def take_on(draft: Draft, pixels: list[Pixel], beyond: list[str], erratum: Json | None = None) -> Json:
+def take_on(edit: Transaction, pixels: list[Pixel], beyond: list[str], erratum: Json | None = None) -> Json:
     """Errata name no pixels: each new hex lies `beyond` a rim hexside, and copies the terrain on this side of it."""
-    map = current_map(draft, erratum)
-    if not erratum and "base" not in draft.recipe:
-        _state(draft, map, [[round(x), round(y), *sheet] for x, y, *sheet in pixels], "include", "exclude")
+    map = current_map(edit, erratum)
+    if not erratum and "base" not in edit.recipe:
+        _state(edit, map, [[round(x), round(y), *sheet] for x, y, *sheet in pixels], "include", "exclude")
         return {"label": f"take {counted(len(pixels), 'hex', 'hexes')} onto the map"}
     if map.numbering is None:
         raise refusal("this map has no numbering scheme to give a new hex its id; write the `create` change by hand")
@@ -52,11 +52,11 @@ def take_on(draft: Draft, pixels: list[Pixel], beyond: list[str], erratum: Json 
         hex_id, direction = map.layout.borders(map.place(side))[0]
         new_id = map.numbering.axial_to_id(step(map.layout.axial[hex_id], direction, map.orientation))
         changes.append({"create": {"id": new_id, "terrain": map.hexes[hex_id]["terrain"]}})
-    return record(draft, changes, erratum, f"add {counted(len(changes), 'hex', 'hexes')}")
+    return record(edit, changes, erratum, f"add {counted(len(changes), 'hex', 'hexes')}")
 
 
-def _state(draft: Draft, map: Map, pixels: list[Pixel], key: str, opposite: str) -> None:
-    playable, cells = draft.recipe.setdefault("playable", {}), Cells(map)
+def _state(edit: Transaction, map: Map, pixels: list[Pixel], key: str, opposite: str) -> None:
+    playable, cells = edit.recipe.setdefault("playable", {}), Cells(map)
     chosen = {cells.at(pixel) for pixel in pixels}
     others = as_list(playable.get(opposite))
     if (kept := [spot for spot in others if cells.at(spot) not in chosen]) != others:
@@ -65,10 +65,10 @@ def _state(draft: Draft, map: Map, pixels: list[Pixel], key: str, opposite: str)
     playable[key] = listed + [pixel for pixel in pixels if pixel not in listed]
 
 
-def _move_anchors(draft: Draft, map: Map, leaving: set[str]) -> None:
+def _move_anchors(edit: Transaction, map: Map, leaving: set[str]) -> None:
     """An anchor keeps its hex on the map, so it moves to the nearest hex that stays."""
     layout = map.layout
-    for sheet in [draft.recipe, *draft.recipe.get("sheets", {}).values()]:
+    for sheet in [edit.recipe, *edit.recipe.get("sheets", {}).values()]:
         anchors = sheet.get("anchors", {})
         for hex_id in leaving & anchors.keys():
             own = [other for other, r in map.hexes.items() if r.get("sheet") == map.hexes[hex_id].get("sheet")]

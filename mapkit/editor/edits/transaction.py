@@ -23,12 +23,12 @@ def places_label(places: list[str]) -> str:
     return places[0] if len(places) == 1 else counted(len(places), "place")
 
 
-class Draft:
+class Transaction:
     def __init__(self, snapshot: Snapshot, outcome: Outcome, read: Read) -> None:
         self.snapshot, self.read, self._outcome = snapshot, read, outcome
         self._data: dict[Path, Json] = {}
         self._written: Contents = {}
-        self.new_sheet: Path | None = None  # an errata file that this action starts
+        self.new_errata: Path | None = None  # an errata file that this action starts
 
     @property
     def recipe(self) -> Json:
@@ -63,7 +63,7 @@ class Draft:
         return self.shown.printed
 
     def corrected(self) -> Map:
-        """The map with the errata as they are in this draft, which the page may not have seen yet."""
+        """The map with the errata as they are in this edit, which the page may not have seen yet."""
         return apply_errata(self.printed, *self.snapshot.overlaid(self.contents()).errata()).map
 
     def contents(self) -> Contents:
@@ -78,3 +78,6 @@ class Draft:
             except MapkitError as error:
                 raise refusal(error.findings[0].message) from None
         return self._written | spliced
+
+
+Draft = Transaction
