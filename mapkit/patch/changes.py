@@ -14,9 +14,9 @@ from mapkit.model.vocabulary import FIELDS, NONE, SET_FIELDS, TABLES
 from mapkit.patch import operations, route_sync, structure
 from mapkit.patch.conflicts import Fact
 from mapkit.patch.context import Context
-from mapkit.patch.selectors import SELECTORS, select
+from mapkit.patch.parsing import OPERATIONS, SELECTORS, Change, NewHex, SetLines, parse_change
+from mapkit.patch.selectors import select
 
-_ON_PLACES = ("set", "add", "remove", "move", "swap", "delete")
 _CHECKS = ("was", "expect")
 _NEED_NO_SELECTOR = ("create", "replace", "define", "drop", "needs")
 
@@ -28,7 +28,7 @@ def shape_faults(document: Document, change: Json, path: KeyPath) -> Iterator[Fi
         return document.finding((*path, key) if key else path, "bad-change", message, key=bool(key))
 
     selectors = [key for key in SELECTORS if key in change]
-    on_places = [key for key in (*_ON_PLACES, *_CHECKS) if key in change]
+    on_places = [key for key in (*OPERATIONS, *_CHECKS) if key in change]
     if not on_places and not any(key in change for key in (("replace",) if selectors else _NEED_NO_SELECTOR)):
         yield wrong(None, "the change does nothing; add set, add, remove or another operation, or was to assert")
     elif on_places and not selectors and "create" not in change:
@@ -41,7 +41,7 @@ def shape_faults(document: Document, change: Json, path: KeyPath) -> Iterator[Fi
         yield wrong("except", "except needs a selector to take places out of, such as where")
     if "following" in change and not {"path", "along"} & change.keys():
         yield wrong("following", "following needs path or along")
-    if "delete" in change and len({*_ON_PLACES, "replace", "create"} & change.keys()) > 1:
+    if "delete" in change and len({*OPERATIONS, "replace", "create"} & change.keys()) > 1:
         yield wrong("delete", "what is deleted cannot also be changed; use two changes")
     if len(stops := as_list(change.get("path"))) == 1 and ".." not in stops[0]:
         yield wrong("path", "a path needs two hexes or more")
@@ -54,56 +54,61 @@ def shape_faults(document: Document, change: Json, path: KeyPath) -> Iterator[Fi
             yield wrong("remove", f"{both[0]} is both added and removed; keep one")
 
 
-def apply_change(context: Context, change: Json, path: KeyPath) -> tuple[list[Effect], dict[Fact, Any]]:
+def apply_change(context: Context, data: Json, path: KeyPath) -> tuple[list[Effect], dict[Fact, Any]]:
     """Returns the change's effects, and what it stated that was so already. Faults go to the context."""
-    workspace = context.workspace
-    if faults := list(shape_faults(context.document, change, path)):
+    if faults := list(shape_faults(context.document, data, path)):
         context.findings += faults
         return [], {}
-    known = len(context.findings)
-    context.translate(change.get("needs"), (*path, "needs"))
-    structure.define(context, change.get("define", {}), (*path, "define"))
-    has_selector = any(key in change for key in SELECTORS)
-    places = select(context, change, path) if has_selector else []
-    if "create" in change:
-        places = structure.create_hex(context, change["create"], (*path, "create"))
-    is_new_link = "link" in change and places and places[0] not in workspace.data["links"]
+    workspace, change, known = context.workspace, parse_change(data, path), len(context.findings)
+    operations.resolve_names(context, change.needs)
+    structure.apply_definitions(context, change.define)
+    if isinstance(change.target, NewHex):
+        places = structure.create_hex(context, change.target)
+    else:
+        places = select(context, change.target) if change.target else []
+    is_new_link = change.is_link and places and places[0] not in workspace.data["links"]
     if is_new_link:
         workspace.put("link", places[0], {})
-    is_assertion = not any(key in change for key in (*_ON_PLACES, "replace"))
-    if "was" in change:
-        operations.check_guard(context, places, change["was"], (*path, "was"), is_assertion)
-    _operate(context, change, places, path, everywhere=not has_selector and "create" not in change)
-    if is_new_link and not {"set", "add"} & change.keys():
+    if change.was:
+        operations.check_guard(context, places, change.was, change.is_assertion)
+    _operate(context, change, places)
+    if is_new_link and not change.keeps_new_link:
         workspace.put("link", places[0], None)
-    structure.drop(context, change.get("drop", {}), (*path, "drop"))
+    structure.drop(context, change.drop)
     operations.drop_stale_faces(workspace)
     effects, already = workspace.commit()
     if context.has_failed_since(known):
         only = places[0] if len(places) == 1 else None
         context.findings[known:] = [replace(found, at=found.at or only) for found in context.findings[known:]]
-    elif not is_assertion:
+    elif not change.is_assertion:
         _report_already(context, already, path)
     return effects, already
 
 
-def _operate(context: Context, change: Json, places: list[str], path: KeyPath, everywhere: bool) -> None:
-    workspace, stated = context.workspace, change.get("set", {})
-    renames = operations.read_renames(context, change.get("replace", {}), (*path, "replace"))
-    _replace(context, places, renames, (*path, "replace"), everywhere)
-    operations.set_fields(context, places, stated, (*path, "set"))
-    removed = operations.change_members(context, places, change.get("remove", {}), (*path, "remove"), False)
-    added = operations.change_members(context, places, change.get("add", {}), (*path, "add"), True)
-    operations.set_faces(context, places, stated.get("faces", {}), (*path, "set", "faces"))
-    if "move" in change:
-        operations.move(context, places, change["move"], (*path, "move"))
-    if "swap" in change:
-        operations.swap(context, places, change["swap"], (*path, "swap"))
-        workspace.needs_full_check |= "regions" in as_list(change["swap"])
-    if "delete" in change:
+def _operate(context: Context, change: Change, places: list[str]) -> None:
+    workspace, path = context.workspace, change.path
+    renames = operations.resolve_renames(context, change.replace, (*path, "replace"))
+    _replace(context, places, renames, (*path, "replace"), everywhere=change.target is None)
+    settled: set[str] = set()
+    for assignment in change.set:
+        if isinstance(assignment, SetLines):
+            operations.set_lines(context, places, assignment)
+            settled = set(places)
+        else:
+            operations.set_value(context, places, assignment)
+    removed = operations.change_members(context, places, change.remove, present=False).get("routes", [])
+    added = operations.change_members(context, places, change.add, present=True).get("routes", [])
+    operations.set_faces(context, places, change.faces, (*path, "set", "faces"))
+    if change.move:
+        operations.move(context, places, change.move, (*path, "move"))
+    if change.swap:
+        operations.swap(context, places, change.swap, (*path, "swap"))
+    if change.delete:
         structure.delete(context, places, (*path, "delete"))
-    if change.get("in_step", True) and not everywhere:
-        _keep_in_step(context, change, places, renames.get("routes", {}), removed, added)
+    if change.in_step and change.target:
+        retyped = {removed[0]: added[0]} if len(removed) == len(added) == 1 else {}
+        route_sync.follow_lines(workspace, settled)
+        route_sync.follow_routes(workspace, renames.get("routes", {}) | retyped, settled)
 
 
 def _replace(context: Context, places: list[str], renames: operations.Renames, path: KeyPath, everywhere: bool) -> None:
@@ -112,23 +117,12 @@ def _replace(context: Context, places: list[str], renames: operations.Renames, p
         if everywhere:
             chosen = [p for kind, table in TABLES.items() if field in FIELDS[kind] for p in workspace.data[table]]
         else:
-            chosen = operations.fitting(context, places, field, (*path, field))
+            chosen = operations.places_with_field(context, places, field, (*path, field))
         had = [place for place in chosen if operations.replace_names(workspace, place, field, names)]
         had_lines = everywhere and field == "routes" and route_sync.retype_lines(workspace, names)
         if not had and not had_lines and (chosen or everywhere):
             message = f"already so: no {'' if everywhere else 'selected '}place has {listing(names)}"
             context.report((*path, field), "already-so", message, "note")
-
-
-def _keep_in_step(
-    context: Context, change: Json, places: list[str], retyped: dict[str, str], removed: Json, added: Json
-) -> None:
-    old, new = as_list(removed.get("routes")), as_list(added.get("routes"))
-    if len(old) == len(new) == 1:
-        retyped = retyped | {old[0]: new[0]}
-    settled = set(places) if "lines" in change.get("set", {}) else set()
-    route_sync.follow_lines(context.workspace, settled)
-    route_sync.follow_routes(context.workspace, retyped, settled)
 
 
 def _report_already(context: Context, already: dict[Fact, Any], path: KeyPath) -> None:

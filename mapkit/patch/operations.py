@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 from mapkit.files.document import Json, KeyPath, as_list
 from mapkit.files.findings import counted, listing
-from mapkit.model.conditions import meets
+from mapkit.files.wording import names_text
+from mapkit.model.conditions import meets, parse_condition
 from mapkit.model.vocabulary import FIELDS, NAME_FIELDS, SET_FIELDS
 from mapkit.patch.context import Context
+from mapkit.patch.parsing import Line, Move, Names, SetLines, SetValue, Stated
 from mapkit.patch.workspace import Workspace
 
 Renames = dict[str, dict[str, str]]  # for each field, old names and new ones
 
 _MAX_GUARD_FAULTS = 20
+_MAX_NAMES_LISTED = 8
 _SLOPE_ENDS = {"lower": min, "higher": max}
 
 
@@ -28,7 +31,7 @@ def merged(old: Any, new: Any) -> Any:
     return kept | {key: merged(old.get(key), value) for key, value in new.items() if value is not None}
 
 
-def fitting(context: Context, places: list[str], field: str, path: KeyPath) -> list[str]:
+def places_with_field(context: Context, places: list[str], field: str, path: KeyPath) -> list[str]:
     """The places that can have a field. The others are reported."""
     kind_of = context.workspace.kind_of
     unfit = [place for place in places if field not in FIELDS[kind_of(place)] and not field.startswith("x-")]
@@ -44,49 +47,45 @@ def fitting(context: Context, places: list[str], field: str, path: KeyPath) -> l
     return [place for place in places if kind_of(place) == wanted]
 
 
-def check_guard(context: Context, places: list[str], stated: Json, path: KeyPath, is_assertion: bool) -> None:
-    workspace, known = context.workspace, len(context.findings)
-    guard = context.translate(stated, path)
+def resolve_names(context: Context, names: Names) -> dict[str, list[str]]:
+    """For each field, the map's own names."""
+    return {field: as_list(found) for field, found in context.translate(*names).items()}
+
+
+def check_guard(context: Context, places: list[str], stated: Stated[Json], is_assertion: bool) -> None:
+    workspace, map, known = context.workspace, context.workspace.map, len(context.findings)
+    wanted = context.translate(*stated)
     if context.has_failed_since(known):
         return
-    failed = [place for place in places if not meets(workspace.map, place, guard)]
+    guard = parse_condition(wanted)
+    failed = [place for place in places if not meets(map, place, guard)]
     for number, place in enumerate(failed[:_MAX_GUARD_FAULTS], 1):
-        key = next(key for key in guard if not meets(workspace.map, place, {key: guard[key]}))
-        actual = workspace.map.record(place).get(key)
+        key = next(key for key, test in guard.items() if not test.holds(map, place))
+        actual, expected = (names_text(values.get(key), _MAX_NAMES_LISTED) for values in (map.record(place), wanted))
         is_field = any(key in fields for fields in FIELDS.values())
-        found = f"has {key} {_shown(actual)}, not" if is_field else f"does not meet {key}:"
+        found = f"has {key} {actual}, not" if is_field else f"does not meet {key}:"
         rest = len(failed) - number if number == _MAX_GUARD_FAULTS else 0
-        message = f"{place} {found} {_shown(guard[key])}" + (f" (and {rest:,} more fail)" if rest else "")
+        message = f"{place} {found} {expected}" + (f" (and {rest:,} more fail)" if rest else "")
         fix = "if the image was misread, mend that in the recipe; else check the place, or skip the item"
-        context.report((*path, key), "failed-guard", f"{message}; {fix}", at=place)
-    for place in places if is_assertion and not failed else ():
-        for field in (*NAME_FIELDS, "name", "elevation"):
-            if guard.get(field) is not None and (field != "terrain" or len(as_list(guard[field])) == 1):
-                value = as_list(guard[field]) if field in SET_FIELDS else workspace.map.record(place).get(field)
-                workspace.state_all(place, field, value)
+        context.report((*stated.path, key), "failed-guard", f"{message}; {fix}", at=place)
+    if is_assertion and not failed:
+        for place, field in product(places, (*NAME_FIELDS, "name", "elevation")):
+            if field in SET_FIELDS:
+                workspace.state_all(place, field, as_list(wanted.get(field)))
+            elif len(as_list(wanted.get(field))) == 1:
+                workspace.state_all(place, field, map.record(place).get(field))
 
 
-def _shown(value: Any) -> str:
-    if all(isinstance(item, str) for item in as_list(value)):
-        return listing(as_list(value)) or "none"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def set_fields(context: Context, places: list[str], stated: Json, path: KeyPath) -> None:
-    workspace = context.workspace
-    for field, typed in stated.items():
-        where = (*path, field)
-        if field == "lines":
-            _set_lines(context, fitting(context, places, field, where), typed, where)
-        elif field != "faces":
-            value = context.translate({field: typed}, path)[field]
-            for place in fitting(context, places, field, where):
-                if field == "properties":
-                    workspace.write(place, field, merged(workspace.map.record(place).get(field), value))
-                    workspace.state_all(place, field, value)
-                else:
-                    assign(workspace, place, field, sorted(set(as_list(value))) if field in SET_FIELDS else value)
-            workspace.needs_full_check |= field == "regions"
+def set_value(context: Context, places: list[str], stated: SetValue) -> None:
+    workspace, field = context.workspace, stated.field
+    value = context.translate({field: stated.value}, stated.path[:-1])[field]
+    for place in places_with_field(context, places, field, stated.path):
+        if field == "properties":
+            workspace.write(place, field, merged(workspace.map.record(place).get(field), value))
+            workspace.state_all(place, field, value)
+        else:
+            assign(workspace, place, field, sorted(set(as_list(value))) if field in SET_FIELDS else value)
+    workspace.needs_full_check |= field == "regions"
 
 
 def assign(workspace: Workspace, place: str, field: str, value: Any) -> None:
@@ -101,12 +100,14 @@ def assign(workspace: Workspace, place: str, field: str, value: Any) -> None:
         workspace.state(place, field, workspace.map.record(place).get(field))
 
 
-def _set_lines(context: Context, hexes: list[str], stated: Any, path: KeyPath) -> None:
-    if isinstance(stated, dict):
-        by_route = {context.name("routes", name, (*path, name), key=True): found for name, found in stated.items()}
-        lines = [{"route": route, "points": points} for route, found in by_route.items() for points in found]
+def set_lines(context: Context, places: list[str], stated: SetLines) -> None:
+    path = stated.path
+    hexes = places_with_field(context, places, "lines", path)
+    if isinstance(stated.lines, dict):
+        by_route = {context.name("routes", name, (*path, name), key=True): v for name, v in stated.lines.items()}
+        lines = [Line(route=route, points=points) for route, found in by_route.items() for points in found]
     else:
-        by_route, lines = None, context.translate(stated, path)
+        by_route, lines = None, context.translate(stated.lines, path)
     lines = [line | {"points": [list(context.frame.point((x, y))) for x, y in line["points"]]} for line in lines]
     for hex_id in hexes:
         old = context.workspace.map.record(hex_id).get("lines", ())
@@ -114,18 +115,19 @@ def _set_lines(context: Context, hexes: list[str], stated: Any, path: KeyPath) -
         assign(context.workspace, hex_id, "lines", kept + lines)
 
 
-def set_faces(context: Context, places: list[str], stated: Json, path: KeyPath) -> None:
+def set_faces(context: Context, places: list[str], stated: Mapping[str, str | None], path: KeyPath) -> None:
     """Apart from the other fields, since it must follow an `add` of the barrier in the same change."""
     workspace = context.workspace
     for typed, toward in stated.items():
         where = (*path, typed)
         barrier = context.name("barriers", typed, where, key=True)
         named = None if toward is None or toward in _SLOPE_ENDS else context.reader.hex(toward, where)
-        for place in fitting(context, places, "faces", where):
+        for place in places_with_field(context, places, "faces", where):
             record = workspace.map.record(place)
             levels = {h: workspace.map.record(h).get("elevation", 0) for h in workspace.layout.hexes_of(place)}
-            is_slope = toward in _SLOPE_ENDS and len(set(levels.values())) == 2
-            facing = _SLOPE_ENDS[toward](levels, key=levels.__getitem__) if is_slope else named
+            facing = named
+            if toward in _SLOPE_ENDS and len(set(levels.values())) == 2:
+                facing = _SLOPE_ENDS[toward](levels, key=levels.__getitem__)
             if toward is not None and (facing not in levels or barrier not in record.get("barriers", ())):
                 message = f"{place} needs the barrier {barrier}, and {toward} must be exactly one of its hexes"
                 context.report(where, "bad-facing", message, at=place)
@@ -134,13 +136,12 @@ def set_faces(context: Context, places: list[str], stated: Json, path: KeyPath) 
                 workspace.state(place, "faces", facing, (barrier,))
 
 
-def change_members(context: Context, places: list[str], stated: Json, path: KeyPath, present: bool) -> Json:
+def change_members(context: Context, places: list[str], stated: Names, *, present: bool) -> dict[str, list[str]]:
     """Add or remove classes, regions or chains. Returns them under the map's names."""
-    members: Json = context.translate(stated, path)
-    for field in SET_FIELDS:
-        for place in fitting(context, places, field, (*path, field)) if field in members else ():
-            for name in as_list(members[field]):
-                set_member(context.workspace, place, field, name, present)
+    members = resolve_names(context, stated)
+    for field in sorted(members, key=SET_FIELDS.index):
+        for place, name in product(places_with_field(context, places, field, (*stated.path, field)), members[field]):
+            set_member(context.workspace, place, field, name, present)
     return members
 
 
@@ -154,14 +155,13 @@ def set_member(workspace: Workspace, place: str, field: str, name: str, present:
     workspace.state(place, field, present or None, (name,))
 
 
-def read_renames(context: Context, stated: Json, path: KeyPath) -> Renames:
+def resolve_renames(context: Context, stated: Mapping[str, Mapping[str, str]], path: KeyPath) -> Renames:
     return {
         field: {
             context.name(field, old, (*path, field, old), key=True): context.name(field, new, (*path, field, old))
-            for old, new in stated[field].items()
+            for old, new in names.items()
         }
-        for field in NAME_FIELDS
-        if field in stated
+        for field, names in stated.items()
     }
 
 
@@ -179,19 +179,22 @@ def replace_names(workspace: Workspace, place: str, field: str, renames: Mapping
     return bool(old)
 
 
-def move(context: Context, places: list[str], stated: Json, path: KeyPath) -> None:
-    workspace = context.workspace
-    target = context.reader.place(stated["to"], (*path, "to"))
+def move(context: Context, places: list[str], stated: Move, path: KeyPath) -> None:
+    workspace, target = context.workspace, context.reader.place(*stated.to)
     if target is None or not _has_count(context, places, 1, path):
         return
     source, record = places[0], workspace.map.record(places[0])
-    moved = context.translate({key: value for key, value in stated.items() if key in (*SET_FIELDS, "name")}, path)
-    moved = moved or {"name": True} | ({"features": record["features"]} if "features" in record else {})
-    if moved.pop("name", False) and "name" in record:
+    members = resolve_names(context, stated.members)
+    moves_all = stated.name is None and not members
+    if moves_all and "features" in record:
+        members = {"features": record["features"]}
+    if (moves_all or stated.name) and "name" in record:
         assign(workspace, source, "name", None)
         assign(workspace, target, "name", record["name"])
-    for field, names in moved.items():
-        for name in as_list(names) if len(fitting(context, [source, target], field, path)) == 2 else ():
+    for field, names in members.items():
+        if len(places_with_field(context, [source, target], field, path)) < 2:
+            continue
+        for name in names:
             set_member(workspace, source, field, name, False)
             set_member(workspace, target, field, name, True)
             if name in record.get("properties", {}):  # a feature's own values are kept under its name
@@ -200,9 +203,12 @@ def move(context: Context, places: list[str], stated: Json, path: KeyPath) -> No
                     workspace.write(place, "properties", merged(now, {name: value}))
 
 
-def swap(context: Context, places: list[str], fields: Any, path: KeyPath) -> None:
-    for field in as_list(fields) if _has_count(context, places, 2, path) else ():
-        if len(fitting(context, places, field, path)) == 2:
+def swap(context: Context, places: list[str], fields: list[str], path: KeyPath) -> None:
+    context.workspace.needs_full_check |= "regions" in fields
+    if not _has_count(context, places, 2, path):
+        return
+    for field in fields:
+        if len(places_with_field(context, places, field, path)) == 2:
             values = [context.workspace.map.record(place).get(field) for place in places]
             for place, value in zip(places, reversed(values), strict=True):
                 assign(context.workspace, place, field, value)

@@ -14,22 +14,22 @@ from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, TABLES
 from mapkit.patch.compass import heading_of
 from mapkit.patch.context import Context
 from mapkit.patch.operations import assign, merged, set_member
+from mapkit.patch.parsing import Definition, Entries, Names, NewHex, North, Part, parse_definitions
 from mapkit.patch.workspace import Workspace
 
-_NAMED_PARTS = ("regions", "chains", "spaces")
 
-
-def create_hex(context: Context, stated: Json, path: KeyPath) -> list[str]:
-    workspace, layout, hex_id = context.workspace, context.workspace.layout, stated["id"]
-    terrain = context.name("terrain", stated["terrain"], (*path, "terrain"))
-    axial = _new_axial(context, stated, path)
+def create_hex(context: Context, new: NewHex) -> list[str]:
+    workspace, layout, hex_id = context.workspace, context.workspace.layout, new.id
+    terrain = context.name("terrain", *new.terrain)
+    axial = new.axial or _new_axial(context, new)
     if axial is None:
         return []
     if layout.axial.get(hex_id) == axial:
         assign(workspace, hex_id, "terrain", terrain)
     elif hex_id in layout.axial or axial in layout.ids or hex_id in workspace.data.get("spaces", ()):
         cause = f"the hex there is {layout.ids[axial]}" if axial in layout.ids else "the map has that id elsewhere"
-        context.report(path, "hex-exists", f"cannot create {hex_id}: {cause}; check the id and the place", at=hex_id)
+        message = f"cannot create {hex_id}: {cause}; check the id and the place"
+        context.report(new.path, "hex-exists", message, at=hex_id)
         return []
     else:
         beside = [(layout.ids.get(step(axial, side, layout.orientation)), opposite(side)) for side in range(6)]
@@ -42,21 +42,19 @@ def create_hex(context: Context, stated: Json, path: KeyPath) -> list[str]:
     return [hex_id]
 
 
-def _new_axial(context: Context, stated: Json, path: KeyPath) -> Axial | None:
+def _new_axial(context: Context, new: NewHex) -> Axial | None:
     layout, numbering = context.workspace.layout, context.workspace.map.numbering
-    if "axial" in stated:
-        return stated["axial"][0], stated["axial"][1]
-    if "beyond" not in stated:
-        if numbering and (axial := numbering.id_to_axial(stated["id"])):
+    if new.beyond is None:
+        if numbering and (axial := numbering.id_to_axial(new.id)):
             return axial
-        message = f"the map's numbering does not say where {stated['id']} lies; add beyond, as in beyond: 0101/N"
-        context.report(path, "bad-change", message, at=stated["id"])
-    elif place := context.reader.place(stated["beyond"], (*path, "beyond")):
+        message = f"the map's numbering does not say where {new.id} lies; add beyond, as in beyond: 0101/N"
+        context.report(new.path, "bad-change", message, at=new.id)
+    elif place := context.reader.place(*new.beyond):
         borders = layout.borders(place) if is_hexside(place) else []
-        if len(borders) == 1 or stated["id"] in dict(borders):
-            hex_id, side = next(border for border in borders if border[0] != stated["id"] or len(borders) == 1)
+        if len(borders) == 1 or new.id in dict(borders):
+            hex_id, side = next(border for border in borders if border[0] != new.id or len(borders) == 1)
             return step(layout.axial[hex_id], side, layout.orientation)
-        context.report((*path, "beyond"), "wrong-place", f"{place} is not a hexside on the map's rim", at=place)
+        context.report(new.beyond.path, "wrong-place", f"{place} is not a hexside on the map's rim", at=place)
     return None
 
 
@@ -107,41 +105,38 @@ def _unlink(workspace: Workspace, end: str) -> None:
         workspace.put("link", link, None)
 
 
-def define(context: Context, stated: Json, path: KeyPath) -> None:
-    """Merge definitions into the map. Rules come last, as they may speak of the rest."""
+def define(context: Context, data: Json, path: KeyPath) -> None:
+    """Merge into the map the definitions that a file makes outside its changes."""
+    apply_definitions(context, parse_definitions(data, path))
+
+
+def apply_definitions(context: Context, definitions: list[Definition]) -> None:
     workspace = context.workspace
-    for part, value in sorted(stated.items(), key=lambda entry: entry[0] in ("rules", "notes")):
-        where = (*path, part)
-        if part == "legend":
-            for layer, classes in value.items():
-                if layer in LAYERS:
-                    _define_named(context, ("legend", layer), classes, (*where, layer))
-                else:
-                    workspace.define(("legend", layer), classes)
-        elif part in _NAMED_PARTS:
-            _define_named(context, (part,), value, where)
-            workspace.needs_full_check |= part == "spaces" or any("group" in entry for entry in value.values())
-        elif part in ("rules", "notes"):
-            for name, entry in (context.translate_rules(value, where) if part == "rules" else value).items():
-                _define_part(workspace, (part, name), entry)
-        elif part == "north":
-            _define_part(workspace, ("grid", "north"), _heading(context, value, where))
-        elif part in ("words", "silence"):
-            added = _with_exact_places(context, value) if part == "silence" else value
-            workspace.define((part,), _joined(workspace.defined((part,)), added) or None)
-        elif part == "control_points":
-            points = {context.reader.hex(text, (*where, text), key=True): point for text, point in value.items()}
-            _merge_part(workspace, (part,), {hex_id: point for hex_id, point in points.items() if hex_id})
-        elif part == "properties":
-            _merge_part(workspace, (part,), value)
-        else:
-            _define_part(workspace, (part,), value)
-
-
-def _define_named(context: Context, home: tuple[str, ...], entries: Json, path: KeyPath) -> None:
-    for typed, entry in entries.items():
-        name = context.spelled(typed, context.workspace.defined(home) or {}, (*path, typed), key=True)
-        _merge_part(context.workspace, (*home, name), entry)
+    for definition in definitions:
+        match definition:
+            case Entries(home, entries, path):
+                for typed, entry in entries.items():
+                    name = context.spelled(typed, workspace.defined(home) or {}, (*path, typed), key=True)
+                    _merge_part(workspace, (*home, name), entry)
+                has_groups = home[0] != "legend" and any("group" in entry for entry in entries.values())
+                workspace.needs_full_check |= has_groups or home == ("spaces",)
+            case North():
+                _define_part(workspace, ("grid", "north"), _heading(context, definition))
+            case Part(("rules" | "notes" as part,), value, path):
+                for name, entry in (context.translate_rules(value, path) if part == "rules" else value).items():
+                    _define_part(workspace, (part, name), entry)
+            case Part(("words" | "silence" as part,), value):
+                added = _with_exact_places(context, value) if part == "silence" else value
+                workspace.define((part,), _joined(workspace.defined((part,)), added) or None)
+            case Part(("control_points",) as home, value, path):
+                points = {context.reader.hex(text, (*path, text), key=True): point for text, point in value.items()}
+                _merge_part(workspace, home, {hex_id: point for hex_id, point in points.items() if hex_id})
+            case Part(("properties",) as home, value):
+                _merge_part(workspace, home, value)
+            case Part(("legend", _) as home, value):
+                workspace.define(home, value)
+            case Part(home, value):
+                _define_part(workspace, home, value)
 
 
 def _merge_part(workspace: Workspace, path: tuple[str, ...], value: Json) -> None:
@@ -181,21 +176,21 @@ def _with_exact_places(context: Context, silence: list[Json]) -> list[Json]:
     ]
 
 
-def _heading(context: Context, stated: float | Json, path: KeyPath) -> float | None:
-    if not isinstance(stated, dict):
-        return context.frame.heading(stated)
+def _heading(context: Context, north: North) -> float | None:
+    if not isinstance(north.heading, list):
+        return context.frame.heading(north.heading)
     layout = context.workspace.layout
-    start, end = (context.reader.hex(stated[key], (*path, key)) for key in ("from", "to"))
+    start, end = (context.reader.hex(*stated) for stated in north.heading)
     if start is None or end is None:
         return None
     if start == end:
-        context.report(path, "bad-change", "north needs two different hexes", at=start)
+        context.report(north.path, "bad-change", "north needs two different hexes", at=start)
     (x, y), (to_x, to_y) = (axial_to_point(layout.axial[hex_id], layout.orientation) for hex_id in (start, end))
     return heading_of((to_x - x, to_y - y))
 
 
-def drop(context: Context, stated: Json, path: KeyPath) -> None:
-    workspace = context.workspace
+def drop(context: Context, names: Names) -> None:
+    workspace, (stated, path) = context.workspace, names
     for part in stated.get("parts", ()):
         workspace.define(("grid", part) if part == "north" else (part,), None)
     for part in (*NAME_FIELDS, "spaces", "rules", "notes"):
@@ -223,6 +218,7 @@ def _take_out_of_places(context: Context, field: str, name: str, path: KeyPath) 
         return
     for place in users:
         set_member(workspace, place, field, name, False)
-    for hex_id, record in list(workspace.map.hexes.items()) if field == "routes" else ():
-        if any(line["route"] == name for line in record.get("lines", ())):
-            workspace.write(hex_id, "lines", [line for line in record["lines"] if line["route"] != name])
+    if field == "routes":
+        for hex_id, record in list(workspace.map.hexes.items()):
+            if any(line["route"] == name for line in record.get("lines", ())):
+                workspace.write(hex_id, "lines", [line for line in record["lines"] if line["route"] != name])
