@@ -61,7 +61,7 @@ def check_guard(context: Context, places: list[str], stated: Stated[Json], is_as
     failed = [place for place in places if not meets(map, place, guard)]
     for number, place in enumerate(failed[:_MAX_GUARD_FAULTS], 1):
         key = next(key for key, test in guard.items() if not test.holds(map, place))
-        actual, expected = (names_text(values.get(key), _MAX_NAMES_LISTED) for values in (map.record(place), wanted))
+        actual, expected = (names_text(values.get(key), _MAX_NAMES_LISTED) for values in (map.stored(place), wanted))
         is_field = any(key in fields for fields in FIELDS.values())
         found = f"has {key} {actual}, not" if is_field else f"does not meet {key}:"
         rest = len(failed) - number if number == _MAX_GUARD_FAULTS else 0
@@ -73,7 +73,7 @@ def check_guard(context: Context, places: list[str], stated: Stated[Json], is_as
             if field in SET_FIELDS:
                 workspace.state_all(place, field, as_list(wanted.get(field)))
             elif len(as_list(wanted.get(field))) == 1:
-                workspace.state_all(place, field, map.record(place).get(field))
+                workspace.state_all(place, field, map.stored(place).get(field))
 
 
 def set_value(context: Context, places: list[str], stated: SetValue) -> None:
@@ -81,7 +81,7 @@ def set_value(context: Context, places: list[str], stated: SetValue) -> None:
     value = context.translate({field: stated.value}, stated.path[:-1])[field]
     for place in places_with_field(context, places, field, stated.path):
         if field == "properties":
-            workspace.write(place, field, merged(workspace.map.record(place).get(field), value))
+            workspace.write(place, field, merged(workspace.map.stored(place).get(field), value))
             workspace.state_all(place, field, value)
         else:
             assign(workspace, place, field, sorted(set(as_list(value))) if field in SET_FIELDS else value)
@@ -89,7 +89,7 @@ def set_value(context: Context, places: list[str], stated: SetValue) -> None:
 
 
 def assign(workspace: Workspace, place: str, field: str, value: Any) -> None:
-    before = workspace.map.record(place).get(field)
+    before = workspace.map.stored(place).get(field)
     workspace.write(place, field, value)
     if field in SET_FIELDS:
         for name in (*as_list(before), *as_list(value)):
@@ -97,7 +97,7 @@ def assign(workspace: Workspace, place: str, field: str, value: Any) -> None:
     elif isinstance(value, dict):
         workspace.state_all(place, field, value)
     else:
-        workspace.state(place, field, workspace.map.record(place).get(field))
+        workspace.state(place, field, workspace.map.stored(place).get(field))
 
 
 def set_lines(context: Context, places: list[str], stated: SetLines) -> None:
@@ -110,7 +110,7 @@ def set_lines(context: Context, places: list[str], stated: SetLines) -> None:
         by_route, lines = None, context.translate(stated.lines, path)
     lines = [line | {"points": [list(context.frame.point((x, y))) for x, y in line["points"]]} for line in lines]
     for hex_id in hexes:
-        old = context.workspace.map.record(hex_id).get("lines", ())
+        old = context.workspace.map.stored(hex_id).get("lines", ())
         kept = [line for line in old if by_route is not None and line["route"] not in by_route]
         assign(context.workspace, hex_id, "lines", kept + lines)
 
@@ -123,8 +123,8 @@ def set_faces(context: Context, places: list[str], stated: Mapping[str, str | No
         barrier = context.name("barriers", typed, where, key=True)
         named = None if toward is None or toward in _SLOPE_ENDS else context.reader.hex(toward, where)
         for place in places_with_field(context, places, "faces", where):
-            record = workspace.map.record(place)
-            levels = {h: workspace.map.record(h).get("elevation", 0) for h in workspace.layout.hexes_of(place)}
+            record = workspace.map.stored(place)
+            levels = {h: workspace.map.stored(h).get("elevation", 0) for h in workspace.layout.hexes_of(place)}
             facing = named
             if toward in _SLOPE_ENDS and len(set(levels.values())) == 2:
                 facing = _SLOPE_ENDS[toward](levels, key=levels.__getitem__)
@@ -148,7 +148,7 @@ def change_members(context: Context, places: list[str], stated: Names, *, presen
 def set_member(workspace: Workspace, place: str, field: str, name: str, present: bool) -> None:
     regions = workspace.map.regions
     if present and field == "regions" and (group := regions.get(name, {}).get("group")):
-        for other in workspace.map.record(place).get(field, ()):
+        for other in workspace.map.stored(place).get(field, ()):
             if regions.get(other, {}).get("group") == group:
                 workspace.include(place, field, other, False)
     workspace.include(place, field, name, present)
@@ -167,7 +167,7 @@ def resolve_renames(context: Context, stated: Mapping[str, Mapping[str, str]], p
 
 def replace_names(workspace: Workspace, place: str, field: str, renames: Mapping[str, str]) -> bool:
     """Whether the place had any of the old names. All are replaced at once, so two can change places."""
-    record = workspace.map.record(place)
+    record = workspace.map.stored(place)
     old = [name for name in as_list(record.get(field)) if name in renames]
     if old and field == "terrain":
         assign(workspace, place, field, renames[old[0]])
@@ -183,7 +183,7 @@ def move(context: Context, places: list[str], stated: Move, path: KeyPath) -> No
     workspace, target = context.workspace, context.reader.place(*stated.to)
     if target is None or not _has_count(context, places, 1, path):
         return
-    source, record = places[0], workspace.map.record(places[0])
+    source, record = places[0], workspace.map.stored(places[0])
     members = resolve_names(context, stated.members)
     moves_all = stated.name is None and not members
     if moves_all and "features" in record:
@@ -199,7 +199,7 @@ def move(context: Context, places: list[str], stated: Move, path: KeyPath) -> No
             set_member(workspace, target, field, name, True)
             if name in record.get("properties", {}):  # a feature's own values are kept under its name
                 for place, value in ((source, None), (target, record["properties"][name])):
-                    now = workspace.map.record(place).get("properties")
+                    now = workspace.map.stored(place).get("properties")
                     workspace.write(place, "properties", merged(now, {name: value}))
 
 
@@ -209,7 +209,7 @@ def swap(context: Context, places: list[str], fields: list[str], path: KeyPath) 
         return
     for field in fields:
         if len(places_with_field(context, places, field, path)) == 2:
-            values = [context.workspace.map.record(place).get(field) for place in places]
+            values = [context.workspace.map.stored(place).get(field) for place in places]
             for place, value in zip(places, reversed(values), strict=True):
                 assign(context.workspace, place, field, value)
 

@@ -148,13 +148,7 @@ def parse_change(data: Json, path: KeyPath) -> Change:
         target=_new_hex(data["create"], (*path, "create")) if "create" in data else _selection(data, path),
         was=_optional(data, "was", path),
         replace={field: data["replace"][field] for field in NAME_FIELDS if field in data.get("replace", ())},
-        set=[
-            SetLines(value, (*path, "set", field))
-            if field == "lines"
-            else SetValue(field, value, (*path, "set", field))
-            for field, value in fields.items()
-            if field != "faces"
-        ],
+        set=[_assignment(field, value, (*path, "set", field)) for field, value in fields.items() if field != "faces"],
         remove=_names(data, "remove", path),
         add=_names(data, "add", path),
         faces=fields.get("faces", {}),
@@ -206,6 +200,10 @@ def _selector(data: Json, key: Any, path: KeyPath) -> Listed | Flood:
 def _new_hex(data: Json, path: KeyPath) -> NewHex:
     axial = (data["axial"][0], data["axial"][1]) if "axial" in data else None
     return NewHex(data["id"], _stated(data, "terrain", path), axial, _optional(data, "beyond", path), path)
+
+
+def _assignment(field: str, value: Any, path: KeyPath) -> SetValue | SetLines:
+    return SetLines(value, path) if field == "lines" else SetValue(field, value, path)
 
 
 def _move(data: Json, path: KeyPath) -> Move:

@@ -22,13 +22,13 @@ def describe_place(map: Map, place: str) -> Json:
     at = link if link in map.data.get("links", ()) else place if place in map.data.get("spaces", ()) else None
     found: Json
     if at is not None:
-        found = {"at": at, "kind": "link" if link else "space", **(map.record(at) if link else map.data["spaces"][at])}
+        found = {"at": at, "kind": "link" if link else "space", **(map.stored(at) if link else map.data["spaces"][at])}
     elif is_hexside(at := map.place(place)):
         hexes = {hex_id: _summary(map, hex_id) for hex_id in map.layout.hexes_of(at)}
-        found = {"at": at, "kind": "hexside", **map.record(at), "hexes": hexes}
+        found = {"at": at, "kind": "hexside", **map.stored(at), "hexes": hexes}
     else:
         sides = {name: _side(map, at, side) for side, name in enumerate(map.layout.directions)}
-        found = {"at": at, "kind": "hex", **map.record(at), "neighbours": sides}
+        found = {"at": at, "kind": "hex", **map.stored(at), "neighbours": sides}
     if links := {name: record for name, record in map.data.get("links", {}).items() if at in name.split("/")}:
         found["links"] = links
     found["errata"] = _history(map, at)
@@ -37,12 +37,12 @@ def describe_place(map: Map, place: str) -> Json:
 
 
 def _summary(map: Map, hex_id: str) -> Json:
-    return {key: value for key, value in map.record(hex_id).items() if key in ("terrain", "features", "name")}
+    return {key: value for key, value in map.stored(hex_id).items() if key in ("terrain", "features", "name")}
 
 
 def _side(map: Map, hex_id: str, side: int) -> Json:
     other, hexside = map.layout.neighbour(hex_id, side), map.layout.hexside(hex_id, side)
-    return {"id": other, **(_summary(map, other) if other else {}), "hexside": {"id": hexside, **map.record(hexside)}}
+    return {"id": other, **(_summary(map, other) if other else {}), "hexside": {"id": hexside, **map.stored(hexside)}}
 
 
 def _history(map: Map, at: str) -> list[Json]:

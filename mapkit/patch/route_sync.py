@@ -54,8 +54,8 @@ def retype_lines(workspace: Workspace, retyped: Mapping[str, str]) -> bool:
 
 
 def _redraw(workspace: Workspace, hex_id: str, changed: dict[str, set[int]], retyped: Mapping[str, str]) -> None:
-    orientation, record = workspace.layout.orientation, workspace.map.record(hex_id)
-    routes = [workspace.map.record(hexside).get("routes", ()) for hexside in workspace.layout.hexsides_of(hex_id)]
+    orientation, record = workspace.layout.orientation, workspace.map.stored(hex_id)
+    routes = [workspace.map.stored(hexside).get("routes", ()) for hexside in workspace.layout.hexsides_of(hex_id)]
     wanted = {route: {side for side in range(6) if route in routes[side]} for route in sorted(changed)}
     courses = {route: list(found) for route, found in courses_by_route(record).items()}
     inherited: list[tuple[str, list[Course]]] = []
@@ -89,7 +89,7 @@ def _entry(workspace: Workspace, hex_id: str, side: int, route: str) -> Point:
     """Where a route comes into a hex: where the neighbour's line leaves, else the middle of the side."""
     orientation, other = workspace.layout.orientation, workspace.layout.neighbour(hex_id, side)
     x, y = side_middle(side, orientation)
-    theirs = courses_by_route(workspace.map.record(other)).get(route, ()) if other else ()
+    theirs = courses_by_route(workspace.map.stored(other)).get(route, ()) if other else ()
     if end := ends_on_sides(theirs, orientation).get(opposite(side)):
         x, y = end[0] + 2 * x, end[1] + 2 * y
     return round(x, 3) + 0, round(y, 3) + 0

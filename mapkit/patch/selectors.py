@@ -9,7 +9,7 @@ from itertools import pairwise
 from mapkit.files.document import KeyPath, as_list, each
 from mapkit.files.findings import listing
 from mapkit.model.conditions import Condition, Names, Value, kinds_named, meets, parse_condition
-from mapkit.model.layout import is_hexside, pair_id
+from mapkit.model.layout import is_hexside, natural_order, pair_id
 from mapkit.model.map import Map
 from mapkit.model.map_checks import link_problem
 from mapkit.model.vocabulary import NAME_FIELDS, PlaceKind, known_spelling
@@ -60,9 +60,11 @@ def _candidates(map: Map, condition: Condition, kinds: set[PlaceKind]) -> list[s
     """The places that might meet a condition. A name that it asks for rules out most of a large map quickly."""
     tables = [table for other, table in (("hexside", map.hexes), ("hex", map.hexsides)) if kinds != {other}]
     for field in (*NAME_FIELDS, "name"):
-        test = condition.get(field)
-        if (isinstance(test, Names) and test.names) or (isinstance(test, Value) and test.value):
-            return sorted(place for table in tables for place in table if test.holds(map, place))
+        match condition.get(field):
+            case Names(_, names) if names:
+                return sorted({p for n in names for table in tables for p, r in table.items() if n in r.get(field, ())})
+            case Value(_, str(name)):
+                return sorted(place for table in tables for place, record in table.items() if record.get(field) == name)
     hexes = list(map.hexes) if kinds != {"hexside"} else []
     if "hexside" in kinds or (not kinds and condition.keys() & {"at", "rim"}):
         return hexes + sorted(map.layout.all_hexsides())
@@ -71,7 +73,7 @@ def _candidates(map: Map, condition: Condition, kinds: set[PlaceKind]) -> list[s
 
 def _check_expected(context: Context, places: list[str], stated: Places) -> None:
     expected = set(context.reader.places(*stated))
-    extra, absent = sorted(set(places) - expected), sorted(expected - set(places))
+    extra, absent = (sorted(found, key=natural_order) for found in (set(places) - expected, expected - set(places)))
     if extra or absent:
         parts = [f"{verb} {listing(found)}" for verb, found in (("also has", extra), ("lacks", absent)) if found]
         message = f"the selection {' and '.join(parts)}; check the map's reading there, or the list"
@@ -161,7 +163,7 @@ def _flood(context: Context, flood: Flood) -> list[str]:
     listed = names.pop("at", set())
 
     def stops(place: str) -> bool:
-        record = map.record(place)
+        record = map.stored(place)
         return place in listed or any(found.intersection(as_list(record.get(key))) for key, found in names.items())
 
     def steps(hex_id: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from mapkit.files.document import Json, KeyPath, as_list, each
 from mapkit.files.findings import did_you_mean, listing
 from mapkit.geometry.hexes import Axial, axial_to_point, opposite, step
-from mapkit.model.layout import is_hexside
+from mapkit.model.layout import is_hexside, natural_order
 from mapkit.model.places import PlaceError
 from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, TABLES
 from mapkit.patch.compass import heading_of
@@ -62,7 +62,7 @@ def _new_position(workspace: Workspace, beside: list[tuple[str, int]]) -> Json:
     """A centre for a new hex, carried on in a straight line from two hexes that have one."""
     for hex_id, side in beside:
         behind = workspace.layout.neighbour(hex_id, opposite(side))
-        near, far = workspace.map.record(hex_id), workspace.map.record(behind) if behind else {}
+        near, far = workspace.map.stored(hex_id), workspace.map.stored(behind) if behind else {}
         if "center" in near and "center" in far and near.get("sheet") == far.get("sheet"):
             center = [round(2 * a - b, 1) for a, b in zip(near["center"], far["center"], strict=True)]
             return {"center": center} | ({"sheet": near["sheet"]} if "sheet" in near else {})
@@ -85,7 +85,7 @@ def delete(context: Context, places: list[str], path: KeyPath) -> None:
             workspace.put("link", place, None)
             workspace.state(place, "link", None)
         elif is_hexside(place):
-            for field in list(workspace.map.record(place)):
+            for field in list(workspace.map.stored(place)):
                 assign(workspace, place, field, None)
         elif len(layout.axial) == 1:
             context.report(path, "bad-change", "this would delete every hex; a map needs at least one", at=place)
@@ -213,6 +213,7 @@ def _take_out_of_places(context: Context, field: str, name: str, path: KeyPath) 
     tables = (workspace.data[table].items() for table in TABLES.values())
     users = [place for table in tables for place, record in table if name in as_list(record.get(field))]
     if field == "terrain" and users:
+        users.sort(key=natural_order)
         message = f"{name} is still the terrain of {listing(users)}; first use replace: {{terrain: {{{name}: ...}}}}"
         context.report(path, "bad-change", message, at=users[0])
         return

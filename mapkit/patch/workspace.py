@@ -51,11 +51,11 @@ class Workspace:
 
     def write(self, place: str, field: str, value: Any) -> None:
         """Set one field; None takes it away."""
-        record = {name: item for name, item in self.map.record(place).items() if name != field}
+        record = {name: item for name, item in self.map.stored(place).items() if name != field}
         self.put(self.kind_of(place), place, record if value is None else record | {field: value})
 
     def include(self, place: str, field: str, name: str, present: bool) -> None:
-        members = set(self.map.record(place).get(field, ()))
+        members = set(self.map.stored(place).get(field, ()))
         self.write(place, field, sorted(members | {name} if present else members - {name}))
 
     def define(self, path: tuple[str, ...], value: Any) -> None:
