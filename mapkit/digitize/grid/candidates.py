@@ -17,9 +17,9 @@ from mapkit.digitize.grid.template import PER_HEX, mean_cell
 from mapkit.digitize.grid.tracking import Tracker
 from mapkit.digitize.grid.warp import ring_sum, unit_axes
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
+from mapkit.digitize.patches import MAX_SIDE
 from mapkit.geometry.hexes import RADIUS, Orientation
 
-LONGEST_SIDE = 32_000  # OpenCV 4 cannot warp more
 _MIN_HEXES = 12
 _CORNER, _MIN_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this needs more hexes
 _MIN_LIKENESS = 0.4
@@ -45,7 +45,7 @@ class Attempt:
 
 def attempt(seed: Seed, pyramid: Pyramid, tone: Tone) -> Attempt | None:
     """The grid that grows from a seed, or None if it turns out to be no hex grid."""
-    shrink = max(1, seed.spacing / PER_HEX, max(pyramid.levels[1].shape) / LONGEST_SIDE)
+    shrink = max(1, seed.spacing / PER_HEX, max(pyramid.levels[1].shape) / MAX_SIDE)
     pixels, offset = pyramid.shrunk(shrink)
     orientation, frame = _upright(seed.axes / shrink)
     ink, origin = ink_picture(pixels, tone), (seed.center - offset) / shrink

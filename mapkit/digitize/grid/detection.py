@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from mapkit.digitize.grid.candidates import LONGEST_SIDE, Attempt, attempt
+from mapkit.digitize.grid.candidates import Attempt, attempt
 from mapkit.digitize.grid.ink import Tone, brightness, color_change
 from mapkit.digitize.grid.pyramid import Pyramid, as_array
 from mapkit.digitize.grid.seeds import Search, Seed, search
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
+from mapkit.digitize.patches import MAX_SIDE
 from mapkit.files.findings import DataError, data_error
 
 SMALLEST_SPACING = 16  # pixels from centre to centre
@@ -117,4 +118,4 @@ def _shows_hexes(pixels: Pixels, seed: Seed) -> bool:
 def _reduction(size: tuple[int, int], spacing: float) -> float:
     to_fit = min(math.sqrt(size[0] * size[1] / _AMPLE_PIXELS), spacing / _LEAN_SPACING)
     worth_resampling = round(to_fit, 2) if to_fit > 1.2 else 1
-    return max(int(spacing / _AMPLE_SPACING), worth_resampling, math.ceil(max(size) / LONGEST_SIDE))
+    return max(int(spacing / _AMPLE_SPACING), worth_resampling, math.ceil(max(size) / MAX_SIDE))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapkit.digitize.grid.ink import Plane, Signal, cut_patches, signed
+from mapkit.digitize.grid.ink import Plane, Signal, ink_patches
 from mapkit.digitize.grid.template import OFFSETS, PER_HEX, RADIUS, batches
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
 from mapkit.geometry import hexes
@@ -51,7 +51,7 @@ def gather(ink: Plane, pixels: Pixels, cells: Lattice, frames: Floats, usual: Si
     clutter, ruled = np.zeros((2, len(cells), 6))
     inside = np.zeros(len(cells))
     for some in batches(len(cells)):
-        patches = signed(cut_patches(ink, cells.centers[some], frames[some], RADIUS, PER_HEX))
+        patches = ink_patches(ink, cells.centers[some], frames[some], RADIUS, PER_HEX)
         patches = patches.reshape(len(patches), -1)
         along = _cuts(patches, strips)
         likeness[some] = np.einsum("nhij,hij->nh", along, lines) / np.sqrt(lines[0].size)

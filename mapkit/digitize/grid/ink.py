@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.digitize.lattice import Floats, Pixels
+from mapkit.digitize.patches import cut_patches
 
 Plane = NDArray[np.uint8]  # height x width
 Signal = NDArray[np.float32]
@@ -55,22 +56,12 @@ def bands(height: int, width: int) -> Iterator[tuple[int, int]]:
     return ((top, min(height, top + rows)) for top in range(0, height, rows))
 
 
-def cut_patches(picture: Plane, centers: Floats, frames: Floats, radius: int, per_hex: float) -> Plane:
-    """A square of `2 * radius + 1` pixels around each centre, straightened so that a hex is `per_hex` across."""
-    steps = np.broadcast_to(frames, (len(centers), 2, 2)) / per_hex
-    warps = np.concatenate([steps, (centers - radius * steps.sum(axis=1))[:, None]], axis=1).transpose(0, 2, 1).copy()
-    size = 2 * radius + 1
-    patches = np.empty((len(centers), size, size, *picture.shape[2:]), np.uint8)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    border = cv2.BORDER_CONSTANT if picture.ndim == 2 else cv2.BORDER_REPLICATE
-    for warp, patch in zip(warps, patches, strict=True):
-        cv2.warpAffine(picture, warp, (size, size), patch, flags, border, (NO_INK,))
-    return patches
-
-
-def signed(patches: Plane) -> Signal:
-    """Patches of an ink picture as `ridges` again."""
-    values = patches.astype(np.float32)
+def ink_patches(ink: Plane, centers: Floats, frames: Floats, radius: int, per_hex: float) -> Signal:
+    """`ridges` in a square of `2 * radius + 1` pixels around each centre, where a hex is `per_hex` across."""
+    size = 2 * radius + 1, 2 * radius + 1
+    values = cut_patches(ink, centers, frames / per_hex, size, border=cv2.BORDER_CONSTANT, fill=NO_INK).astype(
+        np.float32
+    )
     values -= NO_INK
     values /= _GAIN
     return values

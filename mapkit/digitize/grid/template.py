@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from mapkit.digitize.grid.cell_average import CELL, cell_offsets
-from mapkit.digitize.grid.ink import Plane, Signal, cut_patches, signed
+from mapkit.digitize.grid.ink import Plane, Signal, ink_patches
 from mapkit.digitize.grid.seeds import summit
 from mapkit.digitize.lattice import Floats
 
@@ -30,7 +30,7 @@ def batches(count: int, size: int = _BATCH) -> Iterator[slice]:
 
 def mean_cell(ink: Plane, centers: Floats, frames: Floats) -> Signal:
     some = slice(None, None, len(centers) // _MAX_EXAMPLES + 1)
-    mean: Signal = signed(cut_patches(ink, centers[some], frames[some], RADIUS, PER_HEX)).mean(axis=0)
+    mean: Signal = ink_patches(ink, centers[some], frames[some], RADIUS, PER_HEX).mean(axis=0)
     return mean
 
 
@@ -96,7 +96,7 @@ class Stencil:
         """The best centre near each of `centers`, and its correlation."""
         found, scores = centers.copy(), np.zeros(len(centers))
         for some in batches(len(centers)):
-            patches = signed(cut_patches(ink, centers[some], frames[some], RADIUS + self.reach, PER_HEX))
+            patches = ink_patches(ink, centers[some], frames[some], RADIUS + self.reach, PER_HEX)
             offsets, scores[some] = self.locate(patches)
             found[some] += np.einsum("ni,nij->nj", offsets, frames[some])
         return found, scores
@@ -107,8 +107,8 @@ class Stencil:
         spectrum = np.fft.rfft2(pattern / (np.linalg.norm(pattern) + 1e-6)).conj()
         places, scores = np.zeros(len(centers), np.intp), np.zeros(len(centers))
         for some in batches(len(centers)):
-            sheets = cut_patches(ink, centers[some], axes @ frames[some], 3 * CELL // 2, CELL)[:, :-1, :-1]
-            cells = signed(sheets).reshape(-1, 3, CELL, 3, CELL).mean(axis=1).mean(axis=2)
+            nines = ink_patches(ink, centers[some], axes @ frames[some], 3 * CELL // 2, CELL)[:, :-1, :-1]
+            cells = np.ascontiguousarray(nines).reshape(-1, 3, CELL, 3, CELL).mean(axis=1).mean(axis=2)
             cells = np.roll(cells, (CELL // 2, CELL // 2), axis=(1, 2))
             matches = np.fft.irfft2(np.fft.rfft2(cells) * spectrum).reshape(len(cells), -1)
             places[some] = matches.argmax(axis=1)

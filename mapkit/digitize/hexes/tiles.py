@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
+from mapkit.digitize.patches import cut_patches
 from mapkit.geometry.hexes import Orientation, side_middle
 
 Singles = NDArray[np.float32]
@@ -44,17 +45,13 @@ def cut_tiles(pixels: Pixels, lattice: Lattice, hexes: Indices, gains: Floats) -
     margins = np.abs(frames).sum(axis=1) * SIZE / PITCH / 2 + 2
     lows = np.clip(centers - margins, 0, extent - 1).astype(int)
     highs = np.clip(centers + margins, 1, extent).astype(int)
-    steps = frames.transpose(0, 2, 1) / PITCH
-    warps = np.dstack([steps, centers - lows - steps.sum(axis=2) * (SIZE - 1) / 2])
     # Softening before reducing keeps a halftone screen from aliasing.
     sigma = SOFTENING * math.sqrt(max((lattice.spacing / PITCH) ** 2 - 1, 1e-6))
     kernel = (2 * round(2 * sigma) + 1,) * 2
     tiles = np.empty((len(hexes), SIZE, SIZE, 3), dtype=np.uint8)
-    for tile, low, high, warp, gain in zip(tiles, lows, highs, warps, gains[hexes], strict=True):
+    for tile, low, high, center, frame, gain in zip(tiles, lows, highs, centers, frames, gains[hexes], strict=True):
         crop = cv2.GaussianBlur(pixels[low[1] : high[1], low[0] : high[0]].copy(), kernel, sigma)
-        upright = cv2.warpAffine(
-            crop, warp, (SIZE, SIZE), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REFLECT
-        )
+        [upright] = cut_patches(crop, center[None] - low, frame / PITCH, (SIZE, SIZE), border=cv2.BORDER_REFLECT)
         tile[:] = cv2.transform(upright, np.diag(gain))
     seen = np.ones(tiles.shape[:3], dtype=bool)
     for index in np.flatnonzero(((centers < margins) | (centers + margins > extent)).any(axis=1)):

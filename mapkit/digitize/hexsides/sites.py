@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mapkit.digitize.hexsides.cross_sections import BLURRED, CENTRE, CHANNEL_WEIGHTS, FLANKS, SWING, Singles, colors_of
 from mapkit.digitize.lattice import Floats, Lattice, Pixels
+from mapkit.digitize.patches import MAX_SIDE
 
 SiteIds = NDArray[np.int32]
 
@@ -20,7 +21,6 @@ PIXELS_PER_HEX = 64  # from one centre to the next, in the picture that is measu
 STRIDES = ((2, 1_000_000), (3, 6_000_000), (4, math.inf))
 LANE = 2  # pixels: the unit in which paths are laid out and measured
 LANES_PER_HEX = PIXELS_PER_HEX // LANE
-WIDEST = 32_000  # pixels that OpenCV can resample
 MARGIN = 0.8  # hexes kept round the outermost centres
 HEADINGS = 16
 BLURS = (0.6, 1.4, 3.0)  # pixels
@@ -164,7 +164,7 @@ class Sites:
 def _halved(pixels: Pixels, width: int) -> Pixels:
     """Reduced until it is less than twice as wide as wanted, so that resampling skips no thin line."""
     small: Any = pixels
-    while small.shape[1] >= min(2 * width, WIDEST):
+    while small.shape[1] >= min(2 * width, MAX_SIDE):
         small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return np.asarray(small, np.uint8)
 

@@ -9,18 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Pixels
+from mapkit.digitize.patches import MAX_SIDE, cut_patches
 from mapkit.geometry.hexes import side_middle
 
 Patches = NDArray[np.float32]  # patches x height x width, or one patch
 _FINEST = 160  # pixels a hex; more would only alias
-_MAX_ROWS = 32_000  # OpenCV's limit on what one call may resample
 
 
 class Cells:
     def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
         self.lattice = lattice
         grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-        self._zoom = min(1.0, _FINEST / lattice.spacing, _MAX_ROWS / max(grey.shape))
+        self._zoom = min(1.0, _FINEST / lattice.spacing, MAX_SIDE / max(grey.shape))
         if self._zoom < 1:
             grey = cv2.resize(grey, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_AREA)
         self._grey = grey
@@ -31,22 +31,15 @@ class Cells:
         return np.sort(np.random.default_rng(0).permutation(len(self.lattice))[:most])
 
     def cut(self, hexes: Indices, points: Floats, shifts: Floats | None = None, sharp: bool = False) -> Patches:
-        """The grey level in each hex at `points` (height x width x 2), moved by its shift. Both are in hex units."""
+        """The grey level in each hex at the `points` of a `raster`, moved by its shift. Both are in hex units."""
         frames = self.lattice.frames[hexes] * self._zoom
         centers = (self.lattice.centers[hexes] + 0.5) * self._zoom - 0.5
         if shifts is not None:
             centers = centers + (shifts[:, None] @ frames)[:, 0]
-        height, width, _ = points.shape
-        plane = np.vstack([points.reshape(-1, 2).T, np.ones(height * width)]).astype(np.float32)
-        transforms = np.concatenate([frames, centers[:, None]], axis=1).astype(np.float32)
-        patches = np.empty((len(hexes), height, width), np.float32)
-        method = cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
-        batch = _MAX_ROWS // height
-        for start in range(0, len(hexes), batch):
-            x, y = ((transforms[start : start + batch, :, axis] @ plane).reshape(-1, width) for axis in (0, 1))
-            found = cv2.remap(self._grey, x, y, method, borderMode=cv2.BORDER_REPLICATE)
-            patches[start : start + batch] = found.reshape(-1, height, width)
-        return patches
+        steps = np.array([points[0, 1], points[1, 0]]) - points[0, 0]
+        centers = centers + (points[0, 0] + points[-1, -1]) / 2 @ frames
+        size, method = (points.shape[1], points.shape[0]), cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
+        return cut_patches(self._grey, centers, steps @ frames, size, interpolation=method).astype(np.float32)
 
     def reach(self, points: Floats) -> Floats:
         """How far out points lie: 0 at the hex's centre and 1 on its outline."""
