@@ -63,7 +63,8 @@ def main(labelled: Path, recipes: list[Path]) -> None:
         found = counts(recipe, json.loads((labelled / recipe.parent.name / "truth.json").read_text(encoding="utf-8")))
         print(recipe.parent.name, *(f"{layer} {expected:.0f}:{made}" for layer, (expected, made) in found.items()))
         layers += [is_near(*pair) for pair in found.values()]
-        maps += [is_near(*map(sum, zip(*found.values(), strict=True)))] if found else []
+        if found:
+            maps.append(is_near(*map(sum, zip(*found.values(), strict=True))))
     print(f"expected:made is within a factor of two for {sum(layers)} of {len(layers)} layers")
     print(f"and over all layers for {sum(maps)} of {len(maps)} maps")
 

@@ -103,8 +103,9 @@ class Plan:
             for hexside, middle, heading in self._crossed(hexes):
                 sharing = [other for other in self.routes if hexside in self.routes[other]]
                 aside = headings.setdefault(hexside, heading) * 1j * LANE * (2 * sharing.index(name) + 1 - len(sharing))
-                for inside in self.layout.hexes_of(hexside) if name == route else ():
-                    gates[inside][hexside] = middle + aside, aside
+                if name == route:
+                    for inside in self.layout.hexes_of(hexside):
+                        gates[inside][hexside] = middle + aside, aside
         return {name: list(_through(complex(*self.center(name)), [*found.values()])) for name, found in gates.items()}
 
     def truth(self):

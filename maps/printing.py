@@ -143,7 +143,8 @@ class Sheet:
             reach = round(face.getlength(text) + size * self.pitch)
             height = reach if turn else round(size * self.pitch) + 4
             x, y = map(round, self.pixel(point))
-            for paint, stroke in [(halo, spread)] * bool(halo) + [(color, 0)]:
+            coats = [(halo, spread), (color, 0)] if halo else [(color, 0)]
+            for paint, stroke in coats:
                 stencil = Image.new("L", (2 * reach, 2 * height))
                 ImageDraw.Draw(stencil).text((reach, height), text, 255, face, anchor, stroke_width=stroke)
                 picture.paste(paint, (x - reach, y - height), stencil.rotate(turn, Image.Resampling.BICUBIC))

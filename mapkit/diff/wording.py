@@ -9,6 +9,7 @@ from typing import Any
 from mapkit.diff.changes import Cause, Change, Diff, Remark
 from mapkit.files.findings import counted, listing
 from mapkit.files.wording import value_text
+from mapkit.model.layout import natural_order
 from mapkit.model.vocabulary import SET_FIELDS
 
 _shown = partial(value_text, max_length=203)
@@ -59,7 +60,8 @@ def rows(diff: Diff, changes: list[Change]) -> list[tuple[list[str], str]]:
         places = found.setdefault((change.at is None, describe(diff, change)), [])
         if change.at:
             places.append(change.at)
-    return [(places, text) for (_, text), places in sorted(found.items(), key=lambda row: row[0][0])]
+    ordered = sorted(found.items(), key=lambda row: row[0][0])
+    return [(sorted(places, key=natural_order), text) for (_, text), places in ordered]
 
 
 def describe(diff: Diff, change: Change) -> str:

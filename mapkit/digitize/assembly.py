@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from mapkit.digitize.layers import Lessons
-from mapkit.digitize.placement import Site
+from mapkit.digitize.layers import LayerReaders
+from mapkit.digitize.placement import Location
 from mapkit.digitize.reading import LayerReading, Question
-from mapkit.digitize.sheet_layout import Atlas
+from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.files.document import Json
 from mapkit.geometry.hexes import Axial
 from mapkit.model.layout import Layout
@@ -31,15 +31,15 @@ class Doubt:
 class Assembly:
     """The map's axial coordinates start at column 0, row 0, so they stay the same when its outline changes."""
 
-    def __init__(self, atlas: Atlas, lessons: Lessons) -> None:
-        self.atlas, self.lessons, self.mosaic = atlas, lessons, lessons.mosaic
-        self._origin = atlas.numbered[0].numbering.origin
-        self.hex_ids = [atlas.ids[cell] for cell in self.mosaic.cells]
+    def __init__(self, sheet_layout: SheetLayout, readers: LayerReaders) -> None:
+        self.sheet_layout, self.readers, self.mosaic = sheet_layout, readers, readers.mosaic
+        self._origin = sheet_layout.numbered[0].numbering.origin
+        self.hex_ids = [sheet_layout.ids[cell] for cell in self.mosaic.cells]
         pairs = zip(self.hex_ids, self.mosaic.cells, strict=True)
-        self.layout = Layout(atlas.orientation, {hex_id: self._axial(cell) for hex_id, cell in pairs})
+        self.layout = Layout(sheet_layout.orientation, {hex_id: self._axial(cell) for hex_id, cell in pairs})
         if len(self.layout.axial) < len(set(self.mosaic.cells)):
             message = "two hexes have the same id; check the anchors, or give each sheet its own prefix"
-            raise atlas.recipe.document.error((), "sheets-apart", message)
+            raise sheet_layout.recipe.document.error((), "sheets-apart", message)
 
     def _axial(self, cell: Axial) -> Axial:
         return cell[0] - self._origin[0], cell[1] - self._origin[1]
@@ -51,13 +51,13 @@ class Assembly:
     def ids(self, layer: Layer) -> list[str]:
         return self.hex_ids if layer in HEX_LAYERS else self.hexside_ids
 
-    def place(self, site: Site) -> str:
-        hex_id = self.atlas.ids[site.cell]
-        return hex_id if site.side is None else self.layout.hexside(hex_id, site.side)
+    def place(self, location: Location) -> str:
+        hex_id = self.sheet_layout.ids[location.cell]
+        return hex_id if location.side is None else self.layout.hexside(hex_id, location.side)
 
     def reconciled(self, layer: Layer, reading: LayerReading) -> LayerReading:
         """One reading for each place in an overlap: the surest. Where the sheets disagree, that is a question."""
-        if len(self.atlas.scans) == 1:
+        if len(self.sheet_layout.scans) == 1:
             return reading
         copies: dict[str, list[int]] = {}
         for index, place in enumerate(self.ids(layer)):
@@ -83,16 +83,16 @@ class Assembly:
         return list(doubts.values())
 
     def map(self, readings: dict[Layer, LayerReading]) -> Map:
-        recipe, numbering = self.atlas.recipe, self.atlas.numbering
-        grid: Json = {"orientation": self.atlas.orientation}
+        recipe, numbering = self.sheet_layout.recipe, self.sheet_layout.numbering
+        grid: Json = {"orientation": self.sheet_layout.orientation}
         grid |= {"numbering": replace(numbering, origin=(0, 0)).to_json()} if numbering else {}
-        images = [scan.describe(sheet) for scan, sheet in zip(self.atlas.scans, recipe.sheets, strict=True)]
+        images = [scan.describe(sheet) for scan, sheet in zip(self.sheet_layout.scans, recipe.sheets, strict=True)]
         legend: Json = {
             layer: {name: {} for name in names.values() if name != NONE} for layer, names in recipe.classes.items()
         }
         hexsides: dict[str, Json] = {}
         for layer, reading in readings.items():
-            colors = self.lessons.colors(layer, reading)
+            colors = self.readers.colors(layer, reading)
             legend[layer] |= {name: {"color": color} for name, color in colors.items()}
             if layer not in HEX_LAYERS:
                 for place, classes in zip(self.hexside_ids, reading.classes, strict=True):
@@ -102,8 +102,8 @@ class Assembly:
         return make_map({**MAP_HEADER, "id": recipe.id, **parts})
 
     def _hexes(self, readings: dict[Layer, LayerReading]) -> Json:
-        lines = self.lessons.lines(readings["routes"]) if "routes" in readings else {}
-        sheets, hexes = self.atlas.recipe.sheets, {}
+        lines = self.readers.lines(readings["routes"]) if "routes" in readings else {}
+        sheets, hexes = self.sheet_layout.recipe.sheets, {}
         for index in self.mosaic.best_copies:
             hex_id = self.hex_ids[index]
             record: Json = {"axial": list(self.layout.axial[hex_id]), "center": self.mosaic.centers[index]}

@@ -10,11 +10,11 @@ from typing import Any, Literal
 from threadpoolctl import ThreadpoolController
 
 from mapkit.digitize.assembly import Assembly, Doubt
-from mapkit.digitize.layers import PLACEHOLDER, Lessons
+from mapkit.digitize.layers import PLACEHOLDER, LayerReaders
 from mapkit.digitize.mosaic import Mosaic
 from mapkit.digitize.placement import Placement
 from mapkit.digitize.scan import Scan
-from mapkit.digitize.sheet_layout import Atlas
+from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.files.images import image_size
 from mapkit.files.json_reader import collector_paused
@@ -50,8 +50,8 @@ class Digitizer:
     def __init__(self) -> None:
         self._libraries = ThreadpoolController()
         self._scans: dict[Hashable, Scan] = {}
-        self._atlas: tuple[Hashable, Atlas] | None = None
-        self._lessons: tuple[Hashable, Lessons] | None = None
+        self._sheet_layout: tuple[Hashable, SheetLayout] | None = None
+        self._readers: tuple[Hashable, LayerReaders] | None = None
         self._assembly: Assembly | None = None
 
     def read(self, recipe: Recipe | PathLike, progress: Progress = no_progress) -> Digitized:
@@ -67,22 +67,22 @@ class Digitizer:
             return self._read(recipe, progress)
 
     def _read(self, recipe: Recipe, progress: Progress) -> Digitized:
-        atlas = self._atlas_for(recipe, progress)
-        placement = Placement(atlas)
-        lessons = self._lessons_for(atlas, placement)
+        sheet_layout = self._sheet_layout_for(recipe, progress)
+        placement = Placement(sheet_layout)
+        readers = self._readers_for(sheet_layout, placement)
         examples: dict[Layer, dict[int, frozenset[str]]] = {layer: {} for layer in LAYERS}
-        for site, example in placement.examples:
-            for index in lessons.mosaic.copies(site):
+        for location, example in placement.examples:
+            for index in readers.mosaic.copies(location):
                 known = examples[example.layer].get(index, frozenset())
                 examples[example.layer][index] = (known | {example.name}) - {NONE}
         # Contradictions are reported by id, which is not worth waiting for unless there may be one.
         if any(len(names) > 1 for names in examples["terrain"].values()):
-            self._landed(atlas, lessons, placement)
+            self._landed(sheet_layout, readers, placement)
         progress("learning from the examples" if placement.examples else "grouping hexes that look alike")
-        learnt = lessons.learn(examples)
-        assembly, landed = self._landed(atlas, lessons, placement)
+        learnt = readers.learn(examples)
+        assembly, landed = self._landed(sheet_layout, readers, placement)
         readings = {layer: assembly.reconciled(layer, reading) for layer, reading in learnt.items()}
-        findings = [*atlas.numbering_findings(), *placement.findings]
+        findings = [*sheet_layout.numbering_findings(), *placement.findings]
         if not examples["terrain"]:
             message = f"no terrain examples, so look-alike hexes are named {PLACEHOLDER.format(1)} and so on"
             findings.append(recipe.document.finding(("examples",), "placeholder-terrain", message, "note"))
@@ -99,11 +99,11 @@ class Digitizer:
             findings=tuple(unsilenced(findings, printed)),
             confidence=confidence,
             examples=landed,
-            numbering_source=atlas.numbered[0].source,
-            off_map=_off_map(atlas, placement),
+            numbering_source=sheet_layout.numbered[0].source,
+            off_map=_off_map(sheet_layout, placement),
         )
 
-    def _atlas_for(self, recipe: Recipe, progress: Progress) -> Atlas:
+    def _sheet_layout_for(self, recipe: Recipe, progress: Progress) -> SheetLayout:
         keys = [_image_key(recipe, sheet) for sheet in recipe.sheets]
         self._scans = {key: scan for key, scan in self._scans.items() if key in keys}
         for key, sheet in zip(keys, recipe.sheets, strict=True):
@@ -111,25 +111,29 @@ class Digitizer:
                 progress(f"finding the grid of {sheet.image.name}")
                 self._scans[key] = Scan(sheet)
         wanted = (*keys, repr([sheet.reading for sheet in recipe.sheets]))
-        if self._atlas is None or self._atlas[0] != wanted:
-            self._atlas = wanted, Atlas(recipe, [self._scans[key] for key in keys])
-        self._atlas[1].recipe = recipe
-        return self._atlas[1]
+        if self._sheet_layout is None or self._sheet_layout[0] != wanted:
+            self._sheet_layout = wanted, SheetLayout(recipe, [self._scans[key] for key in keys])
+        self._sheet_layout[1].recipe = recipe
+        return self._sheet_layout[1]
 
-    def _lessons_for(self, atlas: Atlas, placement: Placement) -> Lessons:
+    def _readers_for(self, sheet_layout: SheetLayout, placement: Placement) -> LayerReaders:
         on_map = frozenset(placement.on_map)
-        wanted = (*atlas.scans, *(cells[0] for cells in atlas.cells), on_map)
-        if self._lessons is None or self._lessons[0] != wanted:
-            self._lessons = wanted, Lessons(Mosaic(atlas, on_map))
-        return self._lessons[1]
+        wanted = (*sheet_layout.scans, *(cells[0] for cells in sheet_layout.cells), on_map)
+        if self._readers is None or self._readers[0] != wanted:
+            self._readers = wanted, LayerReaders(Mosaic(sheet_layout, on_map))
+        return self._readers[1]
 
     def _landed(
-        self, atlas: Atlas, lessons: Lessons, placement: Placement
+        self, sheet_layout: SheetLayout, readers: LayerReaders, placement: Placement
     ) -> tuple[Assembly, list[tuple[str, Example]]]:
-        if self._assembly is None or self._assembly.atlas is not atlas or self._assembly.lessons is not lessons:
-            self._assembly = Assembly(atlas, lessons)
-        landed = [(self._assembly.place(site), example) for site, example in placement.examples]
-        raise_on_errors(list(contradictions(atlas.recipe.document, landed)))
+        if (
+            self._assembly is None
+            or self._assembly.sheet_layout is not sheet_layout
+            or self._assembly.readers is not readers
+        ):
+            self._assembly = Assembly(sheet_layout, readers)
+        landed = [(self._assembly.place(location), example) for location, example in placement.examples]
+        raise_on_errors(list(contradictions(sheet_layout.recipe.document, landed)))
         return self._assembly, landed
 
 
@@ -140,7 +144,10 @@ def _image_key(recipe: Recipe, sheet: Sheet) -> tuple[Path, int, int, int, int]:
     return sheet.image.resolve(), status.st_size, status.st_mtime_ns, sheet.page, sheet.dpi
 
 
-def _off_map(atlas: Atlas, placement: Placement) -> list[list[Any]]:
-    names = [[sheet.name] if sheet.name else [] for sheet in atlas.recipe.sheets]
-    homes = sorted(home for cell, home in atlas.homes.items() if cell not in placement.on_map)
-    return [[*(round(v) for v in atlas.scans[sheet].centers[index].tolist()), *names[sheet]] for sheet, index in homes]
+def _off_map(sheet_layout: SheetLayout, placement: Placement) -> list[list[Any]]:
+    names = [[sheet.name] if sheet.name else [] for sheet in sheet_layout.recipe.sheets]
+    owners = sorted(home for cell, home in sheet_layout.owners.items() if cell not in placement.on_map)
+    return [
+        [*(round(v) for v in sheet_layout.scans[sheet].centers[index].tolist()), *names[sheet]]
+        for sheet, index in owners
+    ]

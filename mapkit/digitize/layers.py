@@ -17,7 +17,7 @@ from mapkit.model.vocabulary import HEX_LAYERS, Layer
 PLACEHOLDER = "terrain-{}"
 
 
-class Lessons:
+class LayerReaders:
     def __init__(self, mosaic: Mosaic) -> None:
         self.mosaic = mosaic
         self._hexes = HexReader(mosaic.pixels, mosaic.lattice)

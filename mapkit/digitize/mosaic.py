@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from mapkit.digitize.lattice import Floats, Lattice, Pixels
-from mapkit.digitize.placement import Site
-from mapkit.digitize.sheet_layout import Atlas
+from mapkit.digitize.placement import Location
+from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.geometry.hexes import Axial, opposite, step
 
 _CELLS_APART = 4
@@ -19,19 +19,20 @@ _CELLS_APART = 4
 class Mosaic:
     """Sheets lie side by side and unjoined, so a place in an overlap has a copy from each sheet."""
 
-    def __init__(self, atlas: Atlas, on_map: frozenset[Axial]) -> None:
-        self.orientation = atlas.orientation
+    def __init__(self, sheet_layout: SheetLayout, on_map: frozenset[Axial]) -> None:
+        self.orientation = sheet_layout.orientation
         self.sheets: list[int] = []  # these three are by index in `lattice`
         self.cells: list[Axial] = []
         self.centers: list[list[float]] = []  # in pixels of the sheet's own image
         parts = []
-        for number, (scan, cells) in enumerate(zip(atlas.scans, atlas.cells, strict=True)):
-            shown = zip(cells, scan.survey.on_map.tolist(), strict=True)
-            keep = np.array([c in on_map and (inside or atlas.homes[c][0] == number) for c, inside in shown])
+        for number, (scan, cells) in enumerate(zip(sheet_layout.scans, sheet_layout.cells, strict=True)):
+            shown = zip(cells, scan.grid.on_map.tolist(), strict=True)
+            keep = np.array([c in on_map and (inside or sheet_layout.owners[c][0] == number) for c, inside in shown])
             self.sheets += [number] * int(keep.sum())
             self.cells += [cells[index] for index in np.flatnonzero(keep)]
             self.centers += scan.centers[keep].round(1).tolist()
-            parts += [(scan.survey.pixels, scan.lattice.subset(keep), scan.lattice.spacing)] if keep.any() else []
+            if keep.any():
+                parts.append((scan.grid.pixels, scan.lattice.subset(keep), scan.lattice.spacing))
         self.pixels, self.lattice = parts[0][:2] if len(parts) == 1 else _side_by_side(parts)
 
     @cached_property
@@ -41,11 +42,14 @@ class Mosaic:
             copies.setdefault(cell, []).append(index)
         return copies
 
-    def copies(self, site: Site) -> list[int]:
+    def copies(self, location: Location) -> list[int]:
         """The indices of a hex in `lattice`, or of a hexside in `lattice.sides`."""
-        if site.side is None:
-            return self._hex_copies[site.cell]
-        borders = ((site.cell, site.side), (step(site.cell, site.side, self.orientation), opposite(site.side)))
+        if location.side is None:
+            return self._hex_copies[location.cell]
+        borders = (
+            (location.cell, location.side),
+            (step(location.cell, location.side, self.orientation), opposite(location.side)),
+        )
         table = self.lattice.hex_sides
         return sorted({int(table[index, side]) for cell, side in borders for index in self._hex_copies.get(cell, ())})
 

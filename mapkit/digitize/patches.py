@@ -11,7 +11,7 @@ MAX_SIDE = 32_000  # pixels; OpenCV cannot warp a larger image
 
 
 def cut_patches(
-    image: Pixels,
+    image: cv2.typing.MatLike,
     centers: Floats,
     steps: Floats,
     size: tuple[int, int],

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from mapkit.digitize.sheet_layout import Atlas, outside_image
+from mapkit.digitize.sheet_layout import SheetLayout, outside_image
 from mapkit.files.document import KeyPath
 from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.geometry.hexes import Axial, distance, step
@@ -14,12 +14,12 @@ from mapkit.model.places import PlaceError, PlaceParser, PlaceReader
 from mapkit.model.recipe import Example, Spot, ambiguous_pairs, wrong_place
 from mapkit.model.vocabulary import HEX_LAYERS
 
-_JUST_BEYOND = 3  # hexes from the outline
-_NEAR_A_SIDE = 0.35  # hex units from its middle
+_MAX_GAP = 3  # hexes from the outline
+_MAX_FROM_SIDE = 0.35  # hex units from its middle
 
 
 @dataclass(frozen=True)
-class Site:
+class Location:
     """A cell, or one side of it."""
 
     cell: Axial
@@ -27,62 +27,70 @@ class Site:
 
 
 class Placement:
-    def __init__(self, atlas: Atlas) -> None:
-        self.atlas, self.recipe, self.document = atlas, atlas.recipe, atlas.recipe.document
+    def __init__(self, sheet_layout: SheetLayout) -> None:
+        self.sheet_layout, self.recipe, self.document = sheet_layout, sheet_layout.recipe, sheet_layout.recipe.document
         self.findings: list[Finding] = []
         self._wanted: list[tuple[Axial, KeyPath]] = []  # cells that must be on the map
         for index, sheet in enumerate(self.recipe.sheets):
-            anchors = atlas.anchors[index].items()
-            self._wanted += [(atlas.cells[index][cell], (*sheet.path, "anchors", name)) for name, cell in anchors]
+            anchors = sheet_layout.anchors[index].items()
+            self._wanted += [
+                (sheet_layout.cells[index][cell], (*sheet.path, "anchors", name)) for name, cell in anchors
+            ]
         self._refuse_ambiguous_pairs()
         included, excluded = (self._playable(key) for key in ("include", "exclude"))
-        self.on_map = set(atlas.found) | included
-        placed = [(site, e) for e in self.recipe.examples for site in self._sites(e.spot, e.path, e.layer)]
-        for site, example in placed:
-            if self.on_map.isdisjoint(self._cells_of(site)):
-                self._wanted.append((min(self._cells_of(site) & atlas.homes.keys(), key=self._gap), example.path))
+        self.on_map = set(sheet_layout.found) | included
+        placed = [(location, e) for e in self.recipe.examples for location in self._locations(e.spot, e.path, e.layer)]
+        for location, example in placed:
+            if self.on_map.isdisjoint(self._cells_of(location)):
+                self._wanted.append(
+                    (min(self._cells_of(location) & sheet_layout.owners.keys(), key=self._gap), example.path)
+                )
         self._extend([(cell, path) for cell, path in self._wanted if cell not in excluded])
         raise_on_errors(self.findings)
         self.on_map -= excluded
         if not any({(q + 1, r), (q, r + 1)} <= self.on_map for q, r in self.on_map):
             message = "this leaves too little to learn from; to keep so few hexes, delete the rest in an annotation"
             raise self.document.error(("playable", "exclude"), "bad-recipe", message)
-        self.examples = [pair for site, example in placed if (pair := self._kept(site, example))]
+        self.examples = [pair for location, example in placed if (pair := self._kept(location, example))]
 
     def _playable(self, key: str) -> set[Axial]:
-        return {site.cell for spot, path in self.recipe.playable(key) for site in self._sites(spot, path, "playable")}
+        return {
+            location.cell
+            for spot, path in self.recipe.playable(key)
+            for location in self._locations(spot, path, "playable")
+        }
 
     def _refuse_ambiguous_pairs(self) -> None:
-        scan = self.atlas.scans[0]
+        scan = self.sheet_layout.scans[0]
         self.findings += ambiguous_pairs(self.recipe, lambda text: text in self._parsers[0].layout.axial, scan.holds)
         raise_on_errors(self.findings)
 
     @cached_property
     def _parsers(self) -> tuple[PlaceParser, PlaceParser]:
         """For the hexes inside the outline, and for those beyond it too."""
-        inside = {self.atlas.ids[cell]: cell for cell in self.atlas.found}
-        everywhere = {hex_id: cell for cell, hex_id in self.atlas.ids.items()} | inside
-        orientation = self.atlas.orientation
+        inside = {self.sheet_layout.ids[cell]: cell for cell in self.sheet_layout.found}
+        everywhere = {hex_id: cell for cell, hex_id in self.sheet_layout.ids.items()} | inside
+        orientation = self.sheet_layout.orientation
         return PlaceParser(Layout(orientation, inside)), PlaceParser(Layout(orientation, everywhere))
 
-    def _sites(self, spot: Spot, path: KeyPath, layer: str) -> list[Site]:
+    def _locations(self, spot: Spot, path: KeyPath, layer: str) -> list[Location]:
         on_hexsides = layer not in (*HEX_LAYERS, "playable")
         if isinstance(spot, str):
-            return self._named_sites(spot, path, layer, on_hexsides)
+            return self._named_locations(spot, path, layer, on_hexsides)
         index = [sheet.name for sheet in self.recipe.sheets].index(spot[2]) if len(spot) == 3 else 0
-        scan, pixel = self.atlas.scans[index], (spot[0], spot[1])
+        scan, pixel = self.sheet_layout.scans[index], (spot[0], spot[1])
         if not scan.holds(pixel):
             self.findings.append(self.document.finding(path, "off-map", outside_image(spot, scan)))
             return []
         cell, side, gap = scan.side_at(pixel)
-        if on_hexsides and gap > _NEAR_A_SIDE:
+        if on_hexsides and gap > _MAX_FROM_SIDE:
             message = f"{layer} are on hexsides, but [{spot[0]}, {spot[1]}] is in mid-hex; the nearest side is taken"
             self.findings.append(self.document.finding(path, "vague-pixel", message, "warning"))
-        return [Site(self.atlas.cells[index][cell], side if on_hexsides else None)]
+        return [Location(self.sheet_layout.cells[index][cell], side if on_hexsides else None)]
 
-    def _named_sites(self, text: str, path: KeyPath, layer: str, on_hexsides: bool) -> list[Site]:
+    def _named_locations(self, text: str, path: KeyPath, layer: str, on_hexsides: bool) -> list[Location]:
         parser = next((parser for parser in self._parsers if _reads(parser, text)), self._parsers[0])
-        sites = []
+        locations = []
         for place in PlaceReader(parser, self.document, self.findings).run(text, path):
             if is_hexside(place) != on_hexsides:
                 self.findings.append(wrong_place(self.document, path, layer, place))
@@ -90,13 +98,17 @@ class Placement:
                 named = [(parser.layout.axial[h], side) for h, side in parser.layout.borders(place) if h in text]
                 self._wanted += [(cell, path) for cell, _ in named]
                 hex_id, side = parser.layout.borders(place)[0]
-                sites.append(Site(parser.layout.axial[hex_id], side))
+                locations.append(Location(parser.layout.axial[hex_id], side))
             else:
-                sites.append(Site(parser.layout.axial[place]))
-        return sites
+                locations.append(Location(parser.layout.axial[place]))
+        return locations
 
-    def _cells_of(self, site: Site) -> set[Axial]:
-        return {site.cell} if site.side is None else {site.cell, step(site.cell, site.side, self.atlas.orientation)}
+    def _cells_of(self, location: Location) -> set[Axial]:
+        return (
+            {location.cell}
+            if location.side is None
+            else {location.cell, step(location.cell, location.side, self.sheet_layout.orientation)}
+        )
 
     def _nearest(self, cell: Axial) -> Axial:
         return min(self.on_map, key=lambda other: (distance(cell, other), other))
@@ -108,10 +120,10 @@ class Placement:
         """Join each cell that is just beyond the outline to the map, the nearest first."""
         outside = [(cell, path) for cell, path in wanted if cell not in self.on_map]
         for cell, path in sorted(outside, key=lambda entry: self._gap(entry[0])):
-            if self._gap(cell)[0] > _JUST_BEYOND:
+            if self._gap(cell)[0] > _MAX_GAP:
                 self.on_map |= self._gridded_area(cell)
             goal = self._nearest(cell)
-            if (gap := distance(cell, goal)) > _JUST_BEYOND:
+            if (gap := distance(cell, goal)) > _MAX_GAP:
                 message = (
                     f"this is {gap} hexes outside the map that was found; check the place, or if the map does reach "
                     "there, list those hexes under playable: {include: [...]}"
@@ -119,28 +131,35 @@ class Placement:
                 self.findings.append(self.document.finding(path, "off-map", message))
                 continue
             while cell != goal:
-                self.on_map |= {cell} & self.atlas.homes.keys()
-                steps = (step(cell, side, self.atlas.orientation) for side in range(6))
-                cell = min(steps, key=lambda other: (distance(other, goal), other not in self.atlas.homes))
+                self.on_map |= {cell} & self.sheet_layout.owners.keys()
+                steps = (step(cell, side, self.sheet_layout.orientation) for side in range(6))
+                cell = min(steps, key=lambda other: (distance(other, goal), other not in self.sheet_layout.owners))
 
     def _gridded_area(self, start: Axial) -> set[Axial]:
         """Where the map's own grid is drawn round a far example, it is the outline that is wrong."""
 
         def is_left_out(cell: Axial) -> bool:
-            sheet, index = self.atlas.homes.get(cell, (None, 0))
-            return sheet is not None and cell not in self.on_map and bool(self.atlas.scans[sheet].survey.gridded[index])
+            sheet, index = self.sheet_layout.owners.get(cell, (None, 0))
+            return (
+                sheet is not None
+                and cell not in self.on_map
+                and bool(self.sheet_layout.scans[sheet].grid.gridded[index])
+            )
 
         area, edge = set[Axial](), {start}
         while edge := set(filter(is_left_out, edge - area)):
             area |= edge
-            edge = {step(cell, side, self.atlas.orientation) for cell in edge for side in range(6)}
+            edge = {step(cell, side, self.sheet_layout.orientation) for cell in edge for side in range(6)}
         return area
 
-    def _kept(self, site: Site, example: Example) -> tuple[Site, Example] | None:
-        if site.cell in self.on_map:
-            return site, example
-        if site.side is not None and (other := step(site.cell, site.side, self.atlas.orientation)) in self.on_map:
-            return Site(other, (site.side + 3) % 6), example
+    def _kept(self, location: Location, example: Example) -> tuple[Location, Example] | None:
+        if location.cell in self.on_map:
+            return location, example
+        if (
+            location.side is not None
+            and (other := step(location.cell, location.side, self.sheet_layout.orientation)) in self.on_map
+        ):
+            return Location(other, (location.side + 3) % 6), example
         message = "this example is on a hex that playable takes off the map, so it is not used"
         self.findings.append(self.document.finding(example.path, "unused-example", message, "warning"))
         return None

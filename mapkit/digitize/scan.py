@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mapkit.digitize.grid import survey
+from mapkit.digitize.grid import detect_grid
 from mapkit.digitize.numbers import Numbered, Numberer
 from mapkit.files.document import Json
 from mapkit.files.findings import DataError
@@ -24,14 +24,14 @@ class Scan:
     def __init__(self, sheet: Sheet) -> None:
         image = load_image(sheet.image, page=sheet.page, dpi=sheet.dpi)
         try:
-            self.survey = survey(image)
+            self.grid = detect_grid(image)
         except DataError as error:
             raise DataError(replace(finding, file=str(sheet.image)) for finding in error.findings) from None
         self.size = image.size
         self.sha256 = file_sha256(sheet.image)
-        self.lattice = self.survey.lattice
+        self.lattice = self.grid.lattice
         self.cells: list[Axial] = [(q, r) for q, r in self.lattice.axial.tolist()]
-        self.centers = self.survey.to_image(self.lattice.centers)
+        self.centers = self.grid.to_image(self.lattice.centers)
         self._numberer: tuple[bytes, Numberer] | None = None
 
     def describe(self, sheet: Sheet) -> Json:
@@ -43,7 +43,7 @@ class Scan:
 
     def holds(self, pixel: Point) -> bool:
         """A hex that the image's edge cuts may have its centre a little beyond."""
-        slack = 0.25 * self.lattice.spacing * self.survey.scale
+        slack = 0.25 * self.lattice.spacing * self.grid.scale
         return all(-slack <= value <= limit + slack for value, limit in zip(pixel, self.size, strict=True))
 
     def cell_at(self, pixel: Point) -> int:
@@ -52,15 +52,15 @@ class Scan:
     def side_at(self, pixel: Point) -> tuple[int, int, float]:
         """The nearest cell and side of it, and how far the pixel is from that side's middle, in hex units."""
         cell = self.cell_at(pixel)
-        corners = self.survey.to_image(self.lattice.corners[cell])
+        corners = self.grid.to_image(self.lattice.corners[cell])
         gaps = np.hypot(*((corners + np.roll(corners, -1, axis=0)) / 2 - pixel).T)
-        return cell, int(gaps.argmin()), float(gaps.min() / (self.lattice.spacing * self.survey.scale))
+        return cell, int(gaps.argmin()), float(gaps.min() / (self.lattice.spacing * self.grid.scale))
 
     def number(self, anchors: Mapping[str, int], stated: Mapping[str, Any]) -> Numbered:
         """Only the outline as found and the anchors count, so that no example can shift a made-up numbering."""
-        mask = self.survey.on_map.copy()
+        mask = self.grid.on_map.copy()
         mask[list(anchors.values())] = True
         if self._numberer is None or self._numberer[0] != mask.tobytes():
-            self._numberer = mask.tobytes(), Numberer(self.survey.pixels, self.lattice.subset(mask), self.survey.scale)
+            self._numberer = mask.tobytes(), Numberer(self.grid.pixels, self.lattice.subset(mask), self.grid.scale)
         index = np.cumsum(mask) - 1
         return self._numberer[1].number({hex_id: int(index[cell]) for hex_id, cell in anchors.items()}, stated)

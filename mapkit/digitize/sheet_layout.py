@@ -16,7 +16,7 @@ from mapkit.geometry.numbering import Numbering
 from mapkit.model.recipe import Recipe, Sheet
 
 
-class Atlas:
+class SheetLayout:
     """Cells are in the first sheet's axial coordinates. Ids are worked out in the background, and waited for."""
 
     def __init__(self, recipe: Recipe, scans: list[Scan]) -> None:
@@ -119,7 +119,7 @@ class Atlas:
         return self.numbered[sheet].numbering.axial_to_id(self.scans[sheet].cells[cell])
 
     def _on(self, sheet: int, cell: int) -> bool:
-        return bool(self.scans[sheet].survey.on_map[cell])
+        return bool(self.scans[sheet].grid.on_map[cell])
 
     @cached_property
     def found(self) -> frozenset[Axial]:
@@ -127,7 +127,7 @@ class Atlas:
         return frozenset(cell for s, cells in enumerate(self.cells) for i, cell in enumerate(cells) if self._on(s, i))
 
     @cached_property
-    def homes(self) -> dict[Axial, tuple[int, int]]:
+    def owners(self) -> dict[Axial, tuple[int, int]]:
         """For every cell, the first sheet that has it inside its outline, else at all, and its index there."""
         copies = [
             (not self._on(s, i), s, i, cell) for s, cells in enumerate(self.cells) for i, cell in enumerate(cells)
@@ -136,7 +136,7 @@ class Atlas:
 
     @cached_property
     def ids(self) -> dict[Axial, str]:
-        return {cell: self._id(*home) for cell, home in self.homes.items()}
+        return {cell: self._id(*home) for cell, home in self.owners.items()}
 
     @cached_property
     def numbering(self) -> Numbering | None:

@@ -19,7 +19,7 @@ _SOURCES = {
 
 def summary(result: Digitized) -> list[str]:
     map = result.map
-    ids = f"{min(map.hexes)} to {max(map.hexes)}, {_SOURCES[result.numbering_source]}"
+    ids = f"{map.layout.id_range}, {_SOURCES[result.numbering_source]}"
     lines = [f"{map.id}: {counted(len(map.hexes), 'hex', 'hexes')} with {map.orientation} tops, {ids}"]
     for layer in LAYERS:
         records = map.hexes if layer in HEX_LAYERS else map.hexsides

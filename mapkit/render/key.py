@@ -18,7 +18,7 @@ MIN_WIDTH = 560
 
 _MAX_ENTRIES = 60
 _MAX_LINES = 6
-_LONGEST_NAME = 44
+_MAX_NAME_LENGTH = 44
 
 Symbol = Callable[[Point], Iterable[Shape]]
 
@@ -75,11 +75,11 @@ class _Key:
         y = self.top + size * 1.4
         shapes.append(Texts([((size, y), heading)], size, bold=True, centred=False))
         for name, symbol in entries:
-            width = size * 5 + text_width(name[:_LONGEST_NAME], size)
+            width = size * 5 + text_width(name[:_MAX_NAME_LENGTH], size)
             if x > indent and x + width > self.scene.width:
                 x, y = indent, y + size * 2.6
             shapes += symbol((x + size * 1.6, y))
-            shapes.append(Texts([((x + size * 3.7, y), name[:_LONGEST_NAME])], size, centred=False))
+            shapes.append(Texts([((x + size * 3.7, y), name[:_MAX_NAME_LENGTH])], size, centred=False))
             x += width
         self.top = y + size * 1.2
 

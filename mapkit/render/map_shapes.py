@@ -15,11 +15,11 @@ from mapkit.render import symbols
 from mapkit.render.projection import Projection
 from mapkit.render.scene import Areas, Outline, Shape, Strokes, Texts, between, closed, text_width
 from mapkit.render.style import INK, PAPER, Style, ink_on
-from mapkit.render.symbols import BARRIER_WIDTH, FEATURE_RADIUS, ROUTE_WIDTH, SMALLEST_TEXT
+from mapkit.render.symbols import BARRIER_WIDTH, FEATURE_RADIUS, MIN_TEXT_SIZE, ROUTE_WIDTH
 
-_LONGEST_NAME = 40
+_MAX_NAME_LENGTH = 40
 _CURVE_STEPS = 8
-_FINEST_GRID = 6  # at a smaller pitch the grid's lines would hide the terrain
+_MIN_GRID_PITCH = 6  # at a smaller pitch the grid's lines would hide the terrain
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Drawing:
                 yield Strokes([closed(self._shrunk(hex_id, 0.89)) for hex_id in hexes], style.color, self.pitch * 0.09)
             else:
                 yield Areas([self.projection.outline(hex_id) for hex_id in hexes], style.color)
-        if self.pitch >= _FINEST_GRID:
+        if self.pitch >= _MIN_GRID_PITCH:
             grid: list[Outline] = []
             for hex_id in self.hexes:
                 grid.append(self.projection.outline(hex_id)[:4])
@@ -95,15 +95,15 @@ class Drawing:
     def _small_print(self) -> Iterator[Shape]:
         """Over a scan the id joins the terrain's tag, since most maps print their own at the top of the hex."""
         size = self.pitch * 0.16
-        if size < SMALLEST_TEXT:
+        if size < MIN_TEXT_SIZE:
             return
         down = 0.35 if self.layout.orientation == "flat" else 0.3
         for style, hexes in self._by_terrain():
             codes = [(self._below(hex_id, down), style.code + self._height(hex_id)) for hex_id in hexes]
             if self.over_scan:
-                ids = [(at, f"{name[:_LONGEST_NAME]} {code}") for name, (at, code) in zip(hexes, codes, strict=True)]
+                ids = [(at, f"{name[:_MAX_NAME_LENGTH]} {code}") for name, (at, code) in zip(hexes, codes, strict=True)]
             else:
-                ids = [(self._below(hex_id, -down), hex_id[:_LONGEST_NAME]) for hex_id in hexes]
+                ids = [(self._below(hex_id, -down), hex_id[:_MAX_NAME_LENGTH]) for hex_id in hexes]
                 yield Texts(codes, size * 0.9, ink_on(style.color))
             fitted = size * min(1, self.pitch * 0.64 / max(text_width(text, size) for _, text in ids))
             if self.over_scan:
@@ -186,9 +186,9 @@ class Drawing:
                 stubs = sum(start == self.projection.center(shown[0]) for start, *_ in courses)
                 courses.append([self.projection.center(shown[0]), self._below(shown[0], 0.2 * stubs - 0.1, 0.35)])
                 name = self.map.data.get("spaces", {}).get(other, {}).get("name", other)
-                texts.append((self._below(shown[0], 0.2 * stubs - 0.1, 0.45), f"to {name[:_LONGEST_NAME]}"))
+                texts.append((self._below(shown[0], 0.2 * stubs - 0.1, 0.45), f"to {name[:_MAX_NAME_LENGTH]}"))
         yield from symbols.link_shapes(courses, self.pitch)
-        if (size := self.pitch * 0.17) >= SMALLEST_TEXT:
+        if (size := self.pitch * 0.17) >= MIN_TEXT_SIZE:
             yield Texts(texts, size, symbols.LINK_COLOR, PAPER, centred=False)
 
     def _features(self) -> Iterator[Shape]:
@@ -208,8 +208,8 @@ class Drawing:
         for record, borders in self.hexsides:
             if "name" in record:
                 named.append((between(*self.projection.side(*borders[0])), record["name"]))
-        if (size := self.pitch * 0.17) >= SMALLEST_TEXT:
-            yield Texts([(point, name[:_LONGEST_NAME]) for point, name in named], size, halo=PAPER, bold=True)
+        if (size := self.pitch * 0.17) >= MIN_TEXT_SIZE:
+            yield Texts([(point, name[:_MAX_NAME_LENGTH]) for point, name in named], size, halo=PAPER, bold=True)
 
     def _is_shown(self, place: str) -> bool:
         return any(hex_id in self.hexes for hex_id in (self.layout.hexes_of(place) if is_hexside(place) else [place]))
@@ -230,7 +230,7 @@ class Drawing:
             yield from symbols.marked_shapes([trail + trail[-1:], *rings], max(1.5, self.pitch * 0.07))
 
     def _labels(self, marks: Marks) -> Iterator[Shape]:
-        size = max(self.pitch * 0.26, SMALLEST_TEXT * 1.6)
+        size = max(self.pitch * 0.26, MIN_TEXT_SIZE * 1.6)
         texts = [(self.projection.middle(place), text) for place, text in marks.labels.items() if self._is_shown(place)]
         yield Areas([_tag(point, text, size * 1.15) for point, text in texts], INK)
         yield Texts(texts, size, PAPER, bold=True)

@@ -18,9 +18,9 @@ from mapkit.render.style import PAPER, rgb
 
 _BAND = 512
 _FINE_UP_TO = 4_000_000  # pixels; a larger picture is drawn at twice its size, not three times
-_LONGEST_TEXT = 300
-_SHORTEST_DASH = 0.5
-_FARTHEST = 20_000  # beyond any picture; pillow takes minutes over a line to a point that is far beyond
+_MAX_TEXT_LENGTH = 300
+_MIN_DASH = 0.5
+_MAX_COORDINATE = 20_000  # beyond any picture; pillow takes minutes over a line to a point that is far beyond
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
@@ -53,7 +53,7 @@ def to_picture(scene: Scene) -> Image.Image:
 
 
 def _near(value: float) -> float:
-    return value if -_FARTHEST < value < _FARTHEST else math.copysign(_FARTHEST, value)
+    return value if -_MAX_COORDINATE < value < _MAX_COORDINATE else math.copysign(_MAX_COORDINATE, value)
 
 
 def _by_band(scene: Scene) -> dict[int, list[tuple[Shape, Outline, str]]]:
@@ -68,8 +68,9 @@ def _by_band(scene: Scene) -> dict[int, list[tuple[Shape, Outline, str]]]:
         for outline, text in parts:
             ys = [y for _, y in outline]
             first, last = max(0, int(min(ys) - reach)), min(scene.height - 1, int(max(ys) + reach))
-            for top in range(first - first % _BAND, last + 1, _BAND) if first <= last else ():
-                bands[top].append((shape, outline, text))
+            if first <= last:
+                for top in range(first - first % _BAND, last + 1, _BAND):
+                    bands[top].append((shape, outline, text))
     return bands
 
 
@@ -80,7 +81,7 @@ def _paint(color: str, opacity: float) -> tuple[int, int, int, int]:
 
 def _stroke(draw: ImageDraw.ImageDraw, shape: Strokes, points: list[Point], zoom: int) -> None:
     paint, width = _paint(shape.color, shape.opacity), max(1, round(shape.width * zoom))
-    dashes = [max(_SHORTEST_DASH, length) * zoom for length in shape.dashes]
+    dashes = [max(_MIN_DASH, length) * zoom for length in shape.dashes]
     for piece in dashed(points, dashes) if dashes else [points]:
         draw.line(piece, paint, width)
         if width > 3 and shape.opacity == 1 and (not dashes or dashes[0] > 2 * width):
@@ -105,7 +106,7 @@ def dashed(points: Outline, dashes: list[float]) -> Iterator[list[Point]]:
 
 
 def _write(band: Image.Image, shape: Texts, point: Point, text: str, zoom: int) -> None:
-    size, text = max(1, round(shape.size * zoom)), printable(text[:_LONGEST_TEXT])
+    size, text = max(1, round(shape.size * zoom)), printable(text[:_MAX_TEXT_LENGTH])
     halo = [(shape.halo, max(1, round(size * 0.15)))] if shape.halo else []
     for color, spread in (*halo, (shape.color, 0)):
         stencil, left, top = _stencil(text, size, shape.bold, shape.centred, spread)

@@ -21,7 +21,7 @@ class Projection:
         self._corners = corners(layout.orientation)
 
     def moved(self, left: float, top: float, zoom: float = 1, hexes: list[str] | None = None) -> Projection:
-        """The same projection as seen in a crop that starts at this pixel and is then enlarged."""
+        """The same hexes as seen in a crop that starts at this pixel and is then enlarged."""
 
         def locate(cell: Axial) -> Point:
             x, y = self.locate(cell)

@@ -43,7 +43,8 @@ def data_address(picture: Image) -> str:
 
 def _elements(shape: Shape) -> Iterator[str]:
     if isinstance(shape, Texts):
-        yield from _texts(shape) if shape.texts else ()
+        if shape.texts:
+            yield from _texts(shape)
         return
     paint = f' opacity="{shape.opacity:g}"' if shape.opacity < 1 else ""
     if isinstance(shape, Areas):

@@ -9,7 +9,7 @@ from mapkit.geometry.hexes import Point
 from mapkit.render.scene import Areas, Outline, Shape, Strokes, Texts, between, closed
 from mapkit.render.style import INK, PAPER, Style, ink_on
 
-SMALLEST_TEXT = 5.0
+MIN_TEXT_SIZE = 5.0
 ROUTE_WIDTH, BARRIER_WIDTH, FEATURE_RADIUS = 0.055, 0.11, 0.155
 REGION_COLOR, LINK_COLOR, MARK_COLOR = "#6a3d9a", "#00695c", "#e6007e"
 
@@ -27,7 +27,7 @@ def feature_shapes(style: Style, points: Sequence[Point], pitch: float) -> Itera
     outlines = [polygon(point, pitch * FEATURE_RADIUS * reach, corners, first) for point in points]
     yield Strokes([closed(outline) for outline in outlines], ink_on(style.color), pitch * 0.035)
     yield Areas(outlines, style.color)
-    if (size := pitch * (0.2 if len(style.code) == 1 else 0.155)) >= SMALLEST_TEXT:
+    if (size := pitch * (0.2 if len(style.code) == 1 else 0.155)) >= MIN_TEXT_SIZE:
         yield Texts([(point, style.code) for point in points], size, ink_on(style.color), bold=True)
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 PITCH = 64.0
 
 _MAX_PIXELS = 30_000_000
-_LONGEST_SIDE = 16_000
+_MAX_SIDE = 16_000
 _MIN_SCAN_PITCH = 44  # a scan with smaller hexes is enlarged, to make room for the ids
 _SAME_SHAPE = 0.01
 _FADE = 0.2
@@ -91,7 +91,7 @@ class View:
         left, top, right, bottom = box = self.box()
         width, height = right - left, bottom - top
         wanted = math.ceil(_MIN_SCAN_PITCH / self.projection.pitch)
-        zoom = min(wanted, math.sqrt(_MAX_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+        zoom = min(wanted, math.sqrt(_MAX_PIXELS / (width * height)), _MAX_SIDE / max(width, height))
         return self.scene(box, zoom, marks)
 
     def around(self, cell: Axial, reach: int) -> list[str]:

@@ -12,7 +12,7 @@ from mapkit.geometry.inference import infer_numbering, spread
 from mapkit.geometry.numbering import Numbering
 from mapkit.model.effects import applied_items
 from mapkit.model.image_grid import ImageGrid
-from mapkit.model.layout import Layout
+from mapkit.model.layout import Layout, natural_order
 from mapkit.model.map import Map
 from mapkit.validate.suspect import Suspect
 
@@ -77,7 +77,8 @@ def _holes(layout: Layout, numbering: Numbering | None) -> Iterator[Suspect]:
             around = _hexes_around(layout, cell)
             name = numbering.axial_to_id(cell) if numbering else None
             missing = f"{name} is missing" if name else "a hex is missing"
-            message = f"{missing} inside the map, next to {', '.join(sorted(around))}; add it, or silence this"
+            beside = ", ".join(sorted(around, key=natural_order))
+            message = f"{missing} inside the map, next to {beside}; add it, or silence this"
             yield Suspect("hole", name or around[0], message, ("hexes", around[0]))
 
 
@@ -103,7 +104,7 @@ def _notches(layout: Layout, numbering: Numbering) -> Iterator[Suspect]:
     if len(notches) > _MAX_NOTCHES:
         return
     for cell in notches:
-        around = sorted(_hexes_around(layout, cell))
+        around = sorted(_hexes_around(layout, cell), key=natural_order)
         if len(around) > 2 and (name := numbering.axial_to_id(cell)) not in layout.axial:
             message = f"{name} is missing from the map's straight edge; add it, or silence this"
             yield Suspect("hole", name, message, ("hexes", around[0]))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from mapkit.digitize.grid import survey
+from mapkit.digitize.grid import detect_grid
 from mapkit.files.findings import DataError
 from support.drawn import PAPER, draw_map
 
@@ -18,7 +18,7 @@ def centers_of(drawn):
 
 def assert_finds(image, centers, spacing, *, within=0.04, extra=0):
     """Every true hex is on the map and in place, and at most `extra` others are. Returns their axial coordinates."""
-    found = survey(image)
+    found = detect_grid(image)
     placed = found.to_image(found.lattice.centers[found.on_map])
     gaps = np.linalg.norm(centers[:, None] - placed, axis=-1) / spacing
     assert gaps.min(axis=1).max() < within
@@ -28,7 +28,7 @@ def assert_finds(image, centers, spacing, *, within=0.04, extra=0):
 
 def refusal(image):
     with pytest.raises(DataError) as caught:
-        survey(image)
+        detect_grid(image)
     return caught.value.findings[0].code
 
 
@@ -53,14 +53,14 @@ def test_sizes(columns, rows, spacing):
 
 
 def test_a_large_scan_is_reduced():
-    found = survey(draw_map(5, 4, spacing=240).image)
+    found = detect_grid(draw_map(5, 4, spacing=240).image)
     assert found.scale == 2
     assert found.lattice.spacing == pytest.approx(120, abs=0.5)
 
 
 def test_the_lattice_covers_the_margins_in_a_stable_order():
     drawn = draw_map(margin=150)
-    first, second = survey(drawn.image), survey(drawn.image)
+    first, second = detect_grid(drawn.image), detect_grid(drawn.image)
     assert first.lattice.axial.tolist() == sorted(first.lattice.axial.tolist())
     assert np.array_equal(first.lattice.centers, second.lattice.centers)
     for corner in np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * drawn.image.size:

@@ -143,4 +143,4 @@ def test_anchors_work_without_the_model(monkeypatch):
 
 def test_decoding_adds_up_every_way_to_spell_a_text():
     steps = np.array([[0.6, 0.4], [0, 0], [1, 0], [1, 0]], np.float32)
-    assert recognition.decode(steps, ["1", "7"]) == pytest.approx({"11": 0.6, "71": 0.4})
+    assert recognition.ctc_beam_search(steps, ["1", "7"]) == pytest.approx({"11": 0.6, "71": 0.4})

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from mapkit.digitize.digitizer import Digitizer
-from mapkit.digitize.grid import survey
+from mapkit.digitize.grid import detect_grid
 from mapkit.files.findings import DataError
 from mapkit.model.map_files import load_map
 from mapkit.model.recipe import load_recipe
@@ -90,10 +90,10 @@ def test_an_example_just_beyond_the_outline_extends_the_map(read):
 
 def test_a_far_example_on_the_grid_takes_in_the_part_that_the_outline_missed(folder, monkeypatch):
     def missing_the_east(image):
-        found = survey(image)
+        found = detect_grid(image)
         return replace(found, on_map=found.on_map & (found.lattice.centers[:, 0] < DRAWN.centers["0601"][0] + 20))
 
-    monkeypatch.setattr("mapkit.digitize.scan.survey", missing_the_east)
+    monkeypatch.setattr("mapkit.digitize.scan.detect_grid", missing_the_east)
     data = {"id": "test", "image": "scan.png", "examples": {"terrain": {"land": [pixel(DRAWN, "1105")]}}}
     hexes = Digitizer().read(write_recipe(folder, data)).map.hexes.keys()
     assert {name for name in DRAWN.centers if name < "12" and "01" < name[2:] < "09"} <= hexes <= DRAWN.centers.keys()

@@ -1,5 +1,9 @@
-"""Finding the hex grid of an image, and where the playable map ends."""
+"""Finding the hex grid of an image, and where the playable map ends.
 
-from mapkit.digitize.grid.detection import Survey, survey
+Autocorrelation finds a patch of hexes (`seeds`), template matching follows the grid from there (`tracking`), and
+belief propagation decides which cells are on the map (`outline`). `detection` runs these until a grid scores well.
+"""
 
-__all__ = ["Survey", "survey"]
+from mapkit.digitize.grid.detection import DetectedGrid, detect_grid
+
+__all__ = ["DetectedGrid", "detect_grid"]

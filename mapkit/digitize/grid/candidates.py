@@ -1,4 +1,4 @@
-"""Growing one seed into a whole map, and judging what came of it."""
+"""Growing one seed into a candidate grid, and scoring it by how clear it is and how much of the image it covers."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapkit.digitize.grid.cell_average import Marks, Shape
-from mapkit.digitize.grid.evidence import gather
-from mapkit.digitize.grid.ink import Tone, ink_picture
+from mapkit.digitize.grid.cell_average import CellPattern, Marks
+from mapkit.digitize.grid.evidence import measure_cells
+from mapkit.digitize.grid.ink import Channel, ink_picture
 from mapkit.digitize.grid.outline import find_outline
 from mapkit.digitize.grid.pyramid import Pyramid
 from mapkit.digitize.grid.seeds import Seed
@@ -22,70 +22,70 @@ from mapkit.geometry.hexes import RADIUS, Orientation
 
 _MIN_HEXES = 12
 _CORNER, _MIN_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this needs more hexes
-_MIN_LIKENESS = 0.4
-_MIN_PROMISE = 0.3  # the likeness that the first few hexes must reach
-_MIN_SEEN = 0.2  # the share of hexes matched, times their likeness
+_MIN_CORRELATION = 0.4
+_MIN_FIRST_CORRELATION = 0.3  # the correlation that the first few hexes must reach
+_MIN_SEEN = 0.2  # the share of hexes matched, times their correlation
 _WHOLE_RING = 6.5  # a cell and all six neighbours; a cell just beyond the map matches too, by the sides that it shares
 _OFF_CENTER = 0.08  # hex units
 _CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
-_TRUST: dict[Marks, float] = {"lines": 1.0, "corners": 0.8, "dots": 0.4}  # numbers and symbols can pass for dots
+_MARK_WEIGHTS: dict[Marks, float] = {"lines": 1.0, "corners": 0.8, "dots": 0.4}  # numbers and symbols can pass for dots
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
+class Candidate:
     """A believable grid, in pixels of the image."""
 
     lattice: Lattice
     on_map: Mask
     gridded: Mask
     spacing: float
-    shape: Shape
-    worth: float  # near 1 for a clear grid all over the image
+    pattern: CellPattern
+    score: float  # near 1 for a clear grid all over the image
 
 
-def attempt(seed: Seed, pyramid: Pyramid, tone: Tone) -> Attempt | None:
+def grow_candidate(seed: Seed, pyramid: Pyramid, channel: Channel) -> Candidate | None:
     """The grid that grows from a seed, or None if it turns out to be no hex grid."""
     shrink = max(1, seed.spacing / PER_HEX, max(pyramid.levels[1].shape) / MAX_SIDE)
     pixels, offset = pyramid.shrunk(shrink)
     orientation, frame = _upright(seed.axes / shrink)
-    ink, origin = ink_picture(pixels, tone), (seed.center - offset) / shrink
+    ink, origin = ink_picture(pixels, channel), (seed.center - offset) / shrink
     tracker = Tracker(ink, orientation, origin, frame)
-    shape = tracker.start()
-    if shape and not _is_centered(shape):
-        tracker = Tracker(ink, orientation, origin + shape.phase @ tracker.axes @ frame, frame)
-        shape = tracker.start()
-    if not shape or not _is_centered(shape) or shape.likeness < _MIN_PROMISE:
+    pattern = tracker.start()
+    if pattern and not _is_centered(pattern):
+        tracker = Tracker(ink, orientation, origin + pattern.phase @ tracker.axes @ frame, frame)
+        pattern = tracker.start()
+    if not pattern or not _is_centered(pattern) or pattern.correlation < _MIN_FIRST_CORRELATION:
         return None
     tracker.follow()
-    shape = tracker.shape()
-    if not _is_centered(shape) or shape.likeness < _MIN_LIKENESS:
+    pattern = tracker.pattern()
+    if not _is_centered(pattern) or pattern.correlation < _MIN_CORRELATION:
         return None
 
     on_map, share_of_image = _playable(tracker, pixels)
     if on_map.sum() < _MIN_HEXES:
         return None
     share_seen = tracker.seen[on_map].mean()
-    if share_seen * shape.likeness < _MIN_SEEN:
+    if share_seen * pattern.correlation < _MIN_SEEN:
         return None
     if on_map.sum() < _MIN_IN_A_CORNER and share_of_image < _CORNER:
         return None  # an example of play or a logo
-    centers, _ = tracker.layout(on_map)
+    centers, _ = tracker.positions(on_map)
     covering = on_map | tracker.within(centers, RADIUS)
     lattice = Lattice(
         orientation, tracker.axial[covering] - tracker.axial[on_map][0], centers[covering] * shrink + offset
     )
-    worth = shape.likeness * _TRUST[shape.marks] * math.sqrt(share_seen * min(1, 2 * share_of_image))
+    score = pattern.correlation * _MARK_WEIGHTS[pattern.marks] * math.sqrt(share_seen * min(1, 2 * share_of_image))
     gridded = ring_sum(tracker.seen.astype(np.float64)) >= _WHOLE_RING
-    return Attempt(lattice, on_map[covering], gridded[covering], seed.spacing, shape, worth)
+    return Candidate(lattice, on_map[covering], gridded[covering], seed.spacing, pattern, score)
 
 
-def _is_centered(shape: Shape) -> bool:
-    return bool(np.abs(shape.phase).max() < _OFF_CENTER)
+def _is_centered(pattern: CellPattern) -> bool:
+    return bool(np.abs(pattern.phase).max() < _OFF_CENTER)
 
 
 def _playable(tracker: Tracker, pixels: Pixels) -> tuple[Mask, float]:
     """The tracker's cells that are on the map, and their share of those in the picture."""
-    centers, frames = tracker.layout()
+    centers, frames = tracker.positions()
     shown, seen = tracker.within(centers, _CENTER_BEYOND_EDGE), tracker.seen
     on_map = np.zeros_like(shown)
     if not seen[shown].any():
@@ -94,7 +94,7 @@ def _playable(tracker: Tracker, pixels: Pixels) -> tuple[Mask, float]:
     surrounded = (ring_sum(seen.astype(np.float64)) * seen)[shown]
     certain = surrounded >= min(_WHOLE_RING, np.quantile(surrounded[surrounded > 0], 0.7))
     usual = mean_cell(tracker.ink, cells.centers[certain], frames[certain])
-    on_map[shown] = find_outline(cells, gather(tracker.ink, pixels, cells, frames, usual), certain)
+    on_map[shown] = find_outline(cells, measure_cells(tracker.ink, pixels, cells, frames, usual), certain)
     return on_map, float(on_map[shown].mean())
 
 

@@ -1,4 +1,7 @@
-"""Laying the cells of a supposed lattice over one another, to see whether a hex appears and where."""
+"""Folding: averaging the cells of a supposed lattice, so that the grid stays and the terrain fades.
+
+Matched filters for lines, corner marks and dots then say whether the mean cell shows a hex, and where.
+"""
 
 from __future__ import annotations
 
@@ -23,11 +26,11 @@ _UNIT_AXES = np.array([[1, 0], [0.5, LANE_PITCH]])
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
-    """What a folded cell shows. `likeness` is 1 for a clean hex and about 0.25 for noise."""
+class CellPattern:
+    """What a folded cell shows. `correlation` is 1 for a clean hex and about 0.25 for noise."""
 
     marks: Marks
-    likeness: float
+    correlation: float
     phase: Floats  # the hex's centre, in steps along the axes
 
 
@@ -37,12 +40,12 @@ def fold(tile: Signal, axes: Floats) -> Signal:
     count = int(np.clip(max(height, width) / np.linalg.norm(axes, axis=1).mean() + 1, 3, _MAX_CELLS))
     corner = np.array([width, height]) / 2 - count // 2 * axes.sum(axis=0)
     warp = np.column_stack([axes.T / CELL, corner])
-    sheet = cv2.warpAffine(tile, warp, (count * CELL,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    cell: Signal = sheet.reshape(count, CELL, count, CELL).sum(axis=0).sum(axis=1)
+    canvas = cv2.warpAffine(tile, warp, (count * CELL,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    cell: Signal = canvas.reshape(count, CELL, count, CELL).sum(axis=0).sum(axis=1)
     return cell
 
 
-def find_shape(cell: Signal, spacing: float) -> Shape:
+def match_pattern(cell: Signal, spacing: float) -> CellPattern:
     """The hex that best explains a folded cell. Its axes were 60 degrees apart and `spacing` pixels long."""
     cell = cell - cell.mean()
     spectrum = np.fft.rfft2(cell / (np.linalg.norm(cell) + 1e-6))
@@ -55,7 +58,7 @@ def find_shape(cell: Signal, spacing: float) -> Shape:
     preference = np.array([0.75 if kind == "dots" else 1 for kind in marks])  # many lined grids have dots too
     best, row, column = np.unravel_index((scores * preference[:, None, None]).argmax(), scores.shape)
     phase = (np.array([column, row]) / CELL + 0.5) % 1 - 0.5
-    return Shape(marks[best], float(scores[best, row, column]), phase)
+    return CellPattern(marks[best], float(scores[best, row, column]), phase)
 
 
 def cell_offsets(axes: Floats) -> Floats:

@@ -9,27 +9,27 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from mapkit.digitize.grid.candidates import Attempt, attempt
-from mapkit.digitize.grid.ink import Tone, brightness, color_change
+from mapkit.digitize.grid.candidates import Candidate, grow_candidate
+from mapkit.digitize.grid.ink import Channel, brightness, color_change
 from mapkit.digitize.grid.pyramid import Pyramid, as_array
 from mapkit.digitize.grid.seeds import Search, Seed, search
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
 from mapkit.digitize.patches import MAX_SIDE
 from mapkit.files.findings import DataError, data_error
 
-SMALLEST_SPACING = 16  # pixels from centre to centre
+MIN_SPACING = 16  # pixels from centre to centre
 _SEARCHES = ((brightness, 6), (color_change, 6), (brightness, 30), (color_change, 30))  # and tiles at each size
 _SEEDS_PER_SEARCH = 3
-_WIDEST_ECHO = 4.2  # a lattice echoes at up to this many times its spacing
+_MAX_HARMONIC = 4.2  # a lattice also repeats at multiples of its spacing, and is mistaken for up to this one
 _SQUARE_TILES = 0.4  # the share of tiles that makes a grid a square one
-_CONVINCING = 0.45  # a grid worth this much ends the search
+_GOOD_SCORE = 0.45  # a grid with this score ends the search
 _AMPLE_SPACING = 110  # a scan is reduced as long as its hexes stay this large,
 _LEAN_SPACING = 70  # or this large,
 _AMPLE_PIXELS = 40_000_000  # if that brings it nearer to this size
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class DetectedGrid:
     """The grid of one image. `lattice` has every cell that covers it, margins too, in order of `q` and then `r`."""
 
     pixels: Pixels  # the image, reduced if it is larger than needed; `lattice` is in these pixels
@@ -43,7 +43,7 @@ class Survey:
         return (points + 0.5) * self.scale - 0.5
 
 
-def survey(image: Image.Image) -> Survey:
+def detect_grid(image: Image.Image) -> DetectedGrid:
     """Find the hexes of an RGB image. Raises DataError, with no file, if it shows none that can be read."""
     pixels = as_array(image)
     grid = _best_grid(Pyramid(pixels))
@@ -51,45 +51,45 @@ def survey(image: Image.Image) -> Survey:
     lattice = replace(grid.lattice, centers=(grid.lattice.centers + 0.5) / scale - 0.5)
     if scale > 1:
         pixels = np.asarray(cv2.resize(pixels, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
-    return Survey(pixels, scale, lattice, grid.on_map, grid.gridded)
+    return DetectedGrid(pixels, scale, lattice, grid.on_map, grid.gridded)
 
 
-def _best_grid(pyramid: Pyramid) -> Attempt:
-    """Try seeds, from the cheapest search to the most thorough, until one is convincing."""
+def _best_grid(pyramid: Pyramid) -> Candidate:
+    """Try seeds, from the cheapest search to the most thorough, until one scores well."""
     searches: list[Search] = []
-    grown: list[tuple[Tone, Attempt]] = []
-    for tone, tiles in _SEARCHES:
-        searches.append(search(pyramid, tone, tiles))
-        for seed in [seed for seed in searches[-1].seeds if seed.spacing >= SMALLEST_SPACING][:_SEEDS_PER_SEARCH]:
-            if any(used is tone and abs(grid.spacing / seed.spacing - 1) < 0.1 for used, grid in grown):
+    grown: list[tuple[Channel, Candidate]] = []
+    for channel, tiles in _SEARCHES:
+        searches.append(search(pyramid, channel, tiles))
+        for seed in [seed for seed in searches[-1].seeds if seed.spacing >= MIN_SPACING][:_SEEDS_PER_SEARCH]:
+            if any(used is channel and abs(grid.spacing / seed.spacing - 1) < 0.1 for used, grid in grown):
                 continue
-            grid = attempt(seed, pyramid, tone)
+            grid = grow_candidate(seed, pyramid, channel)
             if grid:
-                _refuse_tiny_hexes(pyramid, searches[0], at_least=grid.spacing / _WIDEST_ECHO)
+                _refuse_tiny_hexes(pyramid, searches[0], at_least=grid.spacing / _MAX_HARMONIC)
             if grid and not any(_skips_cells(grid, finer) for _, finer in grown):
-                if grid.worth >= _CONVINCING:
+                if grid.score >= _GOOD_SCORE:
                     return grid
-                grown.append((tone, grid))
+                grown.append((channel, grid))
     if not grown:
         _refuse_tiny_hexes(pyramid, searches[0], at_least=0)
         raise _refusal(searches)
-    return max((grid for _, grid in grown), key=lambda grid: grid.worth)
+    return max((grid for _, grid in grown), key=lambda grid: grid.score)
 
 
-def _skips_cells(grid: Attempt, finer: Attempt) -> bool:
+def _skips_cells(grid: Candidate, finer: Candidate) -> bool:
     """Whether a grid is every third or fourth cell of a clearer one."""
     cells = (grid.spacing / finer.spacing) ** 2
-    return 2.7 < cells < 4.4 and finer.shape.likeness > grid.shape.likeness + 0.1
+    return 2.7 < cells < 4.4 and finer.pattern.correlation > grid.pattern.correlation + 0.1
 
 
 def _refuse_tiny_hexes(pyramid: Pyramid, found: Search, at_least: float) -> None:
     """Raise if the image shows hexes too small to read. Every third or fourth of them could pass for a grid."""
     for seed in found.seeds[:_SEEDS_PER_SEARCH]:
-        if at_least <= seed.spacing < SMALLEST_SPACING and _shows_hexes(pyramid.levels[1], seed):
+        if at_least <= seed.spacing < MIN_SPACING and _shows_hexes(pyramid.levels[1], seed):
             raise data_error(
                 "hexes-too-small",
                 f"the hexes are about {seed.spacing:.1f} pixels across, too small to read; "
-                f"use a larger image, with {SMALLEST_SPACING} at the least and 50 or more for good results",
+                f"use a larger image, with {MIN_SPACING} at the least and 50 or more for good results",
             )
 
 
@@ -99,20 +99,20 @@ def _refusal(searches: list[Search]) -> DataError:
     return data_error(
         "no-grid",
         "no hex grid was found; check that this is the right image or page, "
-        f"and that its hexes can be seen, are over {SMALLEST_SPACING} pixels across and are not steeply slanted",
+        f"and that its hexes can be seen, are over {MIN_SPACING} pixels across and are not steeply slanted",
     )
 
 
 def _shows_hexes(pixels: Pixels, seed: Seed) -> bool:
     """Whether a tiny pattern is a hex grid, and not a texture or a printer's screen."""
     left, top = np.maximum(0, seed.center - 8 * seed.spacing).astype(int).tolist()
-    side, zoom = round(16 * seed.spacing), 1.25 * SMALLEST_SPACING / seed.spacing
+    side, zoom = round(16 * seed.spacing), 1.25 * MIN_SPACING / seed.spacing
     crop = cv2.resize(
         pixels[top : top + side, left : left + side], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC
     )
     enlarged = replace(seed, center=(seed.center - (left, top) + 0.5) * zoom - 0.5, axes=zoom * seed.axes)
-    grid = attempt(enlarged, Pyramid(np.asarray(crop)), brightness)
-    return bool(grid and grid.shape.likeness > 0.5 and grid.shape.marks == "lines")
+    grid = grow_candidate(enlarged, Pyramid(np.asarray(crop)), brightness)
+    return bool(grid and grid.pattern.correlation > 0.5 and grid.pattern.marks == "lines")
 
 
 def _reduction(size: tuple[int, int], spacing: float) -> float:

@@ -12,7 +12,7 @@ from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
 from mapkit.geometry import hexes
 
 _STRIP = 4  # pixels to each side of a hexside
-_QUIET = 0.15  # energy per pixel; added to every strip's, so that blank paper matches nothing
+_NOISE_FLOOR = 0.15  # energy per pixel; added to every strip's, so that blank paper matches nothing
 _QUARTER_TURN = np.array([[0, 1], [-1, 0]])
 _FULL_CLUTTER = 0.65
 COLOR_LEVELS = 24
@@ -23,7 +23,7 @@ COLORS = COLOR_LEVELS**3
 class Evidence:
     """Half `2 * d` of a cell's outline starts at corner `d`, and half `2 * d + 1` ends at the next corner."""
 
-    likeness: Floats  # cells x 12 halves: correlation with the grid's usual line
+    correlation: Floats  # cells x 12 halves: correlation with the grid's usual line
     straightness: Floats  # cells x 12: how much of the detail there runs along the side, like any line or edge
     clutter: Floats  # cells x 6: detail beside each side, of a kind that might hide a line; from 0 to 1
     ruled: Floats  # cells x 6: the straightness from each corner toward the centre, where no grid has a line
@@ -32,7 +32,7 @@ class Evidence:
     colors: Indices  # cells x 6 directions x samples; `COLORS` stands for a sample outside the image
 
 
-def gather(ink: Plane, pixels: Pixels, cells: Lattice, frames: Floats, usual: Signal) -> Evidence:
+def measure_cells(ink: Plane, pixels: Pixels, cells: Lattice, frames: Floats, usual: Signal) -> Evidence:
     """Measure every cell. `usual` is the mean of the cells that certainly are hexes."""
     normals = 2 * np.array([hexes.side_middle(direction, cells.orientation) for direction in range(6)])
     tangents = normals @ _QUARTER_TURN
@@ -47,31 +47,31 @@ def gather(ink: Plane, pixels: Pixels, cells: Lattice, frames: Floats, usual: Si
 
     flanks = _strips(normals, tangents, 0.33, 2).reshape(6, -1, 5)
     spokes = _spokes(normals)
-    likeness, straightness = np.zeros((2, len(cells), 12))
+    correlation, straightness = np.zeros((2, len(cells), 12))
     clutter, ruled = np.zeros((2, len(cells), 6))
     inside = np.zeros(len(cells))
     for some in batches(len(cells)):
         patches = ink_patches(ink, cells.centers[some], frames[some], RADIUS, PER_HEX)
         patches = patches.reshape(len(patches), -1)
         along = _cuts(patches, strips)
-        likeness[some] = np.einsum("nhij,hij->nh", along, lines) / np.sqrt(lines[0].size)
+        correlation[some] = np.einsum("nhij,hij->nh", along, lines) / np.sqrt(lines[0].size)
         straightness[some], ruled[some] = _straightness(along), _straightness(_cuts(patches, spokes))
         detail = patches[:, flanks].var(axis=3)
-        clutter[some] = np.minimum(1, (detail / (detail + _QUIET)).mean(axis=2) / _FULL_CLUTTER)
+        clutter[some] = np.minimum(1, (detail / (detail + _NOISE_FLOOR)).mean(axis=2) / _FULL_CLUTTER)
         within = patches[:, interior]
-        inside[some] = within @ print_inside / np.sqrt((within**2 + _QUIET).sum(axis=1))
+        inside[some] = within @ print_inside / np.sqrt((within**2 + _NOISE_FLOOR).sum(axis=1))
 
     middles = cells.centers[:, None] + OFFSETS.reshape(-1, 2)[strips].mean(axis=(1, 2)) @ frames
     visible = ((middles >= 1) & (middles <= np.array(ink.shape[::-1]) - 2)).all(axis=-1)
     colors = _colors(pixels, cells, frames, normals, tangents)
-    return Evidence(likeness, straightness, clutter, ruled, visible, inside, colors)
+    return Evidence(correlation, straightness, clutter, ruled, visible, inside, colors)
 
 
 def _cuts(patches: Signal, strips: Indices) -> Signal:
     """Each cut across a strip at full contrast, so that a road or a name over a line hides only its own part."""
     cuts = patches[:, strips]
     cuts -= cuts @ np.full((strips.shape[-1], 1), 1 / strips.shape[-1], np.float32)
-    cuts /= np.sqrt(np.einsum("...i,...i", cuts, cuts) / strips.shape[-1] + _QUIET)[..., None]
+    cuts /= np.sqrt(np.einsum("...i,...i", cuts, cuts) / strips.shape[-1] + _NOISE_FLOOR)[..., None]
     return cuts
 
 

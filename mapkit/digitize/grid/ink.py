@@ -1,4 +1,7 @@
-"""Pictures in which thin lines stand out, whatever lies under them and however the light fell."""
+"""Ridge filtering: a difference of Gaussians divided by the local contrast.
+
+In the resulting "ink picture" thin lines stand out, whatever lies under them and however the light fell.
+"""
 
 from __future__ import annotations
 
@@ -13,11 +16,11 @@ from mapkit.digitize.patches import cut_patches
 
 Plane = NDArray[np.uint8]  # height x width
 Signal = NDArray[np.float32]
-Tone = Callable[[Pixels], Signal]  # RGB to the one channel in which the grid is sought
+Channel = Callable[[Pixels], Signal]  # RGB to the one channel in which the grid is sought
 
 NO_INK = 128  # the value of an ink picture where there is no line
 _GAIN = 32  # its steps for one standard deviation
-_FAINTEST = 1.0  # grey levels; weaker detail is not raised to full contrast
+_MIN_CONTRAST = 1.0  # grey levels; weaker detail is not raised to full contrast
 _BAND_PIXELS = 2_000_000
 _BAND_OVERLAP = 32
 
@@ -33,19 +36,19 @@ def color_change(pixels: Pixels) -> Signal:
     return cv2.GaussianBlur(cv2.max(cv2.max(red, green), blue).astype(np.float32), (0, 0), 0.8).astype(np.float32)
 
 
-def ridges(tone: Signal) -> Signal:
+def ridges(channel: Signal) -> Signal:
     """Fine detail in units of the contrast around it: negative on dark lines, positive on light ones."""
-    detail = cv2.GaussianBlur(tone, (5, 5), 0.7) - cv2.GaussianBlur(tone, (11, 11), 1.8)
+    detail = cv2.GaussianBlur(channel, (5, 5), 0.7) - cv2.GaussianBlur(channel, (11, 11), 1.8)
     contrast = cv2.blur(cv2.blur(np.abs(detail), (7, 7)), (7, 7))
-    return np.asarray(detail / (contrast + _FAINTEST), np.float32)
+    return np.asarray(detail / (contrast + _MIN_CONTRAST), np.float32)
 
 
-def ink_picture(pixels: Pixels, tone: Tone) -> Plane:
+def ink_picture(pixels: Pixels, channel: Channel) -> Plane:
     """`ridges` in bytes, worked out a band at a time to spare memory."""
     ink = np.empty(pixels.shape[:2], np.uint8)
     for top, bottom in bands(pixels.shape[0], pixels.shape[1]):
         first = max(0, top - _BAND_OVERLAP)
-        band = ridges(tone(pixels[first : bottom + _BAND_OVERLAP]))[top - first : bottom - first]
+        band = ridges(channel(pixels[first : bottom + _BAND_OVERLAP]))[top - first : bottom - first]
         ink[top:bottom] = cv2.addWeighted(band, _GAIN, band, 0, NO_INK, dtype=cv2.CV_8U)
     return ink
 

@@ -17,24 +17,26 @@ _MAX_BY_PRINT = 3.0
 _RARE_COLOR = 0.002
 
 # The measurements at which a side begins to show, and at which it shows plainly.
-_LIKENESS = (0.1, 0.8)  # the second is a share of the map's usual likeness
+_CORRELATION = (0.1, 0.8)  # the second is a share of the map's usual correlation
 _STRAIGHTNESS = (0.3, 0.7)
 _RULED = (0.4, 0.65)
 
 # How often a side fails to show until the map says otherwise, and how many sides that guess is worth.
 _MISSING_ON_PLAIN, _MISSING_ON_BUSY, _GUESS_WEIGHT = 0.1, 0.7, 6
-_RAREST_MISSING = 0.08
+_MIN_MISSING = 0.08
 
 
 def _ramp(values: Floats, start: float, end: float) -> Floats:
     return np.clip((values - start) / (end - start), 0, 1)
 
 
-def _shown(evidence: Evidence, certain: Mask, likeness: Floats, straightness: Floats) -> Floats:
+def _shown(evidence: Evidence, certain: Mask, correlation: Floats, straightness: Floats) -> Floats:
     """From 0 to 1: how plainly the grid's line, or any other line or edge, runs there."""
-    usual = max(0.35, float(np.median(evidence.likeness[certain])))
-    likeness = np.maximum(likeness, -0.8 * likeness)  # a line that is dark on clear ground can be light on woods
-    return np.maximum(_ramp(likeness, _LIKENESS[0], _LIKENESS[1] * usual), _ramp(straightness, *_STRAIGHTNESS))
+    usual = max(0.35, float(np.median(evidence.correlation[certain])))
+    correlation = np.maximum(
+        correlation, -0.8 * correlation
+    )  # a line that is dark on clear ground can be light on woods
+    return np.maximum(_ramp(correlation, _CORRELATION[0], _CORRELATION[1] * usual), _ramp(straightness, *_STRAIGHTNESS))
 
 
 def _ends_at_corners(cells: Lattice, evidence: Evidence) -> Floats:
@@ -49,24 +51,23 @@ def _ends_at_corners(cells: Lattice, evidence: Evidence) -> Floats:
 
 def halves_shown(cells: Lattice, evidence: Evidence, certain: Mask) -> Floats:
     """Cells x 12, from 0 to 1: how plainly each half of each side is drawn."""
-    shown = _shown(evidence, certain, evidence.likeness, evidence.straightness)
+    shown = _shown(evidence, certain, evidence.correlation, evidence.straightness)
     return shown * evidence.visible * np.repeat(_ends_at_corners(cells, evidence), 2, axis=1)
 
 
 def side_odds(cells: Lattice, evidence: Evidence, certain: Mask, inner: Mask) -> Floats:
     """Cells x 6: the evidence that each side is drawn."""
-    likeness, straightness, visible = (
-        halves.reshape(-1, 6, 2).mean(axis=2) for halves in (evidence.likeness, evidence.straightness, evidence.visible)
+    correlation, straightness, visible = (
+        halves.reshape(-1, 6, 2).mean(axis=2)
+        for halves in (evidence.correlation, evidence.straightness, evidence.visible)
     )
-    shown = _shown(evidence, certain, likeness, straightness) * _ends_at_corners(cells, evidence)
+    shown = _shown(evidence, certain, correlation, straightness) * _ends_at_corners(cells, evidence)
     beyond = np.where(cells.neighbours >= 0, evidence.clutter[cells.neighbours, BACK], evidence.clutter)
     busy = np.clip(evidence.clutter + beyond - 0.8, 0, 1)
     # A side that does not show counts against the hex only as far as this map's sides do show on such ground.
     missing = np.clip(1 - 1.5 * shown[inner], 0, 1)
     on_plain, on_busy = (
-        np.log(
-            max(_RAREST_MISSING, ((missing * ground).sum() + _GUESS_WEIGHT * guess) / (ground.sum() + _GUESS_WEIGHT))
-        )
+        np.log(max(_MIN_MISSING, ((missing * ground).sum() + _GUESS_WEIGHT * guess) / (ground.sum() + _GUESS_WEIGHT)))
         for ground, guess in ((1 - busy[inner], _MISSING_ON_PLAIN), (busy[inner] ** 2, _MISSING_ON_BUSY))
     )
     absent = on_plain * (1 - busy) + min(0, 0.6 * on_busy + 0.2) * busy

@@ -1,4 +1,4 @@
-"""Where the playable map ends.
+"""Where the playable map ends: a Markov random field over the cells, solved by loopy belief propagation.
 
 A side is drawn when a hex lies on either hand of it. So the cell just outside the map shows the sides that it shares
 with the map and no others, and all cells are decided together. Evidence is in natural logarithms of odds.
@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.grid.edges import cut_hexes
+from mapkit.digitize.grid.cut_hexes import cut_hexes
 from mapkit.digitize.grid.evidence import Evidence
 from mapkit.digitize.grid.odds import DRAWN, color_odds, color_shares, halves_shown, print_odds, side_odds
-from mapkit.digitize.grid.regions import BACK, ON_HULL, hull_depth, regions, shared_sides
+from mapkit.digitize.grid.regions import BACK, ON_HULL, connected_components, hull_depth, shared_sides
 from mapkit.digitize.lattice import Floats, Lattice, Mask
 
 _RIM_COST = 0.9  # for each side of the outline, which keeps it short
@@ -19,16 +19,16 @@ _DENT_COST = 0.8  # for each cell left out of the convex hull; most maps are rec
 _UNSEEN_COST = 0.1  # for each half of a side that is outside the image
 _MAX_BY_COLOR = 2.0
 _ROUNDS = 25
-_ISLET, _ISLET_SHARE = 3, 0.015  # in hexes, and of the map: beside a small map, a lone hex is more likely a key
-_SINGLE_FILE = 2.4  # neighbours to a hex; a key's column of hexes has fewer
-_HOLE_CELLS, _HOLE_SHARE = 12, 0.02  # a hole no larger than either is a city or a lake, not a chart
+_MAX_ISLET, _MAX_ISLET_SHARE = 3, 0.015  # in hexes, and of the map: beside a small map, a lone hex is more likely a key
+_MIN_NEIGHBOURS = 2.4  # neighbours to a hex; a key's column of hexes has fewer
+_MAX_HOLE_CELLS, _MAX_HOLE_SHARE = 12, 0.02  # a hole no larger than either is a city or a lake, not a chart
 
 
 def find_outline(cells: Lattice, evidence: Evidence, certain: Mask) -> Mask:
     """The cells of the playable map. `certain` ones teach what a hex looks like here."""
     own = print_odds(evidence, certain) - _UNSEEN_COST * (~evidence.visible).sum(axis=1)
     sides = side_odds(cells, evidence, certain, certain)
-    on_map = _tidy(cells, sides, _decide(cells, sides, own))
+    on_map = _tidy(cells, sides, _belief_propagation(cells, sides, own))
     for _ in range(2):
         inner = shared_sides(cells, on_map).sum(axis=1) >= 5
         sides = side_odds(cells, evidence, certain, inner | certain)
@@ -37,39 +37,39 @@ def find_outline(cells: Lattice, evidence: Evidence, certain: Mask) -> Mask:
         lacking = ~on_map * np.clip(-np.minimum(sides, 0).mean(axis=1), 0, 1) ** 2 * np.where(spanned, 0.5, 1)
         by_color = color_odds(color_shares(evidence, on_map), color_shares(evidence, lacking), evidence).mean(axis=1)
         by_color = np.clip(by_color, -_MAX_BY_COLOR, np.where(spanned, _MAX_BY_COLOR, _MAX_BY_COLOR / 2))
-        on_map = _tidy(cells, sides, _decide(cells, sides, own + by_color + _DENT_COST * spanned))
+        on_map = _tidy(cells, sides, _belief_propagation(cells, sides, own + by_color + _DENT_COST * spanned))
     whole, halves = on_map, halves_shown(cells, evidence, certain)
     for _ in range(3):
         on_map = on_map | cut_hexes(cells, evidence, halves, whole, on_map)
     return _tidy(cells, sides, on_map)
 
 
-def _decide(cells: Lattice, sides: Floats, own: Floats) -> Mask:
-    """The likeliest cells, by belief propagation."""
+def _belief_propagation(cells: Lattice, sides: Floats, own: Floats) -> Mask:
+    """The cells likelier on the map than off it. `sides` is cells x 6 and `own` one value a cell, in log odds."""
     other, paired = cells.neighbours, cells.neighbours >= 0
     sides = np.where(paired, (sides + sides[other, BACK]) / 2, sides)
     rim = sides - _RIM_COST
     own = own + (rim * ~paired).sum(axis=1)
-    heard, inner_odds, rim_odds = np.zeros_like(sides), np.exp(sides), np.exp(rim)
+    incoming, inner_odds, rim_odds = np.zeros_like(sides), np.exp(sides), np.exp(rim)
     for _ in range(_ROUNDS):
-        belief = np.exp((own + heard @ np.ones(6))[:, None] - heard)
-        told = np.log((belief * inner_odds + rim_odds) / (belief * rim_odds + 1))
-        heard = (heard + told[other, BACK] * paired) / 2
-    on_map: Mask = own + heard.sum(axis=1) > 0
+        belief = np.exp((own + incoming @ np.ones(6))[:, None] - incoming)
+        outgoing = np.log((belief * inner_odds + rim_odds) / (belief * rim_odds + 1))
+        incoming = (incoming + outgoing[other, BACK] * paired) / 2
+    on_map: Mask = own + incoming.sum(axis=1) > 0
     return on_map
 
 
 def _tidy(cells: Lattice, sides: Floats, on_map: Mask) -> Mask:
     """Without a key's hexes and chance specks, and with small holes filled, where art hides the grid."""
-    region = regions(cells, on_map)
+    region = connected_components(cells, on_map)
     size = np.bincount(region)[region]
     joins, drawn = (
         np.bincount(region, each.sum(axis=1))[region] / size for each in (shared_sides(cells, on_map), sides)
     )
-    islet = (drawn > 4 * DRAWN) & (size <= _ISLET_SHARE * on_map.sum())
-    on_map = on_map & np.where(size > _ISLET, joins > _SINGLE_FILE, islet)
-    region = regions(cells, ~on_map)
+    islet = (drawn > 4 * DRAWN) & (size <= _MAX_ISLET_SHARE * on_map.sum())
+    on_map = on_map & np.where(size > _MAX_ISLET, joins > _MIN_NEIGHBOURS, islet)
+    region = connected_components(cells, ~on_map)
     enclosed = np.bincount(region, (cells.neighbours < 0).any(axis=1))[region] == 0
-    small = np.bincount(region)[region] <= max(_HOLE_CELLS, _HOLE_SHARE * on_map.sum())
+    small = np.bincount(region)[region] <= max(_MAX_HOLE_CELLS, _MAX_HOLE_SHARE * on_map.sum())
     filled: Mask = on_map | (enclosed & small)
     return filled

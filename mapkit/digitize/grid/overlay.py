@@ -15,13 +15,13 @@ CLOSE, FAR = 0.05, 0.1  # of the hex spacing
 _COLORS = ((0, 150, 60), (240, 150, 0), (220, 20, 30))
 _CAPTIONS = (f"within {CLOSE:.0%} of a regular grid", f"within {FAR:.0%}", "further")
 _SPACING = 60  # hexes are shown no larger
-_LONGEST_SIDE = 6000
+_MAX_SIDE = 6000
 _FRACTION_BITS = 4
 
 
 def draw_overlay(pixels: Pixels, lattice: Lattice, regular: Floats) -> bytes:
     """A PNG: each hex outlined, with a line from its centre to the regular grid's, and the rest of the image faded."""
-    zoom = min(1, _SPACING / lattice.spacing, _LONGEST_SIDE / max(pixels.shape))
+    zoom = min(1, _SPACING / lattice.spacing, _MAX_SIDE / max(pixels.shape))
     picture = np.asarray(cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
 
     def placed(points: Floats) -> list[NDArray[np.int32]]:
@@ -44,11 +44,11 @@ def draw_overlay(pixels: Pixels, lattice: Lattice, regular: Floats) -> bytes:
 
 def _with_key(picture: Image.Image) -> Image.Image:
     size = max(10, picture.width // 70)
-    sheet = Image.new("RGB", (picture.width, picture.height + 2 * size), "white")
-    sheet.paste(picture)
-    pen, font, left = ImageDraw.Draw(sheet), ImageFont.load_default(size), float(size)
+    canvas = Image.new("RGB", (picture.width, picture.height + 2 * size), "white")
+    canvas.paste(picture)
+    pen, font, left = ImageDraw.Draw(canvas), ImageFont.load_default(size), float(size)
     for color, caption in zip(_COLORS, _CAPTIONS, strict=True):
         pen.circle((left, picture.height + size), size / 2, fill=color)
         pen.text((left + size, picture.height + size), caption, fill="black", font=font, anchor="lm")
         left += pen.textlength(caption, font) + 3 * size
-    return sheet
+    return canvas

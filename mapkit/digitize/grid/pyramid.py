@@ -1,4 +1,4 @@
-"""An image as arrays at each halving of its size."""
+"""A Gaussian pyramid: an image at each halving of its size."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from PIL import Image
 from mapkit.digitize.grid.ink import bands
 from mapkit.digitize.lattice import Pixels
 
-_SMALLEST_LEVEL = 160  # pixels along the longer side
-_THINNEST_LEVEL = 12
+_MIN_LONG_SIDE = 160  # pixels along the longer side
+_MIN_SHORT_SIDE = 12
 
 
 def as_array(image: Image.Image) -> Pixels:
@@ -27,7 +27,7 @@ class Pyramid:
 
     def __init__(self, pixels: Pixels) -> None:
         self.levels = {1: pixels}
-        while max(pixels.shape[:2]) >= 2 * _SMALLEST_LEVEL and min(pixels.shape[:2]) >= 2 * _THINNEST_LEVEL:
+        while max(pixels.shape[:2]) >= 2 * _MIN_LONG_SIDE and min(pixels.shape[:2]) >= 2 * _MIN_SHORT_SIDE:
             pixels = self.levels[2 * max(self.levels)] = np.asarray(cv2.pyrDown(pixels))
 
     def shrunk(self, shrink: float) -> tuple[Pixels, float]:

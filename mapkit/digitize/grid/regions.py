@@ -1,4 +1,4 @@
-"""The shapes that sets of cells make."""
+"""The shape of a set of cells: its connected components, convex hull and bounding rectangle."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def hull_depth(cells: Lattice, on_map: Mask) -> Floats:
     return depth
 
 
-def regions(cells: Lattice, members: Mask) -> Indices:
+def connected_components(cells: Lattice, members: Mask) -> Indices:
     """For each member, the lowest index among the members that it is joined to."""
     label = np.arange(len(cells))
     joined = members[:, None] & members[cells.neighbours] & (cells.neighbours >= 0)

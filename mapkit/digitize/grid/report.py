@@ -9,9 +9,9 @@ from os import PathLike
 
 import numpy as np
 
-from mapkit.digitize.grid.detection import survey
+from mapkit.digitize.grid.detection import detect_grid
 from mapkit.digitize.grid.overlay import FAR, draw_overlay
-from mapkit.digitize.grid.settings import Lanes, Settings, for_foundry, for_tiled, for_vassal
+from mapkit.digitize.grid.program_settings import Lanes, Settings, for_foundry, for_tiled, for_vassal
 from mapkit.digitize.lattice import Floats, Lattice
 from mapkit.files.atomic import write_file
 from mapkit.files.findings import DataError, counted
@@ -49,14 +49,14 @@ class GridReport:
             "origin": "{:.1f}, {:.1f}".format(*self.origin),
             "rotation": f"{self.rotation:.2f} degrees clockwise, skew {self.skew:.2f}",
             "warp": f"{self.typical_warp:.1f} px typical, {self.warp:.1f} px at worst",
-            "fit": self._verdict(),
+            "fit": self._fit_text(),
             "VASSAL": _spelled(self.vassal),
             "Tiled": _spelled(self.tiled),
             "Foundry": _spelled(self.foundry),
         }
         return "\n".join(f"{name:10}{text}" for name, text in rows.items())
 
-    def _verdict(self) -> str:
+    def _fit_text(self) -> str:
         if self.fits:
             return f"a regular grid fits to within {self.misfit:.1f} px"
         if self.warp > FAR * max(self.pitch):
@@ -78,7 +78,7 @@ def measure_grid(
     """
     image = load_image(path, page=page, dpi=dpi)
     try:
-        found = survey(image)
+        found = detect_grid(image)
     except DataError as error:
         raise DataError(replace(finding, file=str(path)) for finding in error.findings) from None
     lattice = found.lattice.subset(found.on_map)

@@ -1,6 +1,6 @@
-"""Finding a first patch of hexes: their size, their tilt and one centre.
+"""Finding a first patch of hexes by autocorrelation: their size, their tilt and one centre.
 
-Tiles of the image, at every halving of its size, are searched for a pattern that repeats in three directions.
+In a tile that shows hexes, the autocorrelation peaks in three directions. Tiles are tried at every level of a pyramid.
 """
 
 from __future__ import annotations
@@ -12,22 +12,22 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from mapkit.digitize.grid.cell_average import Marks, find_shape, fold
-from mapkit.digitize.grid.ink import Signal, Tone, ridges
+from mapkit.digitize.grid.cell_average import Marks, fold, match_pattern
+from mapkit.digitize.grid.ink import Channel, Signal, ridges
 from mapkit.digitize.grid.pyramid import Pyramid
 from mapkit.digitize.lattice import Floats
 from mapkit.geometry.hexes import LANE_PITCH
 
 _TILE = 288
-_LONGEST_STEP = 96  # with the tile, a size that the Fourier transform is quick at
-_SHORTEST_STEP = 6
-_PEAKS = 30
-_WEAKEST_PEAK = 0.015
+_MAX_STEP = 96  # with the tile, a size that the Fourier transform is quick at
+_MIN_STEP = 6
+_MAX_PEAKS = 30
+_MIN_PEAK = 0.015
 _LATTICES_PER_TILE = 3
 _MAX_STRETCH = 1.5  # a square lattice is a hex lattice stretched by 1.73
 _LINES = (np.ones((1, 15), np.uint8), np.ones((15, 1), np.uint8))
 _SAME_SIZE = 1.2
-_MIN_LIKENESS: dict[Marks, float] = {"lines": 0.42, "corners": 0.5, "dots": 0.55}
+_MIN_CORRELATION: dict[Marks, float] = {"lines": 0.42, "corners": 0.5, "dots": 0.55}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Seed:
     center: Floats
     axes: Floats  # two steps to neighbours, 60 degrees apart
     marks: Marks
-    likeness: float
+    correlation: float
     level: int  # the image was reduced this many times
 
     @property
@@ -53,19 +53,19 @@ class Search:
     square_share: float = 0
 
 
-def search(pyramid: Pyramid, tone: Tone, tiles_per_level: int) -> Search:
+def search(pyramid: Pyramid, channel: Channel, tiles_per_level: int) -> Search:
     found = Search()
     for level, pixels in pyramid.levels.items():
         boxes, squares = list(_tiles((pixels.shape[1], pixels.shape[0]), tiles_per_level)), 0
         for left, top, right, bottom in boxes:
-            tile = ridges(tone(pixels[top:bottom, left:right]))
-            steps, strengths = _repeats(_autocorrelation(tile))
+            tile = ridges(channel(pixels[top:bottom, left:right]))
+            steps, strengths = _peaks(_autocorrelation(tile))
             squares += _is_square(steps, strengths)
             for axes in _hex_axes(steps, strengths):
-                shape = find_shape(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
-                if shape.likeness >= _MIN_LIKENESS[shape.marks]:
-                    center = np.array([left + right, top + bottom]) / 2 + shape.phase @ axes
-                    found.seeds.append(Seed(center * level, axes * level, shape.marks, shape.likeness, level))
+                pattern = match_pattern(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
+                if pattern.correlation >= _MIN_CORRELATION[pattern.marks]:
+                    center = np.array([left + right, top + bottom]) / 2 + pattern.phase @ axes
+                    found.seeds.append(Seed(center * level, axes * level, pattern.marks, pattern.correlation, level))
         found.square_share = max(found.square_share, squares / len(boxes))
     found.seeds = _best_of_each_size(found.seeds)
     return found
@@ -85,7 +85,7 @@ def _tiles(size: tuple[int, int], most: int) -> Iterator[tuple[int, int, int, in
 
 def _autocorrelation(tile: Signal) -> Signal:
     """How well the tile lies over itself at each shift; no shift is in the middle."""
-    reach, size = _LONGEST_STEP, _TILE + _LONGEST_STEP
+    reach, size = _MAX_STEP, _TILE + _MAX_STEP
     padded = np.zeros((size, size), np.float32)
     padded[: tile.shape[0], : tile.shape[1]] = tile
     spectrum = cv2.dft(padded)
@@ -94,25 +94,25 @@ def _autocorrelation(tile: Signal) -> Signal:
     return np.asarray(near, np.float32)
 
 
-def _repeats(near: Signal) -> tuple[Floats, Floats]:
+def _peaks(near: Signal) -> tuple[Floats, Floats]:
     """The shifts at which an autocorrelation peaks, and the height of each. Opposite shifts both stand."""
-    reach = _LONGEST_STEP
+    reach = _MAX_STEP
     # A ruled line correlates all along itself. Taking away each point's best line leaves true peaks.
     near = near - np.maximum(0, np.max([cv2.morphologyEx(near, cv2.MORPH_OPEN, line) for line in _LINES], axis=0))
-    peaks = (near >= cv2.dilate(near, np.ones((5, 5), np.uint8))) & (near > _WEAKEST_PEAK)
+    peaks = (near >= cv2.dilate(near, np.ones((5, 5), np.uint8))) & (near > _MIN_PEAK)
     peaks[:reach] = peaks[-1] = peaks[reach, :reach] = peaks[:, 0] = peaks[:, -1] = False
     y, x = np.nonzero(peaks)
-    far = np.hypot(x - reach, y - reach) >= _SHORTEST_STEP
-    order = np.argsort(-near[y, x][far], kind="stable")[:_PEAKS]
+    far = np.hypot(x - reach, y - reach) >= _MIN_STEP
+    order = np.argsort(-near[y, x][far], kind="stable")[:_MAX_PEAKS]
     y, x = y[far][order], x[far][order]
     top = near[y, x]
-    dx, dy = summit(near[y, x - 1], top, near[y, x + 1]), summit(near[y - 1, x], top, near[y + 1, x])
+    dx, dy = parabolic_peak(near[y, x - 1], top, near[y, x + 1]), parabolic_peak(near[y - 1, x], top, near[y + 1, x])
     steps = np.column_stack([x + dx, y + dy]) - reach
     return np.concatenate([steps, -steps]), np.concatenate([top, top]).astype(np.float64)
 
 
-def summit(before: Signal, top: Signal, after: Signal) -> Floats:
-    """How far the true peak lies from the highest of three samples."""
+def parabolic_peak(before: Signal, top: Signal, after: Signal) -> Floats:
+    """How far the top of the parabola through three samples lies from the middle one."""
     offset: Floats = np.clip((after - before) / np.maximum(2 * (2 * top - before - after), 1e-6), -0.5, 0.5)
     return offset
 
@@ -163,15 +163,15 @@ def _is_square(steps: Floats, strengths: Floats) -> bool:
 def _best_of_each_size(seeds: list[Seed]) -> list[Seed]:
     """One seed for each size of hex. A size counts for more the more tiles show it, and dots count for little."""
 
-    def worth(seed: Seed) -> float:
+    def score(seed: Seed) -> float:
         sharpness = min(1, seed.spacing / seed.level / 24)  # at a few pixels a cell, any dot looks like a hex
-        return (seed.likeness * sharpness) ** 2 * (0.3 if seed.marks == "dots" else 1)
+        return (seed.correlation * sharpness) ** 2 * (0.3 if seed.marks == "dots" else 1)
 
     groups: list[list[Seed]] = []
-    for seed in sorted(seeds, key=worth, reverse=True):
+    for seed in sorted(seeds, key=score, reverse=True):
         alike = (g for g in groups if abs(math.log(g[0].spacing / seed.spacing)) < math.log(_SAME_SIZE))
         if group := next(alike, None):
             group.append(seed)
         else:
             groups.append([seed])
-    return [group[0] for group in sorted(groups, key=lambda group: -sum(map(worth, group)))]
+    return [group[0] for group in sorted(groups, key=lambda group: -sum(map(score, group)))]

@@ -1,4 +1,4 @@
-"""The look of one hex's outline, learnt from the map, and finding it near a given place."""
+"""Template matching by normalized cross-correlation. The template is the mean of the map's own hexes."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ import numpy as np
 
 from mapkit.digitize.grid.cell_average import CELL, cell_offsets
 from mapkit.digitize.grid.ink import Plane, Signal, ink_patches
-from mapkit.digitize.grid.seeds import summit
+from mapkit.digitize.grid.seeds import parabolic_peak
 from mapkit.digitize.lattice import Floats
 
 PER_HEX = 44  # pixels from one centre to the next, in a straightened patch
-RADIUS = 28  # of the stencil: a hex with its corners and a little more
+RADIUS = 28  # of the template: a hex with its corners and a little more
 REACH = 7  # how far from the expected place a hex is sought
 _INVERTED = 0.75  # what a match in the opposite tone counts for
 _BATCH = 256
@@ -45,7 +45,7 @@ def symmetric(cell: Signal) -> Signal:
     """What a cell shares with its turned copies: the grid without numbers and symbols, exactly centred."""
     best = _turned_mean(cell)
     for _ in range(2):
-        offset = Stencil(best, reach=2).locate(np.pad(cell, 2)[None])[0][0] * PER_HEX
+        offset = Template(best, reach=2).locate(np.pad(cell, 2)[None])[0][0] * PER_HEX
         cell = cv2.warpAffine(cell, np.column_stack([np.eye(2), -offset]), cell.shape).astype(np.float32)
         best = _turned_mean(cell)
     return best
@@ -57,7 +57,7 @@ def _turned_mean(cell: Signal) -> Signal:
     return mean
 
 
-class Stencil:
+class Template:
     """A picture of a hex, to be slid over patches of an ink picture."""
 
     def __init__(self, cell: Signal, reach: int = REACH) -> None:
@@ -86,8 +86,8 @@ class Stencil:
         y, x = np.divmod((scores[:, 1:-1, 1:-1] * nearness).reshape(count, -1).argmax(axis=1), width - 2)
         each, y, x = np.arange(count), y + 1, x + 1
         top = scores[each, y, x]
-        dx = summit(scores[each, y, x - 1], top, scores[each, y, x + 1])
-        dy = summit(scores[each, y - 1, x], top, scores[each, y + 1, x])
+        dx = parabolic_peak(scores[each, y, x - 1], top, scores[each, y, x + 1])
+        dy = parabolic_peak(scores[each, y - 1, x], top, scores[each, y + 1, x])
         offsets = np.column_stack([x + dx, y + dy]) - self.reach
         still_rising = np.abs(offsets).max(axis=1) >= self.reach - 0.5
         return offsets / PER_HEX, np.where(still_rising, 0, top).astype(np.float64)

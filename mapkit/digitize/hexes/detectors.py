@@ -1,4 +1,4 @@
-"""Simple ways to grade every hex: by how much of one word it holds, or by how well it matches an example's mark."""
+"""Simple ways to grade every hex: by how much of one codeword it holds, or by how well it matches an example's mark."""
 
 from __future__ import annotations
 
@@ -11,25 +11,25 @@ from numpy.typing import NDArray
 
 from mapkit.digitize.hexes.description import TRACE, Description
 from mapkit.digitize.hexes.marks import match_marks
-from mapkit.digitize.hexes.peers import Peers
+from mapkit.digitize.hexes.ridge import LeaveOneOutRidge
 from mapkit.digitize.lattice import Floats, Indices, Mask
-from mapkit.digitize.learning.linear import Reals, sigmoid
+from mapkit.digitize.learning.activations import Reals, sigmoid
 
 GRADES = 16
 MAX_TEMPLATES = 16  # examples of one class whose marks are sought
 JITTER = 0.6  # matches closer than about this differ only by where the pixels fell
 MARKS_AVERAGED = (1, 4, 12)
-RAREST = 0.005  # a smaller share of the map than this is no rarer
+MIN_SHARE = 0.005  # a smaller share of the map than this is no rarer
 GOLDEN = 0.6180339887
 
 # Log odds for or against a detector before any example is seen.
-PLAIN_INK = {"color": 2.0, "hue": 2.0}  # these words are the same on any ground
+PLAIN_INK = {"color": 2.0, "hue": 2.0}  # these codewords are the same on any ground
 COVERS_HEX = -8.0  # an ink that can fill a whole hex is more likely the terrain under a feature
 IN_MIDDLE = 1.0  # an ink that shows only by the outline is more likely a hexside's
 ANY_EXAMPLE = 3.0
 BLEND_PER_EXAMPLE = 1.5
 BLEND_EVEN_AT = 5  # examples
-BLEND_AT_MOST = 8.0
+MAX_BLEND = 8.0
 
 BLEND_RIDGES = (0.003, 0.03)
 BLEND_MAP_WEIGHT = 3.0  # of all the unlabelled hexes as counter-examples, against 1 for the examples
@@ -73,7 +73,7 @@ class Detectors:
         """Detectors of a likeness to any one example's best marks, for a class that is drawn in several ways."""
         total = len(self.grades)
         # How few hexes match as well is the one scale that different marks share.
-        rarity = -np.log(self.counts[:, ::-1].cumsum(axis=1)[:, ::-1] / total + RAREST)
+        rarity = -np.log(self.counts[:, ::-1].cumsum(axis=1)[:, ::-1] / total + MIN_SHARE)
         scores = np.zeros((total, len(MARKS_AVERAGED)))
         for source in np.unique(self.source[self.copied]):
             own = np.flatnonzero(self.source == source)
@@ -98,20 +98,20 @@ class DetectorStock:
     def grown(self, members: Mask, prior: Floats) -> Detectors:
         """For each column of `members`, a detector of the hexes that look like them in any way.
 
-        A word may be only the part of a road that lies in the shade. The rest of the road has other words in common
-        with that part.
+        A codeword may be only the part of a road that lies in the shade. The rest of the road has other codewords
+        in common with that part.
         """
         chances: Reals = members.astype(np.float32)
         for _ in range(GROWTH_ROUNDS):
-            scores = self._peers.read(chances)
+            scores = self._regression.predict(chances)
             scores /= np.maximum((scores * chances).sum(axis=0) / (chances.sum(axis=0) + 1e-3), GROWN_SCORES[0])
             chances = sigmoid(GROWTH_SHARPNESS * (scores - GROWTH_CUT))
         return Detectors.grading(scores.clip(0, GROWN_SCORES[1]), np.minimum(prior, 0))
 
     @cached_property
-    def _peers(self) -> Peers:
+    def _regression(self) -> LeaveOneOutRidge:
         looks = self._description.looks
-        return Peers(looks, np.ones(len(looks)), GROWTH_RIDGE)
+        return LeaveOneOutRidge(looks, np.ones(len(looks)), GROWTH_RIDGE)
 
     @cached_property
     def _inks(self) -> list[Detectors]:
@@ -137,9 +137,9 @@ class DetectorStock:
         return [self._templates[place] for place in chosen]
 
     def _blends(self, places: Indices, has: Mask) -> Detectors:
-        """Mixtures of all words, fitted to the examples: for a class that no one ink or mark gives away."""
+        """Mixtures of all codewords, fitted to the examples: for a class that no one ink or mark gives away."""
         looks = self._description.looks
         targets, weights = np.zeros(len(looks)), np.full(len(looks), BLEND_MAP_WEIGHT / len(looks))
         targets[places], weights[places] = has, 1 / np.where(has, has.sum(), (~has).sum())
-        scores = np.column_stack([Peers(looks, weights, ridge).read(targets) for ridge in BLEND_RIDGES])
-        return Detectors.grading(scores, min(BLEND_PER_EXAMPLE * (int(has.sum()) - BLEND_EVEN_AT), BLEND_AT_MOST))
+        scores = np.column_stack([LeaveOneOutRidge(looks, weights, ridge).predict(targets) for ridge in BLEND_RIDGES])
+        return Detectors.grading(scores, min(BLEND_PER_EXAMPLE * (int(has.sum()) - BLEND_EVEN_AT), MAX_BLEND))

@@ -6,7 +6,7 @@ import numpy as np
 
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Indices, Mask
-from mapkit.digitize.learning.linear import Reals
+from mapkit.digitize.learning.activations import Reals
 from mapkit.digitize.learning.questions import MIN_DOUBT, choose_questions
 from mapkit.digitize.reading import Examples, LayerReading, Question
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from mapkit.digitize.hexes.detectors import DetectorStock
-from mapkit.digitize.hexes.peers import Peers
+from mapkit.digitize.hexes.ridge import LeaveOneOutRidge
 from mapkit.digitize.hexes.rules import weigh_rules
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Indices, Mask
-from mapkit.digitize.learning.linear import Reals, sigmoid
+from mapkit.digitize.learning.activations import Reals, sigmoid
 
 RIDGE = 0.003
 ROUNDS = 3
@@ -27,11 +27,13 @@ def feature_chances(looks: Singles, stock: DetectorStock, places: Indices, has: 
     verdict = weigh_rules(stock, places, has)
     weights = np.ones(len(looks))
     weights[places] += len(looks) * max(EXAMPLE_WEIGHT, EXAMPLES_WEIGHT / len(places))
-    peers = Peers(np.hstack([looks, verdict.grades[:, :DETECTORS_KEPT]]), weights, RIDGE)
+    regression = LeaveOneOutRidge(np.hstack([looks, verdict.grades[:, :DETECTORS_KEPT]]), weights, RIDGE)
     chances = verdict.chances**2  # a faint suspicion of many hexes must not grow into a class
     for _ in range(ROUNDS):
         chances[places] = has
-        chances = (1 - RULES_SHARE) * sigmoid(SHARPNESS * (peers.read(chances) - CUT)) + RULES_SHARE * verdict.chances
+        chances = (1 - RULES_SHARE) * sigmoid(
+            SHARPNESS * (regression.predict(chances) - CUT)
+        ) + RULES_SHARE * verdict.chances
     return chances
 
 

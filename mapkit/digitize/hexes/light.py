@@ -10,7 +10,7 @@ from mapkit.digitize.lattice import Floats, Lattice, Pixels
 DEGREE = 3  # of the smooth field, along each axis
 SAME_INK = (0.12, 0.08, 0.05, 0.04)  # the step in log brightness that light alone may explain, pass by pass
 FLOOR = 4  # added before the logarithm, so that noise in black does not count
-STRONGEST = 0.7  # in log brightness
+MAX_GAIN = 0.7  # in log brightness
 # How hard the field is held flat, per unit of unexplained variance: a painted ground wanders without any shadow.
 BRIGHTNESS_STIFFNESS = 250.0
 TINT_STIFFNESS = 3000.0
@@ -35,5 +35,5 @@ def light_gains(colors: Pixels, lattice: Lattice) -> Floats:
         field = np.linalg.solve(trusted @ slopes + TINT_STIFFNESS * flat, trusted @ (steps - brightness))
         field += np.linalg.solve(trusted @ slopes + BRIGHTNESS_STIFFNESS * flat, trusted @ brightness)
     light = basis @ field
-    gains: Floats = np.exp(np.clip(np.median(light, axis=0) - light, -STRONGEST, STRONGEST))
+    gains: Floats = np.exp(np.clip(np.median(light, axis=0) - light, -MAX_GAIN, MAX_GAIN))
     return gains

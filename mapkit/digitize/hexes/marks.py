@@ -16,9 +16,9 @@ from mapkit.geometry.hexes import Orientation
 Patches = NDArray[np.int8]  # hexes x marks x measures; whole numbers, so that matching is exact in any batch
 
 MARKS_BY_SIZE = (24, 10)  # small marks, and marks twice as large
-FURTHEST = 0.93  # spots on the outline belong to the grid
-FAINTEST = 4.0  # a patch with less contrast than this is not stretched to full strength
-FAINTEST_SPOT = 0.05
+MAX_REACH = 0.93  # spots on the outline belong to the grid
+MIN_CONTRAST = 4.0  # a patch with less contrast than this is not stretched to full strength
+MIN_SPOT = 0.05
 GROUND_REMOVED = 0.7  # of the blurred patch, so that a change of ground under a symbol counts little
 COLOR_WEIGHT = 1 / 50
 UNIT = 48  # the length of a patch at full strength
@@ -40,7 +40,7 @@ _WINDOW = _bell(3)
 
 def find_marks(lab: Singles, seen: Mask, orientation: Orientation) -> list[Patches]:
     """The marks of each size."""
-    allowed = seen & (reach(orientation) < FURTHEST)
+    allowed = seen & (reach(orientation) < MAX_REACH)
     small, large = MARKS_BY_SIZE
     return [_patches(lab, allowed, small), _patches(halve(lab), allowed[:, ::2, ::2], large)]
 
@@ -53,7 +53,7 @@ def _patches(lab: Singles, allowed: Mask, count: int) -> Patches:
     # The lesser curvature is large on a spot or in a ring, and nil along a line or an edge.
     spot = np.abs(total) - difference
     peaks = np.flatnonzero(
-        (spot >= cv2.dilate(spot, np.ones((5, 5)))) & (spot > FAINTEST_SPOT) & allowed.reshape(spot.shape)
+        (spot >= cv2.dilate(spot, np.ones((5, 5)))) & (spot > MIN_SPOT) & allowed.reshape(spot.shape)
     )
     peaks = peaks[np.lexsort((-spot.ravel()[peaks], peaks // size**2))]
     owner = peaks // size**2
@@ -62,7 +62,7 @@ def _patches(lab: Singles, allowed: Mask, count: int) -> Patches:
 
     detail = (blur(light, 0.6) - smooth * GROUND_REMOVED).take(peaks[:, None] + _DOWN * size + _RIGHT, mode="clip")
     detail = (detail - (detail @ _WINDOW)[:, None]) * np.sqrt(_WINDOW)
-    detail /= np.sqrt((detail**2).sum(axis=1, keepdims=True) + FAINTEST**2)
+    detail /= np.sqrt((detail**2).sum(axis=1, keepdims=True) + MIN_CONTRAST**2)
     color = blur(lab, 1.4).reshape(-1, 3)[peaks] * COLOR_WEIGHT
     patches = np.zeros((hexes, count, len(_WINDOW) + 3), dtype=np.int8)
     patches[owner, rank] = np.rint(UNIT * np.hstack([detail, color])).clip(-127, 127)

@@ -13,7 +13,7 @@ from mapkit.digitize.hexes.tiles import SIZE, Singles, reach
 from mapkit.digitize.lattice import Indices, Mask, Pixels
 from mapkit.geometry.hexes import Orientation
 
-# Each view, and how many words its vocabulary has.
+# Each view, and how many codewords its codebook has.
 VIEWS = {"color": 48, "hue": 24, "contrast": 32, "texture": 64, "stroke": 64}
 LAB_SCALE = np.array([[0.5, 0, 0, 0], [0, 1, 0, -128], [0, 0, 1, -128]], dtype=np.float32)
 HUE_SCALE = np.array([0.15, 1, 1], dtype=np.float32)

@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from mapkit.digitize.hexes.description import Description, Glance, describe, glance
+from mapkit.digitize.hexes.description import ColorSummary, Description, describe, summarize_colors
 from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.doubts import conclude, second_opinion
 from mapkit.digitize.hexes.features import feature_chances, feature_confidence
@@ -29,12 +29,12 @@ class HexReader:
         self._pixels, self._lattice = pixels, lattice
 
     @cached_property
-    def _glance(self) -> Glance:
-        return glance(self._pixels, self._lattice)
+    def _color_summary(self) -> ColorSummary:
+        return summarize_colors(self._pixels, self._lattice)
 
     @cached_property
     def _description(self) -> Description:
-        return describe(self._pixels, self._lattice, self._glance)
+        return describe(self._pixels, self._lattice, self._color_summary)
 
     @cached_property
     def _stock(self) -> DetectorStock:
@@ -43,7 +43,7 @@ class HexReader:
     @property
     def colors(self) -> Pixels:
         """Hexes x RGB: the colour of each as seen from afar."""
-        return self._glance.mean
+        return self._color_summary.mean
 
     def terrain(self, examples: Examples) -> LayerReading:
         """One class for every hex. A hex that is like no example gets the nearest class, and is a doubt."""
@@ -52,11 +52,11 @@ class HexReader:
         places, looks = np.array(sorted(examples)), self._description.looks
         names = sorted(set(examples.values()), key=sorted)
         labels = np.array([names.index(examples[place]) for place in places])
-        strangeness = self._description.strangeness(places)
-        chances = terrain_chances(looks, strangeness, places, labels)
+        novelty = self._description.novelty(places)
+        chances = terrain_chances(looks, novelty, places, labels)
         chances = narrow_symbols(chances, self._description, self._stock, places, labels)
         on_rim = (self._lattice.neighbours < 0).sum(axis=1) > 1
-        confidence = chances.max(axis=1) * np.interp(strangeness - FRAME_SHARE * on_rim, *FAMILIARITY)
+        confidence = chances.max(axis=1) * np.interp(novelty - FRAME_SHARE * on_rim, *FAMILIARITY)
         opinions = [second_opinion(column[places], labels == label) for label, column in enumerate(chances.T)]
         return conclude(
             [names[label] for label in chances.argmax(axis=1)], confidence, examples, np.min(opinions, axis=0), looks

@@ -12,7 +12,7 @@ import numpy as np
 
 from mapkit.digitize.hexes.detectors import GRADES, Detectors, DetectorStock
 from mapkit.digitize.lattice import Indices, Mask
-from mapkit.digitize.learning.linear import Reals, sigmoid
+from mapkit.digitize.learning.activations import Reals, sigmoid
 
 MAX_GROWN = 32  # of the best detectors, this many are also tried with their like added
 MAX_BELIEVED = 60  # detectors that get a vote
@@ -20,14 +20,14 @@ MAX_BELIEVED = 60  # detectors that get a vote
 MISSED = 0.05  # the chance that the right rule misses an example
 INTRUDER = 0.03  # the chance that it takes in a counter-example
 FORGIVING = 5  # intruders beyond about this many count for less and less
-WIDEST = 0.65  # no rule takes in more of the map than this
+MAX_SHARE = 0.65  # no rule takes in more of the map than this
 MAX_EXAMPLES = 10  # later ones are answers about odd hexes, and add no weight
 MAX_COUNTER_EXAMPLES = 5  # the others were picked for some other class
 TEMPER = 0.4  # examples are neither independent nor drawn at random, so their evidence counts for less
 SIZE = -0.3  # log odds for each log of the hexes taken in
 CROWDED_CUT = -8.0  # log odds when as many hexes lie by the cut as are taken in
 COPIED_PER_EXAMPLE = 1.7  # log odds for a mark; with one or two examples some mark always fits by chance
-COPIED_AT_MOST = 5.0
+MAX_COPIED = 5.0
 LOOSE_SHARE = 0.2  # a rule with a crowded cut may only narrow the search: this share of its hexes has the class
 
 
@@ -70,8 +70,8 @@ def _evidence(detectors: Detectors, places: Indices, has: Mask) -> tuple[Reals, 
     fit -= min(len(places) - examples, MAX_COUNTER_EXAMPLES) * np.log(1.02 - share)
     crowding = (counts[:, 1:] + counts[:, :-1]) / np.minimum(taken, total - taken + 1)
     prior = detectors.prior[:, None] + SIZE * np.log(taken) + CROWDED_CUT * np.minimum(crowding, 1)
-    prior += min(COPIED_PER_EXAMPLE * max(examples - 2, 0), COPIED_AT_MOST) * detectors.copied[:, None]
-    odds = fit * min(1, MAX_EXAMPLES / examples) + prior - 100 * (share > WIDEST)
-    # A rule is taken at its word when its cut is clean, or when many examples bear it out.
+    prior += min(COPIED_PER_EXAMPLE * max(examples - 2, 0), MAX_COPIED) * detectors.copied[:, None]
+    odds = fit * min(1, MAX_EXAMPLES / examples) + prior - 100 * (share > MAX_SHARE)
+    # A rule is taken on trust when its cut is clean, or when many examples bear it out.
     exact = sigmoid(4 * (1 - crowding) + (np.minimum(witnesses, MAX_EXAMPLES) - 4) / 2)
     return odds, LOOSE_SHARE + (1 - LOOSE_SHARE) * exact

@@ -12,10 +12,10 @@ from mapkit.digitize.hexes.description import Description
 from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.features import feature_chances
 from mapkit.digitize.lattice import Indices
-from mapkit.digitize.learning.linear import Reals, sigmoid
+from mapkit.digitize.learning.activations import Reals, sigmoid
 
-MAX_STRANGE = 0.2  # hexes stranger than this say nothing of a class's usual look
-PLAIN_WORDS = 4  # a class's ground is its commonest colours
+MAX_NOVELTY = 0.2  # hexes more novel than this say nothing of a class's usual look
+PLAIN_CODEWORDS = 4  # a class's ground is its commonest colours
 MIN_BARE = 0.6  # a symbol leaves this share of the ground showing
 MISSED = 0.1  # the chance that a good reading is wrong about an example
 MARGIN = 1.0  # log odds, since a rule chosen to fit the examples flatters them
@@ -40,10 +40,10 @@ def narrow_symbols(
 
 def _inked_classes(chances: Reals, description: Description, places: Indices) -> list[tuple[int, int]]:
     """(Class, ground) for each class whose hexes are mostly the plain ground of a larger class."""
-    familiar = chances * (description.strangeness(places) < MAX_STRANGE)[:, None]
+    familiar = chances * (description.novelty(places) < MAX_NOVELTY)[:, None]
     sizes = familiar.sum(axis=0)
     usual = familiar.T @ description.views["color"].whole / (sizes[:, None] + 1e-6)
-    plain = np.sort(usual, axis=1)[:, -PLAIN_WORDS, None] <= usual
+    plain = np.sort(usual, axis=1)[:, -PLAIN_CODEWORDS, None] <= usual
     bare = usual @ plain.T  # classes x grounds
     bare *= (sizes > sizes[:, None]) & (bare < bare.diagonal())
     return [(label, int(row.argmax())) for label, row in enumerate(bare) if row.max() > MIN_BARE]

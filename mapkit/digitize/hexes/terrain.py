@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.hexes.peers import Peers
+from mapkit.digitize.hexes.ridge import LeaveOneOutRidge
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Indices
-from mapkit.digitize.learning.linear import Reals, sigmoid, softmax
+from mapkit.digitize.learning.activations import Reals, sigmoid, softmax
 
 RUNS = 12
 ROUNDS = 8
@@ -27,7 +27,7 @@ NUDGE = 0.15  # how far a run may favour a class of one example at its start
 SEED = 0
 
 
-def terrain_chances(looks: Singles, strangeness: Singles, places: Indices, labels: Indices) -> Reals:
+def terrain_chances(looks: Singles, novelty: Singles, places: Indices, labels: Indices) -> Reals:
     """Hexes x classes, given the class in `labels` at each of `places`. An example's row is the others' opinion."""
     given = np.eye(labels.max() + 1)[labels]
     rng = np.random.default_rng(SEED)
@@ -36,13 +36,13 @@ def terrain_chances(looks: Singles, strangeness: Singles, places: Indices, label
     scores: Reals = np.stack([_first_guess(looks, places, given, weights) for weights in starts], axis=1)
     nudges = NUDGE * rng.standard_normal((RUNS // 2, given.shape[1])) / np.sqrt(given.sum(axis=0))
     scores += np.vstack([nudges, -nudges])
-    weights = np.maximum(1 - strangeness, MIN_WEIGHT)
+    weights = np.maximum(1 - novelty, MIN_WEIGHT)
     weights[places] += EXAMPLES_WEIGHT * weights.sum() / len(places)
-    peers = Peers(looks, weights, RIDGE)
+    regression = LeaveOneOutRidge(looks, weights, RIDGE)
     for _ in range(ROUNDS):
         guesses = softmax(SHARPNESS * scores)
         guesses[places] = given[:, None]
-        scores = peers.read(guesses)
+        scores = regression.predict(guesses)
     chances: Reals = softmax(FINAL_SHARPNESS * scores).mean(axis=1)
     return chances
 
@@ -66,7 +66,7 @@ def _balanced(weights: Reals, given: Reals) -> Reals:
 def _trust(known: Singles, given: Reals, weights: Reals) -> Reals:
     """Near 0 for an example that the other examples put in another class, so that it does not lead the first guess."""
     ridge = FIRST_RIDGE * float(known.var(axis=0).sum()) / len(known) + 1e-4
-    scores = Peers(known, weights, ridge).read(given)
+    scores = LeaveOneOutRidge(known, weights, ridge).predict(given)
     against = np.where(given, -1, scores).max(axis=1) - (scores * given).sum(axis=1)
     outvoted = given @ given.sum(axis=0) > 2  # one example against one other proves nothing
     trust: Reals = np.maximum(1 - outvoted * sigmoid(SHARPNESS * (against - SUSPECT)), 1e-3)

@@ -9,7 +9,7 @@ from mapkit.digitize.hexsides.looks import distances
 from mapkit.digitize.hexsides.strokes import REFERENCE_SIDES
 from mapkit.digitize.hexsides.verdict import CANDIDATE, Known, Verdict
 from mapkit.digitize.lattice import Floats, Lattice
-from mapkit.digitize.learning.linear import sigmoid
+from mapkit.digitize.learning.activations import sigmoid
 from mapkit.digitize.learning.questions import choose_questions
 from mapkit.digitize.reading import Question
 
@@ -84,8 +84,8 @@ def _unread_lines(learnt: Learnt, lattice: Lattice) -> list[Question]:
     taken = learnt.known.given | (lattice.sides[:, 2] < 0)
     taken |= np.max([verdict.score for verdict in learnt.verdicts], axis=0) > CANDIDATE
     questions = []
-    for cousins, found, shown in zip(learnt.cousins, learnt.has, learnt.known.has, strict=True):
-        unread = cousins[~taken[cousins]]
+    for near_matches, found, shown in zip(learnt.near_matches, learnt.has, learnt.known.has, strict=True):
+        unread = near_matches[~taken[near_matches]]
         if len(unread) > 1:
             count = len(unread) * max(1, len(taken) / REFERENCE_SIDES)
             # Were they of the class, the examples would have missed them all by chance.
@@ -98,7 +98,7 @@ def _suspects(verdict: Verdict, known: Known, index: int) -> list[Question]:
     """Examples that look mistaken about one class."""
     has, looks = known.has[index], verdict.looks
     blank = has & (verdict.score < CANDIDATE) & (verdict.support <= -verdict.pull)
-    unlisted = known.lacks[index] & (verdict.seen > 2) & (verdict.support > 0) & (looks.strangeness < NOVEL[0])
+    unlisted = known.lacks[index] & (verdict.seen > 2) & (verdict.support > 0) & (looks.novelty < NOVEL[0])
     unlisted |= known.lacks[index] & (verdict.support > GAP) & (verdict.score > CANDIDATE / 2)
     suspects = [Question(int(side), NO_LINE, 1 - NO_LINE) for side in np.flatnonzero(blank)]
     suspects += [Question(int(side), UNLISTED, 1 - UNLISTED) for side in np.flatnonzero(unlisted)]

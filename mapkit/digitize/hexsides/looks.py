@@ -50,7 +50,7 @@ TELLING = 1.2  # an example that lacks the class refutes a look only if that is 
 class Looks:
     sides: Indices  # the hexsides that show some ink
     points: Floats  # their looks
-    strangeness: Floats  # for every hexside: how far from the examples and the lines that run on from them
+    novelty: Floats  # for every hexside: how far from the examples and the lines that run on from them
     refuted: Floats  # for every hexside, from 0 to 1: how much nearer it is to an example that lacks the class
 
     @classmethod
@@ -58,13 +58,13 @@ class Looks:
         """`links` are pairs of hexsides that follow each other on a line."""
         links = np.searchsorted(sides, links[np.isin(links, sides).all(axis=1)])
         points = _standardised(described, links, examples[sides])
-        strange = _strangeness(points, links, examples[sides])
-        strangeness, refuted = np.zeros((2, len(examples)))
-        strangeness[sides] = strange
-        if (refuting := lacking[sides] & (strange > TELLING)).any():
-            nearer = (strange + 1e-3) / (distances(points, points[refuting]).min(axis=1) + 1e-3)
-            refuted[sides] = np.clip(np.log(nearer), 0, 1) * (strange > 1)
-        return cls(sides, points, strangeness, refuted)
+        novel = _novelty(points, links, examples[sides])
+        novelty, refuted = np.zeros((2, len(examples)))
+        novelty[sides] = novel
+        if (refuting := lacking[sides] & (novel > TELLING)).any():
+            nearer = (novel + 1e-3) / (distances(points, points[refuting]).min(axis=1) + 1e-3)
+            refuted[sides] = np.clip(np.log(nearer), 0, 1) * (novel > 1)
+        return cls(sides, points, novelty, refuted)
 
 
 def describe_paths(sites: Sites, corridors: Corridors, paths: Paths, ink: Singles, sides: Indices) -> Floats:
@@ -119,7 +119,7 @@ def _standardised(described: Floats, links: Indices, examples: Mask) -> Floats:
     return points
 
 
-def _strangeness(points: Floats, links: Indices, examples: Mask) -> Floats:
+def _novelty(points: Floats, links: Indices, examples: Mask) -> Floats:
     links = links[np.linalg.norm(points[links[:, 0]] - points[links[:, 1]], axis=1) < JUMP]
     trusted = examples.copy()
     for _ in range(FOLLOWED):
@@ -128,5 +128,5 @@ def _strangeness(points: Floats, links: Indices, examples: Mask) -> Floats:
     apart = distances(points, points[trusted])
     # One example vouches for a look; a hexside that only follows from one needs a second.
     two_nearest = np.partition(apart, min(1, apart.shape[1] - 1), axis=1)[:, :2].mean(axis=1)
-    strangeness: Floats = np.minimum(two_nearest, apart[:, examples[trusted]].min(axis=1))
-    return strangeness
+    novelty: Floats = np.minimum(two_nearest, apart[:, examples[trusted]].min(axis=1))
+    return novelty

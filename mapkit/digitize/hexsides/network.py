@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.digitize.hexsides.cross_sections import Singles
-from mapkit.digitize.learning.linear import sigmoid
+from mapkit.digitize.learning.activations import sigmoid
 
 HIDDEN = 24
 STEPS = 100
@@ -18,7 +18,7 @@ DECAY = 0.002
 CHUNK = 512  # sites evaluated at once, to stay in the processor's cache
 
 
-class Lesson(NamedTuple):
+class TrainingSet(NamedTuple):
     described: Singles  # sites x features
     targets: Singles  # sites x classes
     weights: Singles  # sites x classes
@@ -42,9 +42,9 @@ class Network:
         rest = flat[split:].reshape(HIDDEN + 1, -1)
         return flat[:split].reshape(-1, HIDDEN), rest[:-1], rest[-1]
 
-    def train(self, lesson: Lesson) -> None:
+    def train(self, training_set: TrainingSet) -> None:
         """Adam on the weighted cross-entropy."""
-        described, targets, weights, guessed = lesson
+        described, targets, weights, guessed = training_set
         order = self._rng.permutation(len(described))
         inputs = np.ones((len(described), len(self._first)), np.float32)
         inputs[:, :-1] = (described[order] - self._mean) @ self._basis

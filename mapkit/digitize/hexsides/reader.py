@@ -20,7 +20,7 @@ COURSES: dict[str, Course] = {"barriers": ALONG, "routes": ACROSS}
 
 
 @dataclass(frozen=True, eq=False)
-class _Reading(LayerReading):
+class _LayerWithInk(LayerReading):
     """A reading that keeps the ink it was made from, for tracing."""
 
     learnt: Learnt
@@ -42,7 +42,7 @@ class HexsideReader:
 
     def trace(self, routes: LayerReading) -> Lines:
         """For each hex that a route enters, its lines as (class, points in hex units). `routes` is from `routes()`."""
-        if not isinstance(routes, _Reading):
+        if not isinstance(routes, _LayerWithInk):
             return {}
         learnt = routes.learnt
         # From the reading's own classes, which differ from what was learnt where another sheet overruled it.
@@ -72,7 +72,7 @@ class HexsideReader:
         learnt = self._latest[layer] = self._learners[layer].learn(Known.of(examples, count))
         kinds, kind_of = np.unique(learnt.has, axis=1, return_inverse=True)
         sets = [frozenset(name for name, has in zip(learnt.known.names, kind, strict=True) if has) for kind in kinds.T]
-        return _Reading(
+        return _LayerWithInk(
             [sets[kind] for kind in kind_of.ravel()],
             *assess(learnt, self._lattice, COURSES[layer].crosses),
             learnt,

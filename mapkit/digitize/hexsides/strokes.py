@@ -22,12 +22,12 @@ MAX_GUESSES = 120
 MAX_LACKING = 48
 NOISE = 2.0  # levels of colour
 OFF_CENTRE = 0.65  # the share of its strength that a stroke loses at the very edge of the gate
-TWIN = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
+MAX_MATCH_DISTANCE = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
 CLOSE_MATCH, LOOSE_MATCH = 0.5, 0.75  # likewise for another example's stroke; loose will do if few others are nearer
 MATCH_RANK = 0.12
 CONSENSUS = 3  # with this many barrier examples alike, one that is like none of them needs a second
 ODD_COLOR = 60.0  # levels
-COUSIN = 0.75
+MAX_NEAR_DISTANCE = 0.75
 MIN_RELIEF = 6.0  # levels of colour; with less than this beside the grid in every example, there is nothing to learn
 ORDINARY = 0.55  # a quarter of the map is this much nearer the stroke than any other example is
 WEAK = 0.4  # of the usual strength of a class's examples
@@ -39,10 +39,10 @@ class Seeds:
 
     lines: SiteIds  # examples x steps
     sound: Mask  # for each example; not so when it shows no line, and nothing like the others
-    twins: SiteIds  # reference hexsides x steps: lines that are very like an example's
+    matches: SiteIds  # reference hexsides x steps: lines that are very like an example's
     unlike: Mask  # for each reference hexside: it may be taught as lacking the class
     blank: bool  # no example shows anything
-    cousins: Indices  # reference hexsides that may show the class in another guise, likeliest first
+    near_matches: Indices  # reference hexsides that may show the class in another guise, likeliest first
 
 
 @dataclass(frozen=True)
@@ -97,22 +97,22 @@ class Strokes:
         if not self._corridors.course.crosses and (sound & backed).sum() >= CONSENSUS:
             sound &= backed  # every hexside has something along it, so a slip of the hand would always teach something
         nearest = (to_reference / far[..., None])[sound].min(axis=0)
-        twinned = nearest.min(axis=1) <= TWIN
-        twins = self._reference.sites[np.arange(len(nearest)), nearest.argmin(axis=1)][twinned]
+        matched = nearest.min(axis=1) <= MAX_MATCH_DISTANCE
+        alike = self._reference.sites[np.arange(len(nearest)), nearest.argmin(axis=1)][matched]
         # A barrier of the same ink may be the class on other ground: it is taught neither way.
         tint = distances(found.inks[rows, picked][sound], self._reference.inks.reshape(-1, 3)).min(axis=0)
         akin = (tint.reshape(nearest.shape) < ODD_COLOR / 2) & (
             self._reference.strength > WEAK / 2 * np.median(strength)
         )
-        unlike = ~twinned & (self._corridors.course.crosses | ~akin.any(axis=1))
+        unlike = ~matched & (self._corridors.course.crosses | ~akin.any(axis=1))
         blank = bool(_relief(every - self._ordinary).max() < MIN_RELIEF)
-        cousins = self._cousins(to_reference[sound], usual[sound], float(np.median(strength[sound])), others)
-        return Seeds(found.sites[rows, picked], sound, twins, unlike, blank, cousins)
+        near_matches = self._near_matches(to_reference[sound], usual[sound], float(np.median(strength[sound])), others)
+        return Seeds(found.sites[rows, picked], sound, alike, unlike, blank, near_matches)
 
-    def _cousins(self, apart: Singles, usual: Singles, strength: float, others: _Found | None) -> Indices:
+    def _near_matches(self, apart: Singles, usual: Singles, strength: float, others: _Found | None) -> Indices:
         """Reference hexsides with a plain line that is somewhat like the examples' and like no other example's."""
         likeness = (apart / (usual[..., None] + 1e-3)).min(axis=0)
-        sides, strokes = np.nonzero((likeness < COUSIN) & (self._reference.strength > WEAK * strength))
+        sides, strokes = np.nonzero((likeness < MAX_NEAR_DISTANCE) & (self._reference.strength > WEAK * strength))
         if others is not None and len(sides):
             new = (
                 others.apart(self._reference.looks[sides, strokes]).min(axis=(1, 2))

@@ -23,7 +23,7 @@ from mapkit.geometry.lines import depth, nearest_on_course
 CORNER_CLEARANCE = 0.045  # these four are in hex units
 PORT_GAP = 0.04  # between two routes on one hexside
 TOLERANCE = 0.016  # of the simplified lines
-SHORTEST = 0.1
+MIN_LENGTH = 0.1
 DECIMALS = 3
 FAINT = 0.15  # where there is less ink than this, a line goes straight on
 DETOUR = 3.0  # bare steps that are put up with to make one line of two ports, rather than two branches
@@ -126,7 +126,7 @@ def _stands_alone(first: Port, last: Port, way: list[int], drawn: list[int]) -> 
 def _dead_end(port: Port, ink: Singles) -> list[Point]:
     way = port.way_to(port.furthest_ink())
     x, y = POINTS[way[-1]].tolist()
-    if math.dist(port.point, (x, y)) < SHORTEST:
+    if math.dist(port.point, (x, y)) < MIN_LENGTH:
         return [port.point, (0.0, 0.0)]  # no ink to follow: the route is only known to enter the hex
     return _simplified(port.point, way, (x, y), ink)
 
@@ -135,7 +135,7 @@ def _simplified(start: Point, way: list[int], end: Point, ink: Singles) -> list[
     cells = np.array(way[1:-1], np.intp)
     points = np.concatenate([[start], POINTS[cells[ink[cells] > FAINT]], [end]])
     # Evening out the mesh's steps is only sound between close points; the ends of a gap stay put.
-    close = np.hypot(*(points[2:] - points[:-2]).T) < 1.2 * SHORTEST
+    close = np.hypot(*(points[2:] - points[:-2]).T) < 1.2 * MIN_LENGTH
     points[1:-1][close] = ((points[:-2] + points[1:-1] + points[2:]) / 3)[close]
     kept = cv2.approxPolyDP(points.astype(np.float32), TOLERANCE, False).reshape(-1, 2).tolist()
     return [start, *((x, y) for x, y in kept[1:-1]), end]

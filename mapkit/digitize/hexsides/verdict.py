@@ -13,7 +13,7 @@ from mapkit.digitize.hexsides.cross_sections import Singles
 from mapkit.digitize.hexsides.looks import Looks, describe_paths
 from mapkit.digitize.hexsides.sites import LANES_PER_HEX, Sites
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
-from mapkit.digitize.learning.linear import sigmoid
+from mapkit.digitize.learning.activations import sigmoid
 from mapkit.digitize.reading import Examples
 from mapkit.geometry.hexes import RADIUS
 
@@ -21,7 +21,7 @@ from mapkit.geometry.hexes import RADIUS
 EVEN = 0.45  # a line is as likely as not
 HOPEFUL = 0.2  # a line cannot be ruled out, so the hexside must not be taught as bare
 CANDIDATE = 0.25  # worth a closer look
-REDEEMED = 0.6  # an example that seemed to show no line does after all
+MIN_EXAMPLE_SCORE = 0.6  # above this, an example counts as showing its line even if none was found at first
 FADING = 2  # steps before the rim, where a line that is cut off there no longer looks like one
 SAME_LANES = 2  # two classes' paths this close are on one line
 
@@ -29,20 +29,20 @@ SAME_LANES = 2  # two classes' paths this close are on one line
 SLOPE = 16.0  # over the whole range of scores
 CERTAIN = 12.0
 SURE = 1.4
-VOUCHED = 2.0  # support from both ends that makes a strange line fit to learn from
+MIN_SUPPORT = 2.0  # support from both ends that makes a novel line fit to learn from
 RIM = 2.5  # against a line on the rim, where only the half of it on the map can be trusted
 OPEN_END = -1.0  # what a line pays to leave the map unseen
 ROUGH, SMOOTH_ENOUGH = 6.0, 0.4  # for each lane by which a route's path wavers, beyond this many
 ASIDE, CENTRAL_ENOUGH = 0.5, 5.0  # likewise for keeping to one end of the hexside
 CLEAR_OF_CORNER, CORNER = 2.4, RADIUS / 2 * LANES_PER_HEX + 0.5  # the most for each lane that it is clear of here
-STRANGE_SLOPE, STRANGE_FLOOR = 10.0, -0.6  # the most that ink can say falls with the log of strangeness, to this
+NOVELTY_SLOPE, NOVELTY_FLOOR = 10.0, -0.6  # the most that ink can say falls with the log of novelty, to this
 SCRAPPY = 4.0  # against a short piece of route that joins nothing
 REFUTED = 6.0  # against a look that is nearer an example without the class than any with it
 
 # On the scale of `Looks`.
 FAMILIAR = 1.5
-STRANGE_BARRIER, STRANGE_ROUTE = 2.5, 2.0  # more things resemble a route, which may lie anywhere
-STRANGE_GREY_BARRIER = 1.7  # without colour, the grid on dark ground is much like a barrier
+MAX_BARRIER_NOVELTY, MAX_ROUTE_NOVELTY = 2.5, 2.0  # more things resemble a route, which may lie anywhere
+MAX_GREY_BARRIER_NOVELTY = 1.7  # without colour, the grid on dark ground is much like a barrier
 AT_EDGE = 0.7  # how much of that is left where the map's frame may run
 
 FRAME_SHARE = 0.3  # ink along this much of the rim, and twice as often as elsewhere, is the map's frame
@@ -96,8 +96,8 @@ class Judge:
         self._rim = lattice.sides[:, 2] < 0
         outermost = lattice.neighbours.min(axis=1) < 0
         at_edge = ~self._rim & outermost[lattice.sides[:, [0, 2]]].all(axis=1) if self._crosses else self._rim
-        barrier = STRANGE_GREY_BARRIER if sites.monochrome else STRANGE_BARRIER
-        self._strange = (STRANGE_ROUTE if self._crosses else barrier) * np.where(at_edge, AT_EDGE, 1)
+        barrier = MAX_GREY_BARRIER_NOVELTY if sites.monochrome else MAX_BARRIER_NOVELTY
+        self._max_novelty = (MAX_ROUTE_NOVELTY if self._crosses else barrier) * np.where(at_edge, AT_EDGE, 1)
 
     def weigh(self, known: Known, sound: list[Mask], ink: Singles) -> list[Verdict]:
         """`ink` is classes x sites."""
@@ -110,7 +110,7 @@ class Judge:
 
     def teachable(self, known: Known, index: int, verdict: Verdict) -> tuple[Mask, Mask]:
         """The hexsides that surely have the class, and those that surely show none of its ink."""
-        typical = (verdict.looks.strangeness < FAMILIAR) | (verdict.support > VOUCHED)
+        typical = (verdict.looks.novelty < FAMILIAR) | (verdict.support > MIN_SUPPORT)
         hope = known.pinned(index, SLOPE * (verdict.score - HOPEFUL) - 2 * verdict.looks.refuted * SLOPE)
         hope += self._continuity.support(hope, verdict.pull)
         bare = ~self._continuity.touching(verdict.odds > -SURE) & (hope < 0)
@@ -155,13 +155,13 @@ class Judge:
         return seen
 
     def _weigh_class(self, known: Known, index: int, sound: Mask, ink: Singles, paths: Paths, score: Floats) -> Verdict:
-        sound = sound | known.has[index] & (score > REDEEMED)
+        sound = sound | known.has[index] & (score > MIN_EXAMPLE_SCORE)
         seen = self._seen(paths, score, sound)
         sides = np.flatnonzero((score > CANDIDATE) | known.has[index])
         inked = known.pinned(index, seen) > 0
         described = describe_paths(self._sites, self._corridors, paths, ink, sides)
         looks = Looks.of(sides, described, self._continuity.links(inked), sound, known.lacks[index])
-        most = np.maximum(STRANGE_SLOPE * np.log(self._strange / (looks.strangeness + 1e-3)), STRANGE_FLOOR)
+        most = np.maximum(NOVELTY_SLOPE * np.log(self._max_novelty / (looks.novelty + 1e-3)), NOVELTY_FLOOR)
         evidence = known.pinned(index, np.minimum(seen, most - REFUTED * looks.refuted))
         pull = self._continuity.pull(inked, sound)
         open_ended = np.where(self._rim & self._crosses, np.maximum(evidence, OPEN_END), evidence)

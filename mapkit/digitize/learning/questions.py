@@ -1,16 +1,16 @@
-"""Which doubts to put to the author."""
+"""Active learning: which doubts to put to the author, chosen greedily for uncertainty and diversity."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.learning.linear import Reals
+from mapkit.digitize.learning.activations import Reals
 from mapkit.digitize.reading import Question
 
 MIN_DOUBT = 0.05  # a place less likely than this to be wrong is not worth a look
 MAX_QUESTIONS = 300
 MAX_COMPARED = 1500  # only the most doubtful places are compared, so that the cost is bounded
-TEACHING = 0.5  # the share of a twin's doubt that an answer settles
+TEACHING = 0.5  # the share of an identical place's doubt that an answer settles
 
 
 def choose_questions(confidence: Reals, looks: Reals, teaching: float = TEACHING) -> list[Question]:

@@ -13,14 +13,14 @@ from mapkit.digitize.patches import MAX_SIDE, cut_patches
 from mapkit.geometry.hexes import side_middle
 
 Patches = NDArray[np.float32]  # patches x height x width, or one patch
-_FINEST = 160  # pixels a hex; more would only alias
+_MAX_SPACING = 160  # pixels a hex; more would only alias
 
 
-class Cells:
+class CellSampler:
     def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
         self.lattice = lattice
         grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-        self._zoom = min(1.0, _FINEST / lattice.spacing, MAX_SIDE / max(grey.shape))
+        self._zoom = min(1.0, _MAX_SPACING / lattice.spacing, MAX_SIDE / max(grey.shape))
         if self._zoom < 1:
             grey = cv2.resize(grey, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_AREA)
         self._grey = grey
@@ -61,12 +61,12 @@ def raster(width: int, height: int, pitch: float, degrees: float = 0) -> Floats:
     return points
 
 
-def tall(patches: Patches) -> Patches:
+def stacked(patches: Patches) -> Patches:
     """Patches one above another, so that one call to OpenCV filters them all."""
     return patches.reshape(-1, patches.shape[-1])
 
 
 def slopes(patches: Patches, across: bool) -> Patches:
     """The change in grey level from one pixel to the next, across the patches or down them."""
-    slope = cv2.Sobel(tall(patches), cv2.CV_32F, int(across), int(not across), scale=1 / 8)
+    slope = cv2.Sobel(stacked(patches), cv2.CV_32F, int(across), int(not across), scale=1 / 8)
     return np.asarray(slope, np.float32).reshape(patches.shape)

@@ -17,7 +17,7 @@ def _warning(code: str, message: str, at: str | None = None) -> Finding:
     return Finding(severity="warning", code=code, message=message, at=at)
 
 
-class Remarks:
+class NumberingFindings:
     """Findings that name hexes by their pixel in the author's image, since their ids are what is in doubt."""
 
     def __init__(self, lattice: Lattice, scale: float) -> None:

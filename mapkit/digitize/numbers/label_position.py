@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from mapkit.digitize.lattice import Mask
-from mapkit.digitize.numbers.cells import Cells, Patches, raster, slopes, tall, turned
+from mapkit.digitize.numbers.cells import CellSampler, Patches, raster, slopes, stacked, turned
 from mapkit.geometry.hexes import corners
 
 _SAMPLED_HEXES = 240
@@ -22,10 +22,10 @@ _BATCH = 16  # hexes worked on at once; small arrays stay in the cache
 _MAX_PIXELS = 72  # across a hex
 _SPAN = 1.16  # hex units: from corner to corner
 _ANGLES = (0, 90, 30, -30, 60, -60)  # along and square to the sides
-_SLANT_HANDICAP = 0.97
+_SLANT_WEIGHT = 0.97
 _HEIGHTS = np.geomspace(0.055, 0.27, 11)  # hex units
 _ASPECTS = np.geomspace(1.2, 7, 10)
-_LONGEST = 0.8
+_MAX_WIDTH = 0.8
 _MIN_WIDTH = 0.085  # a smaller box holds a centre dot
 _MIN_HEIGHT_PIXELS = 4
 _NEAR_GRID = 0.7  # of the way to the outline
@@ -34,53 +34,53 @@ _INSIDE = 0.97
 _GRID_SLACK = 0.4  # how much of the grid's strength may be left after it is taken away
 _CORNER_RADIUS = 0.09
 _PAPER_SPAN = 0.25  # hex units over which ink is compared with its ground
-_GRAIN = 3.0  # grey levels a pixel that even blank paper has
+_NOISE_FLOOR = 3.0  # grey levels a pixel that even blank paper has
 _PLAINEST_SHARE = 0.25
-_PLACES_A_VIEW = 2
-_MIN_MERIT = 0.45
+_BOXES_PER_VIEW = 2
+_MIN_SCORE = 0.45
 _ON_GRID = 0.89  # a box whose centre is further out holds a trace of the grid
-_PLAIN_MERIT = 1.2
+_GOOD_SCORE = 1.2
 _SPARSE = 5  # some maps number only every fifth row
 _MIN_LINE = 6  # hexes
-_SAME_PLACE = 0.7  # shared area
+_SAME_BOX = 0.7  # shared area
 _SQUARISH = 1.5
 
 
 @dataclass(frozen=True)
-class Place:
+class LabelBox:
     """A box in hex units, turned clockwise by `angle` degrees. Its text may run either way."""
 
     center: tuple[float, float]
     angle: int
     width: float
     height: float
-    merit: float  # how far it stands out from the unevenness of the rest of the hex
+    score: float  # how far it stands out from the unevenness of the rest of the hex
 
-    def is_near(self, other: Place) -> bool:
+    def is_near(self, other: LabelBox) -> bool:
         return self.angle == other.angle and math.dist(self.center, other.center) < 1.5 * max(self.height, other.height)
 
 
-def find_places(cells: Cells) -> Iterator[Place]:
-    """The likely places of the numbers, the likeliest first. Later ones are sought only when asked for."""
+def find_label_boxes(cells: CellSampler) -> Iterator[LabelBox]:
+    """The boxes that may hold the numbers, the likeliest first. Later ones are sought only when asked for."""
     stack = _Stack(cells)
     tried: list[Mask] = []
-    for place in stack.places():
-        covered = stack.covered(place)
-        if any((covered & m).sum() > _SAME_PLACE * (covered | m).sum() for m in tried):
+    for box in stack.boxes():
+        covered = stack.covered(box)
+        if any((covered & m).sum() > _SAME_BOX * (covered | m).sum() for m in tried):
             continue
         tried.append(covered)
-        yield place
-        if place.width < _SQUARISH * place.height:  # a short label may run either way across its box
-            yield replace(place, angle=place.angle - 90, width=place.height, height=place.width)
+        yield box
+        if box.width < _SQUARISH * box.height:  # a short label may run either way across its box
+            yield replace(box, angle=box.angle - 90, width=box.height, height=box.width)
 
 
 class _Stack:
     """A sample of the hexes, one on top of another."""
 
-    def __init__(self, cells: Cells) -> None:
+    def __init__(self, cells: CellSampler) -> None:
         self._cells = cells
         self._pitch = 1 / min(cells.spacing, _MAX_PIXELS)
-        self._least_height = _MIN_HEIGHT_PIXELS / cells.spacing
+        self._min_height = _MIN_HEIGHT_PIXELS / cells.spacing
         size = 2 * round(_SPAN / self._pitch / 2)
         self._points = raster(size, size, self._pitch)
         self._reach = cells.reach(self._points)
@@ -99,26 +99,29 @@ class _Stack:
                 slopes(tiles, across)[:, ::2, ::2][:, self._reach[::2, ::2] < _GROUND] for across in (True, False)
             )
             slope = np.sqrt(dx * dx + dy * dy)
-            self._clutter[batch], self._detail[batch] = np.quantile(slope, 0.6, axis=1) + _GRAIN, slope.mean(axis=1)
+            self._clutter[batch], self._detail[batch] = (
+                np.quantile(slope, 0.6, axis=1) + _NOISE_FLOOR,
+                slope.mean(axis=1),
+            )
             self._ink[batch] = self._ink_of(tiles, self._clutter[batch])
 
-    def places(self) -> Iterator[Place]:
-        """Places by several views of the stack, the cheapest first. One place may come more than once."""
+    def boxes(self) -> Iterator[LabelBox]:
+        """Boxes from several averages of the stack, the cheapest first. One box may come more than once."""
         weights = self._clutter**-2
         found = self._in_mean(weights)
-        if found and found[0].merit > _PLAIN_MERIT:
+        if found and found[0].score > _GOOD_SCORE:
             yield found[0]
         yield from _best_first([*found, *self._in_ink(self._sparse_ink(weights))])
         # Among terrain symbols only the plainest hexes will do.
         yield from self._in_mean(weights * (self._detail <= np.quantile(self._detail, _PLAINEST_SHARE)))
 
-    def _in_mean(self, weights: Patches) -> list[Place]:
+    def _in_mean(self, weights: Patches) -> list[LabelBox]:
         shares = (weights / weights.sum()).astype(np.float32)
         ink = (shares @ self._ink).reshape(self._reach.shape)
-        return _best_first([*self._in_ink(ink), *self._boxes(self._edges(shares))])
+        return _best_first([*self._in_ink(ink), *self._boxes_in(self._edges(shares))])
 
-    def _in_ink(self, ink: Patches) -> list[Place]:
-        return _best_first([*self._boxes(ink), *self._boxes(-ink)])
+    def _in_ink(self, ink: Patches) -> list[LabelBox]:
+        return _best_first([*self._boxes_in(ink), *self._boxes_in(-ink)])
 
     def _sparse_ink(self, weights: Patches) -> Patches:
         """What every fifth line of hexes has that the others lack, for the lines where that is most."""
@@ -131,21 +134,21 @@ class _Stack:
         views = (shares @ self._ink).reshape(-1, *self._reach.shape) * self._inside
         spread = np.linalg.norm(shares, axis=1) + 1e-6
         span = round(_HEIGHTS.mean() / self._pitch)
-        peaks = np.abs(cv2.blur(tall(views.astype(np.float32)), (span, span))).reshape(len(views), -1).max(axis=1)
+        peaks = np.abs(cv2.blur(stacked(views.astype(np.float32)), (span, span))).reshape(len(views), -1).max(axis=1)
         best: Patches = views[(peaks / spread).argmax()]
         return best
 
-    def covered(self, place: Place, margin: float = 0) -> Mask:
-        offsets = np.abs((self._points - place.center) @ turned(place.angle).T)
-        return np.asarray((offsets <= np.array([place.width, place.height]) / 2 + margin).all(axis=-1))
+    def covered(self, box: LabelBox, margin: float = 0) -> Mask:
+        offsets = np.abs((self._points - box.center) @ turned(box.angle).T)
+        return np.asarray((offsets <= np.array([box.width, box.height]) / 2 + margin).all(axis=-1))
 
     def _ink_of(self, tiles: Patches, clutter: Patches) -> Patches:
         """How much darker than its ground each point is, damped so that faint print counts nearly as much as bold."""
         # The ground is a median: a mean would leave a halo beside the text that looks like text of the other colour.
-        grey = tall(tiles).astype(np.uint8)
+        grey = stacked(tiles).astype(np.uint8)
         coarse = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         ground = cv2.resize(cv2.medianBlur(coarse, round(_PAPER_SPAN / self._pitch / 2) | 1), grey.shape[::-1])
-        darker = (ground.astype(np.float32) - tall(tiles)).reshape(len(tiles), -1)
+        darker = (ground.astype(np.float32) - stacked(tiles)).reshape(len(tiles), -1)
         damped: Patches = darker / (np.abs(darker) + 4 * clutter[:, None])
         return damped
 
@@ -164,45 +167,45 @@ class _Stack:
         least: Patches = means.min(axis=0).reshape(self._reach.shape)
         return least
 
-    def _boxes(self, view: Patches) -> Iterator[Place]:
+    def _boxes_in(self, view: Patches) -> Iterator[LabelBox]:
         view = view - np.median(view[self._inside])
         grid = np.median([_upright(view, angle) for angle in range(0, 360, 60)], axis=0) * (self._reach > _NEAR_GRID)
         excess = (view - grid - _GRID_SLACK * np.abs(grid)) * self._inside
         excess = (excess / (np.median(np.abs((view - grid)[self._inside])) + 2e-3)).astype(np.float32)
-        for _ in range(_PLACES_A_VIEW):
-            place = self._best_box(excess)
-            if place.merit < _MIN_MERIT:
+        for _ in range(_BOXES_PER_VIEW):
+            box = self._best_box(excess)
+            if box.score < _MIN_SCORE:
                 return
-            if self._could_be_text(place):
-                yield place
-            excess[self.covered(place, 2 * self._pitch)] = 0
+            if self._could_be_text(box):
+                yield box
+            excess[self.covered(box, 2 * self._pitch)] = 0
 
-    def _could_be_text(self, place: Place) -> bool:
-        haze = place.height > _HEIGHTS[-2] + self._pitch and place.merit < 2 * _MIN_MERIT
-        return not haze and place.width >= _MIN_WIDTH and bool(self._cells.reach(np.array(place.center)) < _ON_GRID)
+    def _could_be_text(self, box: LabelBox) -> bool:
+        haze = box.height > _HEIGHTS[-2] + self._pitch and box.score < 2 * _MIN_SCORE
+        return not haze and box.width >= _MIN_WIDTH and bool(self._cells.reach(np.array(box.center)) < _ON_GRID)
 
-    def _best_box(self, excess: Patches) -> Place:
+    def _best_box(self, excess: Patches) -> LabelBox:
         """The box that explains most of the excess, as a block of even strength."""
         pitch, middle = self._pitch, (len(excess) - 1) / 2
-        sizes = ((h * aspect, h) for h in _HEIGHTS[self._least_height < _HEIGHTS] for aspect in _ASPECTS)
-        shapes = sorted({(round(w / pitch), round(h / pitch)) for w, h in sizes if w <= _LONGEST})
+        sizes = ((h * aspect, h) for h in _HEIGHTS[self._min_height < _HEIGHTS] for aspect in _ASPECTS)
+        shapes = sorted({(round(w / pitch), round(h / pitch)) for w, h in sizes if w <= _MAX_WIDTH})
         sums = np.array([cv2.integral(_upright(excess, angle), sdepth=cv2.CV_32F) for angle in _ANGLES])
-        sums[np.array(_ANGLES) % 90 != 0] *= _SLANT_HANDICAP
-        best = Place((0, 0), 0, 0, 0, 0)
+        sums[np.array(_ANGLES) % 90 != 0] *= _SLANT_WEIGHT
+        best = LabelBox((0, 0), 0, 0, 0, 0)
         for width, height in shapes:
             rows = sums[:, height:] - sums[:, :-height]
             totals = rows[:, :, width:] - rows[:, :, :-width]
             turn, top, left = np.unravel_index(totals.argmax(), totals.shape)
-            merit = float(totals[turn, top, left]) * pitch / (width * height) ** 0.5
-            if merit > best.merit:
+            score = float(totals[turn, top, left]) * pitch / (width * height) ** 0.5
+            if score > best.score:
                 upright = np.array([left + (width - 1) / 2, top + (height - 1) / 2]) - middle
                 x, y = upright * pitch @ turned(_ANGLES[turn])
-                best = Place((x, y), _ANGLES[turn], width * pitch, height * pitch, merit)
+                best = LabelBox((x, y), _ANGLES[turn], width * pitch, height * pitch, score)
         return best
 
 
-def _best_first(places: list[Place]) -> list[Place]:
-    return sorted(places, key=lambda place: -place.merit)
+def _best_first(boxes: list[LabelBox]) -> list[LabelBox]:
+    return sorted(boxes, key=lambda box: -box.score)
 
 
 def _upright(picture: Patches, angle: int) -> Patches:

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import Any, Literal
 
 from mapkit.digitize.lattice import Lattice, Pixels
-from mapkit.digitize.numbers.cells import Cells
+from mapkit.digitize.numbers.cells import CellSampler
 from mapkit.digitize.numbers.default_scheme import made_up
-from mapkit.digitize.numbers.findings import Remarks
-from mapkit.digitize.numbers.fitting import Print, read_print
+from mapkit.digitize.numbers.findings import NumberingFindings
+from mapkit.digitize.numbers.fitting import PrintedNumbering, read_print
+from mapkit.digitize.numbers.label_texts import normalized
 from mapkit.digitize.numbers.misprints import find_misprints
-from mapkit.digitize.numbers.readings import folded
 from mapkit.digitize.numbers.recognition import ModelMissingError
 from mapkit.files.findings import DataError, Finding
 from mapkit.geometry.candidate_schemes import restated
@@ -40,8 +40,8 @@ class Numberer:
         self._pixels = pixels
         self._lattice = lattice
         self._extent: list[Axial] = [(q, r) for q, r in lattice.axial.tolist()]
-        self._remarks = Remarks(lattice, scale)
-        self._troubles: list[Finding] = []
+        self._findings = NumberingFindings(lattice, scale)
+        self._model_findings: list[Finding] = []
 
     def number(self, anchors: Mapping[str, int], stated: _Stated | None = None) -> Numbered:
         """`anchors` gives the index of each id's hex; `stated` has any parts of `Numbering.to_json` but the origin."""
@@ -52,19 +52,19 @@ class Numberer:
             numbered = self._from_print(self._print, stated)
         else:
             scheme = made_up(self._lattice.orientation, self._extent, stated)
-            numbered = Numbered(scheme, "made-up", (self._remarks.made_up(scheme),))
+            numbered = Numbered(scheme, "made-up", (self._findings.made_up(scheme),))
         self._require_unique(numbered.numbering)
-        checks = self._check(numbered, self._print) if self._print else self._troubles
+        checks = self._check(numbered, self._print) if self._print else self._model_findings
         return replace(numbered, findings=(*numbered.findings, *checks))
 
     @cached_property
-    def _print(self) -> Print | None:
+    def _print(self) -> PrintedNumbering | None:
         if self._lattice.spacing < _MIN_SPACING:
             return None
         try:
-            return read_print(Cells(self._pixels, self._lattice), self._extent)
+            return read_print(CellSampler(self._pixels, self._lattice), self._extent)
         except ModelMissingError:
-            self._troubles.append(self._remarks.model_missing())
+            self._model_findings.append(self._findings.model_missing())
             return None
 
     @cached_property
@@ -90,10 +90,10 @@ class Numberer:
             elif alike := self._counting_as_printed([best, *rivals], self._print):
                 best, rivals, spellings = alike[0], tuple(alike[1:]), spellings if alike[0] == best else ()
         if rivals:
-            raise DataError([self._remarks.ambiguous([best, *rivals])])
-        return Numbered(best, "anchors", (self._remarks.assumed([best, *spellings]),) if spellings else ())
+            raise DataError([self._findings.ambiguous([best, *rivals])])
+        return Numbered(best, "anchors", (self._findings.assumed([best, *spellings]),) if spellings else ())
 
-    def _counting_as_printed(self, schemes: list[Numbering], printed: Print) -> list[Numbering]:
+    def _counting_as_printed(self, schemes: list[Numbering], printed: PrintedNumbering) -> list[Numbering]:
         """The schemes that count the same way as the print, wherever they start."""
         hexes = self._read(printed)
         way = counting(printed.numbering, hexes[0], hexes)
@@ -107,10 +107,10 @@ class Numberer:
             misfits, witness = {given: text for given, text in printed.items() if given != text}, "the printed numbers"
             if len(misfits) == len(ids):
                 misfits = {}
-        findings = [self._remarks.misfit(hex_id, ids[hex_id], right, witness) for hex_id, right in misfits.items()]
-        return findings or [self._remarks.nothing_fits(list(ids), found.suspects, only_as_stated)]
+        findings = [self._findings.misfit(hex_id, ids[hex_id], right, witness) for hex_id, right in misfits.items()]
+        return findings or [self._findings.nothing_fits(list(ids), found.suspects, only_as_stated)]
 
-    def _from_print(self, printed: Print, stated: _Stated) -> Numbered:
+    def _from_print(self, printed: PrintedNumbering, stated: _Stated) -> Numbered:
         def as_stated(scheme: Numbering) -> Numbering:
             known = min(self._read(printed))
             counts, changed = scheme.axial_to_counts(known), restated(scheme, stated)
@@ -122,21 +122,23 @@ class Numberer:
             for scheme in map(as_stated, printed.unsettled)
             if any(scheme.axial_to_id(axial) != best.axial_to_id(axial) for axial in self._extent)
         ]
-        return Numbered(best, "print", (self._remarks.assumed([best, *others]),) if others else ())
+        return Numbered(best, "print", (self._findings.assumed([best, *others]),) if others else ())
 
-    def _check(self, numbered: Numbered, printed: Print) -> list[Finding]:
+    def _check(self, numbered: Numbered, printed: PrintedNumbering) -> list[Finding]:
         """Where the print is at odds with the numbering, or with itself."""
         scheme, theirs, findings = numbered.numbering, printed.numbering, []
-        if differing := [a for a in self._read(printed) if folded(_body(scheme, a)) != folded(_body(theirs, a))]:
+        if differing := [
+            a for a in self._read(printed) if normalized(_body(scheme, a)) != normalized(_body(theirs, a))
+        ]:
             source = "the anchors" if numbered.source == "anchors" else "`numbering`"
-            findings.append(self._remarks.print_differs(scheme, theirs, differing, source))
+            findings.append(self._findings.print_differs(scheme, theirs, differing, source))
         if len(self._misprints) > _MAX_MISPRINTS or printed.is_irregular:
-            return [*findings, self._remarks.irregular(theirs, self._misprints)]
+            return [*findings, self._findings.irregular(theirs, self._misprints)]
         for axial, text in self._misprints.items():
-            findings.append(self._remarks.misprint(axial, scheme.axial_to_id(axial), theirs.axial_to_id(axial), text))
+            findings.append(self._findings.misprint(axial, scheme.axial_to_id(axial), theirs.axial_to_id(axial), text))
         return findings
 
-    def _read(self, printed: Print) -> list[Axial]:
+    def _read(self, printed: PrintedNumbering) -> list[Axial]:
         return [self._extent[index] for index in printed.confirmed]
 
     def _require_unique(self, scheme: Numbering) -> None:
@@ -144,7 +146,7 @@ class Numberer:
         for axial in self._extent:
             hex_id = scheme.axial_to_id(axial)
             if (other := seen.setdefault(hex_id, axial)) != axial:
-                raise DataError([self._remarks.not_unique(hex_id, other, axial)])
+                raise DataError([self._findings.not_unique(hex_id, other, axial)])
 
 
 def _body(scheme: Numbering, axial: Axial) -> str:

@@ -17,7 +17,7 @@ _LINE_HEIGHT = 48  # pixels, fixed by the model
 SEPARATORS = ".,-:"
 _ID_CHARACTERS = frozenset(string.ascii_letters + string.digits + SEPARATORS)
 _BEAM = 24  # guesses kept
-_FAINTEST_CHANCE = 0.002
+_MIN_CHANCE = 0.002
 
 
 Guesses = dict[str, float]  # what a line may say, and the chance of each, the likeliest first
@@ -47,15 +47,15 @@ class Recognizer:
         scaled = np.pad(scaled, ((0, 0), (0, -width % 8)))
         batch = np.broadcast_to(scaled, (1, 3, *scaled.shape)).astype(np.float32)
         chances = self._session.run(None, {self._session.get_inputs()[0].name: batch})[0][0]
-        return decode(chances[:, self._classes], self._characters)
+        return ctc_beam_search(chances[:, self._classes], self._characters)
 
 
-def decode(chances: NDArray[np.float32], characters: list[str]) -> Guesses:
+def ctc_beam_search(chances: NDArray[np.float32], characters: list[str]) -> Guesses:
     """Beam search over steps x characters. The rest of each step's chance is a blank, as between doubled letters."""
     beams = {("", ""): 1.0}  # the text so far, and the character of the last step
     for step in chances:
-        options = [(characters[i], float(step[i])) for i in np.flatnonzero(step > _FAINTEST_CHANCE)]
-        if (blank := 1 - float(step.sum())) > _FAINTEST_CHANCE:
+        options = [(characters[i], float(step[i])) for i in np.flatnonzero(step > _MIN_CHANCE)]
+        if (blank := 1 - float(step.sum())) > _MIN_CHANCE:
             options.append(("", blank))
         grown: dict[tuple[str, str], float] = defaultdict(float)
         for (text, last), chance in beams.items():

@@ -1,4 +1,4 @@
-"""What the labels of some hexes were read as."""
+"""What a label may say, as chances over texts, and how well that supports a given id."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _LOST_SEPARATOR_WEIGHT = 0.6  # a small dot, or a comma's tail, is more often lo
 _IDS_BY_CHANCE = 1000  # how many ids a misreading is spread over; caps what one label can prove
 
 
-def folded(text: str) -> str:
+def normalized(text: str) -> str:
     """Text without the differences that small print does not show."""
     return text.translate(_LOOK_ALIKES).upper()
 
@@ -26,25 +26,25 @@ def looks_like_id(text: str) -> bool:
     return 1 < len(text) <= 12 and any(map(str.isdigit, text))
 
 
-class Reading:
+class LabelText:
     """One label."""
 
     def __init__(self, guesses: Guesses) -> None:
         self._guesses = guesses
-        self._folded: Guesses = defaultdict(float)
+        self._normalized: Guesses = defaultdict(float)
         for text, chance in guesses.items():
-            self._folded[folded(text)] += chance
+            self._normalized[normalized(text)] += chance
         ids = {text: chance for text, chance in guesses.items() if looks_like_id(text)}
         self.text, self.confidence = next(iter(ids.items()), ("", 0.0))
-        self.promise = sum(ids.values())  # the chance that it is some id
+        self.id_chance = sum(ids.values())  # the chance that it is some id
 
     def chance(self, hex_id: str) -> float:
         """The chance that the label is this id, or looks just like it."""
-        return self._folded.get(folded(hex_id), 0.0)
+        return self._normalized.get(normalized(hex_id), 0.0)
 
     def contradicts(self, hex_id: str) -> bool:
         """Whether the label plainly is another id. A lost character, or a letter for a digit, is a misreading."""
-        same_form = [c.isdigit() for c in folded(self.text)] == [c.isdigit() for c in folded(hex_id)]
+        same_form = [c.isdigit() for c in normalized(self.text)] == [c.isdigit() for c in normalized(hex_id)]
         return (
             same_form and len(self.text) == len(hex_id) and self.confidence > SURE and self.chance(hex_id) < _RULED_OUT
         )
@@ -60,15 +60,15 @@ class Reading:
         return math.log1p(_IDS_BY_CHANCE * chance)
 
 
-class Readings(dict[int, Reading]):
-    """Readings by hex index. Asking for a hex that has not been read reads it."""
+class LabelTexts(dict[int, LabelText]):
+    """By hex index. Asking for a hex that has not been read reads it."""
 
     def __init__(self, labels: Labels, upside_down: bool) -> None:
         super().__init__()
         self._line = labels.line
         self._upside_down = upside_down
 
-    def __missing__(self, index: int) -> Reading:
+    def __missing__(self, index: int) -> LabelText:
         line = self._line(index)
-        self[index] = Reading(recognizer().read(line[::-1, ::-1].copy() if self._upside_down else line))
+        self[index] = LabelText(recognizer().read(line[::-1, ::-1].copy() if self._upside_down else line))
         return self[index]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.learning.linear import Reals
+from mapkit.digitize.learning.activations import Reals
 
 
-class Peers:
+class LeaveOneOutRidge:
     """Weighted ridge regression that leaves each hex out of its own prediction.
 
     That stops a wrong guess from confirming itself, and gives an honest second opinion on an example.
@@ -21,7 +21,7 @@ class Peers:
         self._spread = design @ np.linalg.inv(self._gather @ design + penalty).astype(np.float32)
         self._own = np.einsum("hd,dh->h", self._spread, self._gather)[:, None]
 
-    def read(self, targets: Reals) -> Reals:
+    def predict(self, targets: Reals) -> Reals:
         """What the other hexes' `targets` say of each hex's. The first axis is the hexes."""
         flat = targets.reshape(len(targets), -1).astype(np.float32)
         scores: Reals = (self._spread @ (self._gather @ flat) - self._own * flat) / np.maximum(1 - self._own, 1e-3)

@@ -15,28 +15,28 @@ from mapkit.digitize.hexsides.cross_sections import (
     opacity,
     widening,
 )
-from mapkit.digitize.hexsides.network import Lesson
+from mapkit.digitize.hexsides.network import TrainingSet
 from mapkit.digitize.hexsides.sites import SiteIds, Sites
 from mapkit.digitize.hexsides.strokes import Seeds
 from mapkit.digitize.hexsides.verdict import Known, Verdict
 from mapkit.digitize.lattice import Floats, Indices, Mask
 
-# Sites drawn for each class in a lesson, and for all of them together.
-ON_LINE, ON_TWINS, BESIDE_LINE, DECOYS = 700, 400, 400, 700
+# Sites drawn for each class in a training set, and for all of them together.
+ON_LINE, ON_MATCHES, BESIDE_LINE, HARD_NEGATIVES = 700, 400, 400, 700
 ANYWHERE = 2000
 EXAMPLE_SHARE = 0.3  # of the sites on lines, once there are believed lines to learn from too
-ANSWER_WEIGHT = 5.0  # of a decoy that an example rules out, against one that is only believed to be
-COMMON = 0.15  # a class with twins in this share of hexsides cannot be taken to be absent unseen
+ANSWER_WEIGHT = 5.0  # of a hard negative that an example rules out, against one that is only believed to be
+COMMON = 0.15  # a class with matches in this share of hexsides cannot be taken to be absent unseen
 NO_INK = 0.15
 JITTER = 0.6  # lanes; a barrier is also learnt a little off its middle
 PLAIN_PATH, ASKEW_SITE = 3, 0.4  # the power of a path's alignment in its share, and what any site of it gets
 LINE_REACH, FLANK_REACH = 2.0, 4.5  # lanes from a path: on the same line, and clear of it
 
 # How far the network may overrule each kind of label.
-BELIEVED_LINE, BELIEVED_BARE, BESIDE, IMAGINED, UNCHECKED = 0.3, 0.85, 0.5, 1.0, 1.0
+BELIEVED_LINE, BELIEVED_BARE, BESIDE, AUGMENTED, UNCHECKED = 0.3, 0.85, 0.5, 1.0, 1.0
 SHOWN_LINE = 0.7  # an example is a fact about its hexside, where a bridge or a town may hide the line
 
-# A few examples do not show every width, ground and light, so sites on lines are also imagined in others.
+# A few examples do not show every width, ground and light, so sites on lines are also synthesized in others.
 WIDTHS = (0.7, 1.3, 1.7)
 TRANSPLANTED = 0.5
 VERGE = 0.3  # of those, the share that are put on another line's verge
@@ -47,35 +47,35 @@ GROUND_BINS = (32, 12, 12)  # levels of luma and chroma
 LIGHT_SPREAD = 0.1
 
 
-class Tutor:
-    """Draws lessons at random. The last part of each is `ANYWHERE` sites, which also serve as grounds."""
+class TrainingSampler:
+    """Draws training sets at random. The last part of each is `ANYWHERE` sites, which also serve as grounds."""
 
     def __init__(self, sites: Sites, corridors: Corridors, known: Known, rng: np.random.Generator) -> None:
         self._sites, self._corridors, self._known, self._rng = sites, corridors, known, rng
         self._parts: list[tuple[SiteIds, Singles, Singles, Singles]] = []
 
-    def from_examples(self, seeds: list[Seeds], reference: Indices) -> Lesson:
+    def from_examples(self, seeds: list[Seeds], reference: Indices) -> TrainingSet:
         """Hexsides at large stand in for those with nothing."""
         known, rng = self._known, self._rng
         for index, seed in enumerate(seeds):
             picks, sites = self._along(seed.lines, seed.sound.astype(float))
             self._add_line(index, sites, ~known.has[:, known.having(index)[picks]], 0)
-            if len(seed.twins):
-                twins = rng.choice(seed.twins.ravel(), min(ON_TWINS, 3 * seed.twins.size))
-                self._add(twins, np.zeros((len(seeds), len(twins))), IMAGINED, index)
-        sides = rng.choice(np.flatnonzero(known.given), DECOYS)
+            if len(seed.matches):
+                matches = rng.choice(seed.matches.ravel(), min(ON_MATCHES, 3 * seed.matches.size))
+                self._add(matches, np.zeros((len(seeds), len(matches))), AUGMENTED, index)
+        sides = rng.choice(np.flatnonzero(known.given), HARD_NEGATIVES)
         self._add(self._within(sides), ~known.has[:, sides], 0)
         unlike = np.array([seed.unlike for seed in seeds])
-        rare = np.clip(1 - np.array([[len(seed.twins)] for seed in seeds]) / (COMMON * len(reference)), 0, 1)
+        rare = np.clip(1 - np.array([[len(seed.matches)] for seed in seeds]) / (COMMON * len(reference)), 0, 1)
         picks, unseen = rng.integers(len(reference), size=ANYWHERE), rng.random(ANYWHERE) < 0.5
         sides = np.where(unseen, rng.integers(self._corridors.count, size=ANYWHERE), reference[picks])
         # Without colour a barrier differs little from the grid, which the network must not be free to take for one.
         guess = 0 if self._sites.monochrome and not self._corridors.course.crosses else UNCHECKED
         self._add(self._within(sides), np.where(unseen, rare, unlike[:, picks] * (2 - rare)), guess)
-        return self._lesson()
+        return self._training_set()
 
-    def from_verdicts(self, verdicts: list[Verdict], sure: Mask, bare: Mask, ink: Singles) -> Lesson:
-        """`sure` and `bare` are classes x hexsides. Decoys are the best paths where there is no line."""
+    def from_verdicts(self, verdicts: list[Verdict], sure: Mask, bare: Mask, ink: Singles) -> TrainingSet:
+        """`sure` and `bare` are classes x hexsides. Hard negatives are the best paths where there is no line."""
         known, lacks = self._known, self._known.lacks
         absent = np.array([verdict.odds < 0 for verdict in verdicts])
         for index, verdict in enumerate(verdicts):
@@ -83,7 +83,7 @@ class Tutor:
             sides, sites = self._along(verdict.paths.sites.T, (1 - EXAMPLE_SHARE) * believed + EXAMPLE_SHARE * shown)
             self._add_line(index, sites, absent[:, sides], np.where(known.given[sides], SHOWN_LINE, BELIEVED_LINE))
             tempting = bare[index] * (verdict.score + 0.02) + ANSWER_WEIGHT * verdict.score * lacks[index]
-            sides = self._draw(tempting + 1e-9, DECOYS)
+            sides = self._draw(tempting + 1e-9, HARD_NEGATIVES)
             self._add(
                 self._on(verdict.paths, sides),
                 (bare | lacks)[:, sides],
@@ -92,7 +92,7 @@ class Tutor:
         sides = self._rng.integers(self._corridors.count, size=ANYWHERE)
         sites = self._within(sides)
         self._add(sites, bare[:, sides] | (ink[:, sites] < NO_INK), BELIEVED_BARE)
-        return self._lesson()
+        return self._training_set()
 
     def _draw(self, shares: Floats, count: int) -> Indices:
         return self._rng.choice(len(shares), count, p=shares / shares.sum())
@@ -113,7 +113,7 @@ class Tutor:
         return cells[self._rng.integers(len(cells), size=len(sides)), sides]
 
     def _add(self, sites: SiteIds, absent: Floats | Mask, guess: float | Floats, line: int | None = None) -> None:
-        """`absent` is classes x sites: how much each site is a lesson in what a class is not."""
+        """`absent` is classes x sites: how much each site counts as a negative example."""
         targets = np.zeros(absent.T.shape, np.float32)
         if line is not None:
             targets[:, line] = 1
@@ -123,14 +123,14 @@ class Tutor:
     def _add_line(self, index: int, sites: SiteIds, absent: Mask, guess: float | Floats) -> None:
         crosses = self._corridors.course.crosses
         shifted = self._sites.beside(sites, self._rng.normal(0, 0 if crosses else JITTER, len(sites)))
-        self._add(shifted, absent, np.where(shifted == sites, guess, IMAGINED), index)
+        self._add(shifted, absent, np.where(shifted == sites, guess, AUGMENTED), index)
         # The edge of a line is no other class's line. For a route it is not the line either: its middle is wanted.
         aside = self._rng.uniform(1, FLANK_REACH, BESIDE_LINE) * self._rng.choice([-1, 1], BESIDE_LINE)
         beside = absent[:, :BESIDE_LINE].copy()
         beside[index] = (np.abs(aside) > LINE_REACH) & crosses
         self._add(self._sites.beside(sites[:BESIDE_LINE], aside), beside, BESIDE)
 
-    def _lesson(self) -> Lesson:
+    def _training_set(self) -> TrainingSet:
         sites, targets, weights, guess = (np.concatenate(column) for column in zip(*self._parts, strict=True))
         self._parts = []
         rng, described = self._rng, self._sites.describe(sites)
@@ -146,10 +146,10 @@ class Tutor:
         grounds[verges] = beside
         grounds[verges, :-6] = (beside[:, -6:-5] + beside[:, -5:-4]) / 2
         colors[moved] = _transplanted(colors[moved], grounds, rng)
-        guess[moved] = IMAGINED
+        guess[moved] = AUGMENTED
         light, grey = np.exp(LIGHT_SPREAD * rng.standard_normal((len(sites), 1), np.float32)), np.tile(GREY, SWING)
         described[:, : 3 * SWING] = (described[:, : 3 * SWING] - grey) * light + grey
-        return Lesson(described, targets, weights, guess)
+        return TrainingSet(described, targets, weights, guess)
 
     def _grounds(self, colors: Singles, count: int) -> Singles:
         """Some of these cross-sections, a rare colour nearly as often as a common one."""

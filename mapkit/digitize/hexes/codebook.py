@@ -1,4 +1,4 @@
-"""A vocabulary for one scan. A word is a look that many of its pixels share, such as one ink or one texture."""
+"""A k-means codebook for one scan. A codeword is a look that many pixels share, such as one ink or one texture."""
 
 from __future__ import annotations
 
@@ -10,20 +10,20 @@ from mapkit.digitize.lattice import Floats, Indices
 POOL = 40_000  # pixels among which the rare ones are sought
 ROUGH_SAMPLE = 2_000
 FINE_SAMPLE = 6_000
-MAX_WORDS = 64
+MAX_CODEWORDS = 64
 BLOCK = 2_048  # rows compared at once, so that the distances stay in the cache
 
 
-def nearest(points: Singles, words: Singles) -> Indices:
-    """The index of the word nearest to each point, both rounded to half units. There are at most MAX_WORDS words.
+def nearest(points: Singles, codewords: Singles) -> Indices:
+    """The index of the codeword nearest to each point, both rounded to half units. There are at most MAX_CODEWORDS.
 
-    Distances are whole numbers here, so a word's index can ride in their lowest bits, and a plain minimum finds it
+    Distances are whole numbers here, so a codeword's index can ride in their lowest bits, and a plain minimum finds it
     several times faster than `argmin` would.
     """
-    middle = np.rint(words.mean(axis=0))
-    whole = np.rint(2 * (words - middle))
-    lengths = MAX_WORDS * (whole**2).sum(axis=1) + np.arange(len(words))
-    table = np.column_stack([-2 * MAX_WORDS * whole, lengths]).astype(np.float32)
+    middle = np.rint(codewords.mean(axis=0))
+    whole = np.rint(2 * (codewords - middle))
+    lengths = MAX_CODEWORDS * (whole**2).sum(axis=1) + np.arange(len(codewords))
+    table = np.column_stack([-2 * MAX_CODEWORDS * whole, lengths]).astype(np.float32)
     block = np.ones((table.shape[1], BLOCK), dtype=np.float32)
     least = np.empty(len(points), dtype=np.float32)
     for start in range(0, len(points), BLOCK):
@@ -31,11 +31,11 @@ def nearest(points: Singles, words: Singles) -> Indices:
         columns[:-1] = points[start : start + BLOCK].T
         np.rint(2 * (columns[:-1] - middle[:, None]), out=columns[:-1])
         (table @ columns).min(axis=0, out=least[start : start + BLOCK])
-    found: Indices = np.minimum(least.astype(np.intp) & (MAX_WORDS - 1), len(words) - 1)
+    found: Indices = np.minimum(least.astype(np.intp) & (MAX_CODEWORDS - 1), len(codewords) - 1)
     return found
 
 
-def cluster(points: Singles, count: int, rng: np.random.Generator, passes: int) -> Singles:
+def kmeans(points: Singles, count: int, rng: np.random.Generator, passes: int) -> Singles:
     """Exactly `count` centres by k-means, started far apart. Some repeat when the points are too few."""
     lengths, columns = (points**2).sum(axis=1), np.ascontiguousarray(points.T)
     chosen = [int(rng.integers(len(points)))]
@@ -44,10 +44,10 @@ def cluster(points: Singles, count: int, rng: np.random.Generator, passes: int) 
         distances = np.minimum(distances, lengths - 2 * points[chosen[-1]] @ columns + lengths[chosen[-1]])
         running = np.maximum(distances, 0).cumsum()
         chosen.append(min(int(running.searchsorted(np.float32(draw) * running[-1])), len(points) - 1))
-    return settle(points, points[chosen], passes)
+    return lloyd_steps(points, points[chosen], passes)
 
 
-def settle(points: Singles, centres: Singles, passes: int) -> Singles:
+def lloyd_steps(points: Singles, centres: Singles, passes: int) -> Singles:
     """Move each centre to the mean of its points, `passes` times."""
     centres = centres.copy()
     for _ in range(passes):
@@ -58,19 +58,19 @@ def settle(points: Singles, centres: Singles, passes: int) -> Singles:
     return centres
 
 
-def learn_words(points: Singles, count: int, seed: int) -> Singles:
-    """Words x measures. Pixels unlike most others are drawn more often, so that a scarce ink gets a word."""
+def learn_codebook(points: Singles, count: int, seed: int) -> Singles:
+    """Codewords x measures. Pixels unlike most others are drawn more often, so that a scarce ink gets a codeword."""
     rng = np.random.default_rng(seed)
     pool = points.take(rng.integers(len(points), size=POOL), axis=0)
-    rough = cluster(pool[:ROUGH_SAMPLE], count, rng, passes=1)
+    rough = kmeans(pool[:ROUGH_SAMPLE], count, rng, passes=1)
     owner = nearest(pool, rough)
     misfit = np.linalg.norm(pool - rough[owner], axis=1)
     weights = (misfit + np.median(misfit) + 1e-3) / np.sqrt(np.bincount(owner)[owner])
-    return cluster(pool[rng.choice(POOL, FINE_SAMPLE, p=weights / weights.sum())], count, rng, passes=4)
+    return kmeans(pool[rng.choice(POOL, FINE_SAMPLE, p=weights / weights.sum())], count, rng, passes=4)
 
 
-def word_shares(found: Indices, weights: Floats, count: int) -> Singles:
-    """Hexes x words: the share of each hex's weight that falls on each word."""
+def codeword_histograms(found: Indices, weights: Floats, count: int) -> Singles:
+    """Hexes x codewords: the share of each hex's weight that falls on each codeword."""
     cells = found + count * np.arange(len(found))[:, None]
     totals = np.bincount(cells.ravel(), weights.ravel(), count * len(found)).reshape(-1, count)
     shares: Singles = (totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-6)).astype(np.float32)

@@ -10,7 +10,7 @@ from mapkit.geometry.hexes import LANE_PITCH, RADIUS, Orientation, Point
 Settings = dict[str, str | int | float | bool]
 T = TypeVar("T")
 
-_SMALLEST_FOUNDRY_GRID = 50
+_MIN_FOUNDRY_GRID = 50
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def for_tiled(lanes: Lanes) -> Settings:
 
 def for_foundry(lanes: Lanes) -> Settings:
     """Foundry's hexes are regular and whole pixels across; it stretches the image to the scene's size."""
-    size = max(_SMALLEST_FOUNDRY_GRID, round(lanes.pitch[1]))
+    size = max(_MIN_FOUNDRY_GRID, round(lanes.pitch[1]))
     scene, origin = lanes.resized((size * LANE_PITCH, size))
     # With no padding, the first lane's hexes touch one edge of the scene, and the first of them is halved by the other.
     across = origin[0] - size * RADIUS
