@@ -14,7 +14,7 @@ from mapkit.geometry.hexes import Orientation
 from mapkit.geometry.numbering import Numbering
 from mapkit.model.canonical import canonical_data, canonical_text
 from mapkit.model.derived import with_derived
-from mapkit.model.layout import Layout, is_hexside
+from mapkit.model.layout import Layout, is_hexside, pair_id
 from mapkit.model.places import PlaceParser
 
 Records = Mapping[str, Mapping[str, Any]]
@@ -76,7 +76,12 @@ class Map:
         return {self.layout.directions[direction]: other for direction, other in found.items()}
 
     def record(self, place: str) -> Mapping[str, Any]:
-        return self.stored(place)
+        """What is at a hex, hexside, link or space, in any spelling. A bare hexside has an empty record."""
+        link = pair_id(*place.split("/")) if place.count("/") == 1 else None
+        if link and link in self.data.get("links", ()):
+            return self.stored(link)
+        spaces: Records = self.data.get("spaces", {})
+        return spaces[place] if place in spaces else self.stored(self.place(place))
 
     def stored(self, place: str) -> Mapping[str, Any]:
         """The record under a canonical id, unchecked: a hexside or link that is not in the file has an empty one."""
