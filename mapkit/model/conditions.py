@@ -111,17 +111,15 @@ def _parse_test(key: Any, value: Any) -> Test:
 
 
 def meets(map: Map, place: str, condition: Condition) -> bool:
-    if not all(isinstance(test, Test) for test in condition.values()):  # until every caller parses
-        condition = parse_condition(condition)
     return all(test.holds(map, place) for test in condition.values())
 
 
 def kinds_named(keys: Mapping[str, object]) -> set[PlaceKind]:
     """The kinds of place that the keys of a condition or an operation speak of."""
     kinds = {kind for kind, named in _KEYS.items() if not named.isdisjoint(keys)}
-    for key in ("not", "any", "all"):
-        test = keys.get(key)
-        kinds.update(*map(kinds_named, test.parts if isinstance(test, Nested) else as_list(test)))
+    for test in keys.values():
+        if isinstance(test, Nested) and test.key in ("not", "any", "all"):
+            kinds.update(*map(kinds_named, test.parts))
     return kinds
 
 
