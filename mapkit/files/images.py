@@ -8,11 +8,11 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mapkit.files.findings import InputError, counted, input_error
+from mapkit.files.text import PathLike
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -20,17 +20,7 @@ if TYPE_CHECKING:
 IMAGE_SUFFIXES = frozenset({".bmp", ".gif", ".jpeg", ".jpg", ".pdf", ".png", ".tif", ".tiff", ".webp"})
 MAX_PIXELS = 400_000_000
 
-_SIGNATURES = {
-    b"\x89PNG": "PNG",
-    b"\xff\xd8\xff": "JPEG",
-    b"II*\0": "TIFF",
-    b"MM\0*": "TIFF",
-    b"II+\0": "TIFF",
-    b"MM\0+": "TIFF",
-    b"GIF8": "GIF",
-    b"BM": "BMP",
-    b"%PDF-": "PDF",
-}
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")
 _LFS_POINTER = b"version https://git-lfs"
 _POINTS_PER_INCH = 72
 _EXIF_ORIENTATION = 0x0112
@@ -39,7 +29,7 @@ _DECODING_ERRORS = (OSError, ValueError, EOFError, SyntaxError, IndexError, Type
 _library_lock = threading.RLock()  # pdfium is not thread-safe, and pillow's size limit is a global
 
 
-def is_present(path: str | PathLike[str]) -> bool:
+def is_present(path: PathLike) -> bool:
     """Whether the image itself is there: false for a missing file and for a Git LFS pointer."""
     try:
         with Path(path).open("rb") as file:
@@ -50,95 +40,54 @@ def is_present(path: str | PathLike[str]) -> bool:
         return True  # something is there; loading it says what is wrong
 
 
-def image_size(path: str | PathLike[str], *, page: int = 1, dpi: float = 300) -> tuple[int, int]:
+def image_size(path: PathLike, *, page: int = 1, dpi: float = 300) -> tuple[int, int]:
     """The width and height that `load_image` gives, read without decoding the pixels."""
-    kind = _kind(path)
-    if kind == "PDF":
-        with _pdf_page(path, page, dpi) as (_, size):
-            return size
-    with _opened(path, kind, page) as image:
-        # A TIFF reports its upright size already.
-        turned = kind != "TIFF" and _orientation(image) in _QUARTER_TURNS
-        return (image.height, image.width) if turned else image.size
+    with _opened(path, page) as image:
+        if image is not None:
+            return (image.height, image.width) if _orientation(image) in _QUARTER_TURNS else image.size
+    with _pdf_page(path, page, dpi) as (_, size):
+        return size
 
 
-def load_image(path: str | PathLike[str], *, page: int = 1, dpi: float = 300) -> Image:
+def load_image(path: PathLike, *, page: int = 1, dpi: float = 300) -> Image:
     """An image in RGB, turned as its EXIF data says. `page` counts from 1; `dpi` applies to a PDF."""
-    from PIL import Image as Pillow
-
-    kind = _kind(path)
-    if kind == "PDF":
-        with _pdf_page(path, page, dpi) as (sheet, _):
-            drawn: Image = sheet.render(scale=dpi / _POINTS_PER_INCH, rev_byteorder=True).to_pil()
-            return drawn.convert("RGB")
-    with _opened(path, kind, page) as image:
-        orientation = 1 if kind == "TIFF" else _orientation(image)  # pillow turns a TIFF as it loads
-        image.load()
-        upright = _as_rgb(image)
-    turn = Pillow.Transpose
-    turns = {
-        2: turn.FLIP_LEFT_RIGHT,
-        3: turn.ROTATE_180,
-        4: turn.FLIP_TOP_BOTTOM,
-        5: turn.TRANSPOSE,
-        6: turn.ROTATE_270,
-        7: turn.TRANSVERSE,
-        8: turn.ROTATE_90,
-    }
-    if orientation in turns:
-        upright = upright.transpose(turns[orientation])
-    upright.info = {}  # or a saved copy would be turned a second time
-    return upright
-
-
-def _kind(path: str | PathLike[str]) -> str:
-    """The format that the file's first bytes name, whatever its suffix."""
-    try:
-        with Path(path).open("rb") as file:
-            head = file.read(len(_LFS_POINTER))
-    except (FileNotFoundError, NotADirectoryError):
-        raise input_error("image-missing", "there is no such image; check the path", path) from None
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise input_error("image-unreadable", f"the image cannot be opened: {cause}", path) from None
-    if head == _LFS_POINTER:
-        raise input_error("image-lfs-pointer", "this is a Git LFS pointer, not the image; run `git lfs pull`", path)
-    if head[:4] == b"RIFF" and head[8:12] == b"WEBP":
-        return "WEBP"
-    for signature, kind in _SIGNATURES.items():
-        if head.startswith(signature):
-            return kind
-    if not head:
-        raise input_error("image-cut-off", "the file is empty; copy or download it again", path)
-    raise input_error(
-        "not-an-image", "this is not a PNG, JPEG, TIFF, WebP, GIF, BMP or PDF file; save the map as one of those", path
-    )
+    with _opened(path, page) as image:
+        if image is not None:
+            return _upright_rgb(image)
+    with _pdf_page(path, page, dpi) as (pdf_page, _):
+        drawn: Image = pdf_page.render(scale=dpi / _POINTS_PER_INCH, rev_byteorder=True).to_pil()
+        return drawn.convert("RGB")
 
 
 @contextmanager
-def _opened(path: str | PathLike[str], kind: str, page: int) -> Iterator[Image]:
-    """One page with only its header read. A decoding fault in the block becomes an InputError."""
+def _opened(path: PathLike, page: int) -> Iterator[Image | None]:
+    """One page with only its header read, or None if it is not for pillow. A decoding fault is an InputError."""
     from PIL import Image as Pillow
+    from PIL import UnidentifiedImageError
 
     with _library_lock, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about metadata that we do not use
         pillow_limit, Pillow.MAX_IMAGE_PIXELS = Pillow.MAX_IMAGE_PIXELS, None
         try:
             with Path(path).open("rb") as file:
-                image = Pillow.open(file, formats=[kind])
+                try:
+                    image = Pillow.open(file, formats=_FORMATS)
+                except UnidentifiedImageError:
+                    yield None
+                    return
                 if page != 1:
                     _check_page(path, page, getattr(image, "n_frames", 1))
                     image.seek(page - 1)
                 _check_size(path, image.size, "scan it at a lower resolution, or as several sheets")
                 yield image
         except _DECODING_ERRORS:
-            raise _cut_off(path, kind) from None
+            raise _refusal(path) from None
         finally:
             Pillow.MAX_IMAGE_PIXELS = pillow_limit
 
 
 @contextmanager
-def _pdf_page(path: str | PathLike[str], page: int, dpi: float) -> Iterator[tuple[Any, tuple[int, int]]]:
+def _pdf_page(path: PathLike, page: int, dpi: float) -> Iterator[tuple[Any, tuple[int, int]]]:
     """A PDF page and its size in pixels."""
     import pypdfium2
 
@@ -149,29 +98,50 @@ def _pdf_page(path: str | PathLike[str], page: int, dpi: float) -> Iterator[tupl
             with pypdfium2.PdfDocument(Path(path)) as document:
                 _check_page(path, page, len(document))
                 document.init_forms()
-                sheet = document[page - 1]
+                pdf_page = document[page - 1]
                 scale = min(dpi / _POINTS_PER_INCH, MAX_PIXELS)
-                width, height = (math.ceil(points * scale) for points in sheet.get_size())
+                width, height = (math.ceil(points * scale) for points in pdf_page.get_size())
                 _check_size(path, (width, height), f"use a dpi below {dpi:g}")
-                yield sheet, (width, height)
+                yield pdf_page, (width, height)
         except pypdfium2.PdfiumError as error:
             if "password" in str(error).lower():
                 message = "the PDF needs a password; save a copy without one"
                 raise input_error("image-unreadable", message, path) from None
-            raise _cut_off(path, "PDF") from None
+            raise _refusal(path) from None
 
 
-def _cut_off(path: str | PathLike[str], kind: str) -> InputError:
-    return input_error("image-cut-off", f"the {kind} file is cut off or damaged; copy or download it again", path)
+def _refusal(path: PathLike) -> InputError:
+    """Why a file did not open, as neither library says."""
+    from PIL import Image as Pillow
+
+    try:
+        with Path(path).open("rb") as file:
+            head = file.read(1024)
+    except (FileNotFoundError, NotADirectoryError):
+        return input_error("image-missing", "there is no such image; check the path", path)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        return input_error("image-unreadable", f"the image cannot be opened: {cause}", path)
+    if head.startswith(_LFS_POINTER):
+        return input_error("image-lfs-pointer", "this is a Git LFS pointer, not the image; run `git lfs pull`", path)
+    if not head:
+        return input_error("image-cut-off", "the file is empty; copy or download it again", path)
+    Pillow.init()
+    kinds = [kind for kind in _FORMATS if (accepts := Pillow.OPEN[kind][1]) and accepts(head)]
+    if kinds or b"%PDF-" in head:
+        message = f"the {kinds[0] if kinds else 'PDF'} file is cut off or damaged; copy or download it again"
+        return input_error("image-cut-off", message, path)
+    message = "this is not a PNG, JPEG, TIFF, WebP, GIF, BMP or PDF file; save the map as one of those"
+    return input_error("not-an-image", message, path)
 
 
-def _check_page(path: str | PathLike[str], page: int, pages: int) -> None:
+def _check_page(path: PathLike, page: int, pages: int) -> None:
     if not 1 <= page <= pages:
         message = f"there is no page {page}: the file has {counted(pages, 'page')}, counted from 1"
         raise input_error("image-page", message, path)
 
 
-def _check_size(path: str | PathLike[str], size: tuple[int, int], advice: str) -> None:
+def _check_size(path: PathLike, size: tuple[int, int], advice: str) -> None:
     width, height = size
     if width * height > MAX_PIXELS:
         message = f"{width:,} x {height:,} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels; {advice}"
@@ -179,13 +149,27 @@ def _check_size(path: str | PathLike[str], size: tuple[int, int], advice: str) -
 
 
 def _orientation(image: Image) -> object:
+    """The turn that is still to be made. Pillow turns a TIFF by itself, and reports its upright size."""
     from PIL import Image as Pillow
 
     try:
         # The base method, because PNG's own decodes the whole image in search of a late EXIF chunk.
-        return Pillow.Image.getexif(image).get(_EXIF_ORIENTATION, 1)
+        return 1 if image.format == "TIFF" else Pillow.Image.getexif(image).get(_EXIF_ORIENTATION, 1)
     except _DECODING_ERRORS:
         return 1
+
+
+def _upright_rgb(image: Image) -> Image:
+    from PIL import ImageOps
+
+    orientation = _orientation(image)
+    image.load()
+    picture = _as_rgb(image)
+    picture.info = {}  # pillow would write the other EXIF tags again, and fails on those that are damaged
+    if orientation != 1:
+        picture.getexif()[_EXIF_ORIENTATION] = orientation
+        ImageOps.exif_transpose(picture, in_place=True)
+    return picture
 
 
 def _as_rgb(image: Image) -> Image:

@@ -10,13 +10,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from mapkit.files.curly_quotes import parse_or_repair, with_plain_marks
 from mapkit.files.document import Document, KeyPath
 from mapkit.files.findings import DataError, data_error
 from mapkit.files.limits import MAX_NESTING, TOO_DEEP
-from mapkit.files.text import PathLike, read_text, repair_note
+from mapkit.files.text import PathLike, read_text
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
-_PASTED = re.compile(_STRING + r"|[\u201c\u201d]((?:[^\u201c\u201d\\\n]|\\.)*+)[\u201c\u201d]|[\xa0\u202f]")
+_PASTED = re.compile(
+    _STRING + r"|(?P<curly>[\u201c\u201d](?:[^\u201c\u201d\\\n]|\\.)*+[\u201c\u201d])|(?P<space>[\xa0\u202f])"
+)
 _NUMBER = re.compile(_STRING + r"|(NaN|-?Infinity|-?[0-9][0-9.eE+-]*)")
 _GAP = re.compile(r"[\s,:]*")
 _BRACKETS = bytes.maketrans(b"{}", b"[]")
@@ -33,15 +36,7 @@ def read_json(path: PathLike) -> Document:
 
 
 def parse_json(text: str, file: str) -> Document:
-    try:
-        return _parse(text, file)
-    except DataError:
-        repaired = _PASTED.sub(lambda m: m[0] if m[0][0] == '"' else " " if m[1] is None else f'"{m[1]}"', text)
-        if repaired == text:
-            raise
-    document = _parse(repaired, file)
-    document.findings.append(repair_note(file, "read curly quotes and no-break spaces as plain ones"))
-    return document
+    return parse_or_repair(_parse, lambda text: with_plain_marks(_PASTED, text), text, file)
 
 
 @contextmanager

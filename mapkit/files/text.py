@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
+import math
 import os
 import re
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 
+from charset_normalizer import CharsetMatch, from_bytes
+
+from mapkit.files.document import Document
 from mapkit.files.findings import DataError, Finding, InputError, data_error, did_you_mean, input_error
 from mapkit.files.limits import MAX_MAP_BYTES
+from mapkit.files.wording import json_text
 
 PathLike = str | os.PathLike[str]
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig", "skipped a byte order mark"),
-    (codecs.BOM_UTF32_LE, "utf-32", "read as UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32", "read as UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16", "read as UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16", "read as UTF-16"),
-)
+# In order of preference, each with its note.
+_ENCODINGS = {
+    "utf_8": "skipped a byte order mark",
+    "utf_32": "read as UTF-32",
+    "utf_16": "read as UTF-16",
+    "cp1252": "read as Windows-1252",
+    "utf_16_le": "read as UTF-16",
+    "utf_16_be": "read as UTF-16",
+}
+# What is a letter in some Windows code page: all but ASCII and the punctuation that they share.
+_MAYBE_LETTER = r"[^\0-\xa0§©«®°±·»\u2013-\u2122]"
+_FOREIGN_WORD = re.compile(rf"(?<![A-Za-z])[A-Za-z]*+{_MAYBE_LETTER}(?:[A-Za-z]|{_MAYBE_LETTER})*+")
 _DOS_END_OF_FILE = "\x1a"
 
 
@@ -57,50 +67,59 @@ def unreadable(path: PathLike, error: Exception) -> InputError:
 
 
 def read_text(path: PathLike, most: int = MAX_MAP_BYTES) -> tuple[str, list[Finding]]:
-    """A file's text with LF line ends, and a note for each repair."""
+    """A file's text with LF line ends, a note for each repair, and a warning if its letters may be misread."""
     return decode(read_bytes(path, most), str(path))
 
 
 def decode(content: bytes, file: str) -> tuple[str, list[Finding]]:
-    encoding, repair = _encoding_of(content)
-    if encoding == "cp1252" and b"\0" not in content and not content.decode("utf-8", "ignore").isascii():
-        raise _mixed_encodings(content, file)
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+    # The library scores text as prose, which ids and brackets are not: by its score it refuses some sound files, and
+    # takes short UTF-8 ones for Windows-1252. So it lists the encodings that fit, and the order above chooses.
+    matches = from_bytes(content, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+    fitting = {each.encoding: each for match in matches for each in (match, *match.submatch)}
+    match = next((fitting[name] for name in _ENCODINGS if name in fitting and _is_text(fitting[name])), None)
+    if b"\0" not in content and (match is None or match.encoding == "cp1252"):
+        _refuse_mixed_encodings(content, file)
+    if match is None:
         raise input_error("not-text", "this is not a text file, or it is damaged; save it as UTF-8", file)
-    repairs = [repair] if repair else []
+    text, findings = str(match).lstrip("\ufeff").rstrip(_DOS_END_OF_FILE), []
+    if match.bom or match.encoding != "utf_8":
+        findings.append(repair_note(file, _ENCODINGS[match.encoding]))
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        repairs.append("read CRLF or CR line ends as LF")
-    return text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE), [repair_note(file, repair) for repair in repairs]
+        findings.append(repair_note(file, "read CRLF or CR line ends as LF"))
+    if match.encoding == "cp1252":
+        findings += _code_page_warning(Document(file, text))
+    return text, findings
 
 
-def _mixed_encodings(content: bytes, file: str) -> DataError:
-    before = re.split("[\udc80-\udcff]", content.decode("utf-8", "surrogateescape"), maxsplit=1)[0].split("\n")
-    message = "this character is not UTF-8, though others in the file are; type it again, and save as UTF-8"
-    return DataError(
-        [Finding(file=file, line=len(before), column=len(before[-1]) + 1, code="ambiguous", message=message)]
-    )
+def _is_text(match: CharsetMatch) -> bool:
+    """Almost any bytes pass for UTF-16, as a run of Chinese characters."""
+    text = str(match)
+    return "\0" not in text and (match.bom or match.encoding in ("utf_8", "cp1252") or text[:1] <= "\xff")
+
+
+def _refuse_mixed_encodings(content: bytes, file: str) -> None:
+    """One stray byte in a UTF-8 file must not garble all of its other letters."""
+    if not content.decode("utf-8", "ignore").isascii():
+        before = re.split("[\udc80-\udcff]", content.decode("utf-8", "surrogateescape"), maxsplit=1)[0]
+        message = "this character is not UTF-8, though others in the file are; type it again, and save as UTF-8"
+        raise DataError([Document(file, before).finding_at_offset(len(before), "ambiguous", message)])
+
+
+def _code_page_warning(document: Document) -> list[Finding]:
+    """Nothing in a file says which code page it is in, so its author is shown a word to check."""
+    for word in _FOREIGN_WORD.finditer(document.text):
+        if any(map(str.isalpha, word[0])):
+            message = (
+                f"the file is not Unicode; read as Windows-1252 it has the word {json_text(word[0], 60)}. "
+                "If that is garbled, save the file as UTF-8"
+            )
+            return [replace(document.finding_at_offset(word.start(), "not-unicode", message), severity="warning")]
+    return []
 
 
 def repair_note(file: str, what: str, line: int = 1, column: int = 1) -> Finding:
     return Finding(file=file, line=line, column=column, severity="note", code="repaired", message=what)
-
-
-def _encoding_of(content: bytes) -> tuple[str, str | None]:
-    for mark, encoding, repair in _BYTE_ORDER_MARKS:
-        if content.startswith(mark):
-            return encoding, repair
-    if content[:4].count(0) == 2:
-        return "utf-16-le" if content[0] else "utf-16-be", "read as UTF-16"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252", "read as Windows-1252"
-    return "utf-8", None
 
 
 def resolve_path(typed: str, folder: Path) -> Path:

@@ -10,7 +10,7 @@ import yaml
 
 from mapkit.files.document import Document, KeyPath
 from mapkit.files.findings import DataError, Finding
-from mapkit.files.limits import MAX_NESTING, MAX_YAML_VALUES, TOO_DEEP
+from mapkit.files.limits import MAX_NESTING, MAX_YAML_BYTES, MAX_YAML_VALUES, TOO_DEEP
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MERGE_KEY = "<<"
@@ -35,7 +35,8 @@ class Node:
     plain: bool = False
     flow: bool = False
     keys: dict[str, Node] = field(default_factory=dict)
-    size: int = 1
+    size: int = 1  # in values, with aliases written out
+    characters: int = 0  # in its keys and scalars, likewise
     height: int = 0
 
     def child(self, name: str | int) -> Node | None:
@@ -89,7 +90,7 @@ class _Composer:
         self.document = document
         self._events: Iterator[Any] = yaml.parse(document.text, Loader=_LOADER)
         self._anchors: dict[str, Node] = {}
-        self._values = 0
+        self._values = self._characters = 0
 
     def error(self, offset: int, message: str, code: str = "syntax") -> DataError:
         return DataError([self.document.finding_at_offset(offset, code, message)])
@@ -102,17 +103,18 @@ class _Composer:
         return filled[0] if filled else Node("", 0, 0, plain=True)
 
     def _node(self, event: Any, path: KeyPath) -> Node:
-        start, counted = event.start_mark.index, self._values
+        start, values, characters = event.start_mark.index, self._values, self._characters
         alias = isinstance(event, yaml.AliasEvent)
         if alias and event.anchor not in self._anchors:
             raise self.error(start, f"no anchor &{event.anchor} is complete yet; quote text that starts with *")
         node = self._anchors[event.anchor] if alias else Node("", start, event.end_mark.index)
         self._values += node.size
+        self._characters += node.characters if alias else len(getattr(event, "value", ""))
         if len(path) + node.height > MAX_NESTING:
             raise self.error(start, TOO_DEEP, "over-limit")
-        if self._values > MAX_YAML_VALUES:
-            message = f"with its aliases written out the file is over the limit of {MAX_YAML_VALUES:,} values"
-            raise self.error(start, message, "over-limit")
+        if self._values > MAX_YAML_VALUES or self._characters > MAX_YAML_BYTES:
+            limit = f"{MAX_YAML_VALUES:,} values" if self._values > MAX_YAML_VALUES else f"{MAX_YAML_BYTES // 2**20} MB"
+            raise self.error(start, f"with its aliases written out the file is over the limit of {limit}", "over-limit")
         if alias:
             return node
         if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
@@ -121,7 +123,7 @@ class _Composer:
             node.value, node.plain = event.value, not event.style and not str(event.tag).endswith(":str")
         else:
             self._fill(node, event, path)
-        node.size = self._values - counted
+        node.size, node.characters = self._values - values, self._characters - characters
         if event.anchor:
             self._anchors[event.anchor] = node
         return node

@@ -13,7 +13,7 @@ from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.schema import Kind, alternatives, load_schema, matches_schema, member_schema, types_of
 from mapkit.files.text import PathLike, read_text, too_large
 from mapkit.files.yaml_nodes import Node
-from mapkit.files.yaml_repairs import Parsed, readings
+from mapkit.files.yaml_repairs import Parsed, possible_parses
 
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]{0,17})(\.[0-9]*)?|(\.[0-9]+))([eE][+-]?[0-9]{1,3})?")
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -31,7 +31,7 @@ def parse_yaml(text: str, file: str, kind: Kind | None) -> Document:
     """With no `kind`, every value is a free one, and the first way to read the tabs is taken."""
     if len(text) > MAX_YAML_BYTES:
         raise too_large(file, MAX_YAML_BYTES)
-    documents = [_typed_document(parsed, file, kind) for parsed in readings(text, file)]
+    documents = [_typed_document(parsed, file, kind) for parsed in possible_parses(text, file)]
     if len(documents) > 1 and kind:
         documents = [document for document in documents if matches_schema(document.data, kind)] or documents[:1]
         if any(document.data != documents[0].data for document in documents):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mapkit.files.curly_quotes import with_plain_marks
 from mapkit.files.document import Document
 from mapkit.files.findings import DataError, Finding
 from mapkit.files.text import repair_note
@@ -35,10 +35,10 @@ class Parsed:
     findings: list[Finding]
 
 
-def readings(text: str, file: str) -> list[Parsed]:
+def possible_parses(text: str, file: str) -> list[Parsed]:
     """The ways to read a file: one, unless it is indented with tabs whose width matters."""
     try:
-        return [_with_plain_marks(text, file)]
+        return [_parse_repaired(text, file)]
     except DataError as error:
         tab = re.search(r"^[ -]*\t", text, re.MULTILINE)
         if not tab or error.findings[0].code != "syntax":
@@ -47,7 +47,7 @@ def readings(text: str, file: str) -> list[Parsed]:
     found, errors = [], []
     for width in _TAB_WIDTHS:
         try:
-            parsed = _with_plain_marks(_expand_tabs(text, width), file)
+            parsed = _parse_repaired(_expand_tabs(text, width), file)
             found.append(Parsed(parsed.text, parsed.root, [note, *parsed.findings]))
         except DataError as error:
             errors.append(error)
@@ -60,12 +60,12 @@ def _expand_tabs(text: str, width: int) -> str:
     return _INDENT_AND_DASH.sub(lambda indent: indent[0].expandtabs(width), text)
 
 
-def _with_plain_marks(text: str, file: str) -> Parsed:
+def _parse_repaired(text: str, file: str) -> Parsed:
     if text.isascii():
         return Parsed(text, *parse_nodes(text, file))
     spaces = {match.start(): " " for match in _ODD_SPACE.finditer(text)}
     indents = {at: " " for indent in _INDENT.finditer(text) for at in range(*indent.span()) if at in spaces}
-    quotes = dict(_curly_quotes(text))
+    quotes = {at: new for at, new in enumerate(with_plain_marks(_QUOTED, text)) if new != text[at]}
     errors = []
     # A repair inside a value can break the parse, so fewer are tried in turn.
     for edits in (spaces | quotes, spaces, indents | quotes, indents):
@@ -84,14 +84,6 @@ def _with_plain_marks(text: str, file: str) -> Parsed:
         ]
         return Parsed(_edited(text, needed), root, notes + findings)
     raise errors[0]
-
-
-def _curly_quotes(text: str) -> Iterator[tuple[int, str]]:
-    for match in _QUOTED.finditer(text):
-        if match["curly"]:
-            straight = "'" if match[0][0] in "\u2018\u2019" else '"'
-            yield match.start(), straight
-            yield match.end() - 1, straight
 
 
 def _outside_values(edits: Edits, root: Node) -> Edits:

@@ -10,18 +10,21 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
+from mapkit.files.curly_quotes import parse_or_repair, with_plain_marks
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, Finding, data_error
 from mapkit.files.json_reader import collector_paused, parse_json
 from mapkit.files.limits import MAX_NESTING
-from mapkit.files.text import decode, repair_note
+from mapkit.files.text import decode
 from mapkit.formats.limits import MAX_XML_TAGS
 from mapkit.formats.nodes import CHILDREN, POSITION, TAG, TEXT
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""")
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
 _TAG = re.compile(r"<[^<>]*>")
-_PASTED = re.compile(r""""[^"]*"|'[^']*'|[\u201c\u201d]([^"\u201c\u201d]*)[\u201c\u201d]|[\xa0\u202f]""")
+_PASTED = re.compile(
+    r""""[^"]*"|'[^']*'|(?P<curly>[\u201c\u201d][^"\u201c\u201d]*[\u201c\u201d])|(?P<space>[\xa0\u202f])"""
+)
 
 
 def decode_markup(content: bytes, file: str) -> tuple[str, list[Finding]]:
@@ -46,19 +49,11 @@ def parse_xml(text: str, file: str) -> Document:
     # The text is decoded already, and a declaration may not follow a blank line. Blanks keep the positions.
     if declaration := _DECLARATION.match(text):
         text = re.sub(r"[^\n]", " ", declaration[0]) + text[declaration.end() :]
-    try:
-        return _parse(text, file)
-    except DataError:
-        repaired = _TAG.sub(lambda tag: _PASTED.sub(_plain, tag[0]), text)
-        if repaired == text:
-            raise
-    document = _parse(repaired, file)
-    document.findings.append(repair_note(file, "read curly quotes and no-break spaces as plain ones"))
-    return document
+    return parse_or_repair(_parse, _with_plain_tags, text, file)
 
 
-def _plain(found: re.Match[str]) -> str:
-    return found[0] if found[0][0] in "\"'" else " " if found[1] is None else f'"{found[1]}"'
+def _with_plain_tags(text: str) -> str:
+    return _TAG.sub(lambda tag: with_plain_marks(_PASTED, tag[0]), text)
 
 
 def _parse(text: str, file: str) -> Document:

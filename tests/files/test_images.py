@@ -93,6 +93,20 @@ def test_the_content_decides_the_format(tmp_path, picture):
     assert difference(load_image(path), picture) == 0
 
 
+@pytest.mark.parametrize("before", [b"\n", b"\xef\xbb\xbf", b"Content-Type: application/pdf\r\n\r\n"])
+def test_a_pdf_may_have_something_before_its_header(tmp_path, picture, before):
+    picture.save(path := tmp_path / "map.pdf")
+    path.write_bytes(before + path.read_bytes())
+    assert image_size(path, dpi=72) == picture.size
+    assert difference(load_image(path, dpi=72), picture) < 4
+
+
+def test_a_damaged_exif_tag_does_not_stop_the_turn(tmp_path, picture):
+    tags = struct.pack("<HHII", 0x0112, 3, 1, 6) + struct.pack("<HHI4s", 0x011A, 2, 3, b"ab")
+    picture.save(path := tmp_path / "map.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0\x02\0" + tags + bytes(4))
+    assert difference(load_image(path), picture.rotate(-90, expand=True)) < 4
+
+
 def png_header(width, height):
     def chunk(data):
         return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))

@@ -11,13 +11,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mapkit.files.findings import DataError, InputError, MapkitError
+from mapkit import DataError, InputError, MapkitError, import_file, load_errata, load_map
 from mapkit.files.json_reader import parse_json
 from mapkit.files.text import resolve_path
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.files.yaml_writer import to_yaml
-from mapkit.model.errata import load_errata
-from mapkit.model.map_files import load_map
 from support.maps import errata_text, small_map
 
 CLEAN = errata_text(
@@ -54,7 +52,40 @@ def test_a_saved_file_reads_as_the_clean_one_with_a_note(tmp_path, content):
     (tmp_path / "e.yaml").write_bytes(content)
     notes = []
     assert load_errata(tmp_path / "e.yaml", findings=notes).document.data == parse_yaml(CLEAN, "", "errata").data
-    assert {note.code for note in notes} == {"repaired"}
+    assert {note.code for note in notes} - {"not-unicode"} == {"repaired"}
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding", "shown"),
+    [
+        ("to Łódź, Kraków", "cp1250", "£ódŸ"),
+        ("to Białystok", "cp1250", "Bia³ystok"),
+        ("to Москва", "cp1251", "Ìîñêâà"),
+        ("a \u201c½\u201d Saint-Lô", "cp1252", "Lô"),
+        ("it\u2019s 10\xa0km, £5 \u2014 §4", "cp1252", None),
+        ("to Łódź", "utf-16", None),
+        ("to Łódź", "utf-8", None),
+    ],
+)
+def test_letters_in_a_code_page_get_a_warning_that_shows_the_first_word(tmp_path, title, encoding, shown):
+    text = errata_text(f"title: {title}\nitems: []")
+    (tmp_path / "e.yaml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    found = []
+    load_errata(tmp_path / "e.yaml", findings=found)
+    warnings = [finding for finding in found if finding.severity == "warning"]
+    assert [warning.code for warning in warnings] == (["not-unicode"] if shown else [])
+    if shown:
+        line = text.encode(encoding).decode("cp1252").split("\n")[warnings[0].line - 1]
+        assert f'"{shown}"' in warnings[0].message
+        assert line[warnings[0].column - 1 :].startswith(shown)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["É", "Café", "Cafés", "½ ± °", "§4.2 †", "ÀÉÎÕÜ", "Œuvre™"])
+def test_a_tiny_file_is_read_in_its_own_encoding(tmp_path, name, encoding):
+    (tmp_path / "t.csv").write_bytes(f"id,terrain,name\n0101,a,{name}".encode(encoding))
+    imported = import_file(tmp_path / "t.csv", tmp_path / "m.json", orientation="flat", stagger="even")
+    assert imported.map.hexes["0101"]["name"] == name
 
 
 @pytest.mark.parametrize(
@@ -152,6 +183,8 @@ def test_a_binary_file_cannot_be_read(tmp_path):
 LAUGHS = "x-0: &a0 [1, 1]\n" + "".join(f"x-{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(30))
 PAST_A_LIMIT = {
     "aliases.yaml": errata_text(LAUGHS),
+    "aliases-of-text.yaml": errata_text(f"x-0: &a {'x' * 1000}\nx-1: &b [{'*a,' * 500}]\nx-2: [{'*b,' * 500}]"),
+    "aliases-of-keys.yaml": errata_text(f"x-0: &a {{{'x' * 1000}: 1}}\nx-1: &b [{'*a,' * 200}]\nx-2: [{'*b,' * 200}]"),
     "deep.yaml": errata_text("x-a: " + "[" * 100_000),
     "deep-by-alias.yaml": errata_text("x-0: &a0 []\n" + "".join(f"x-{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(99))),
     "large.yaml": errata_text("#" * 17 * 2**20),

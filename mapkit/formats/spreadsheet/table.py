@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
+from mapkit.files.curly_quotes import with_plain_marks
 from mapkit.files.findings import DataError, Finding, Severity, counted, data_error, did_you_mean
 from mapkit.files.limits import MAX_MAP_BYTES
 from mapkit.files.text import repair_note
@@ -52,7 +53,6 @@ _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _HEAD_CHARACTERS, _HEAD_ROWS = 100_000, 100
 _BLANKS = " \t\n\xa0\u202f\u2007\u2009\u3000\u200b\ufeff"
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how some programs keep leading zeros
-_CURLY_CELL = re.compile(r'"[^"]*"|(?:^|(?<=[,;\t|]))\u201c([^\u201c\u201d"\n]*)\u201d(?=[,;\t|]|$)', re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +90,10 @@ def read_rows(text: str, file: str, findings: list[Finding]) -> list[Row]:
 
 
 def _with_plain_quotes(text: str, holding: str = "") -> str:
-    def plain(found: re.Match[str]) -> str:
-        return f'"{found[1]}"' if found[1] is not None and holding in found[1] else found[0]
-
-    return _CURLY_CELL.sub(plain, text) if "\u201c" in text else text
+    """Only cells that have `holding` in them are repaired."""
+    letters = r'[^\u201c\u201d"\n]*'
+    cell = rf'"[^"]*"|(?:^|(?<=[,;\t|]))(?P<curly>\u201c(?={letters}{re.escape(holding)}){letters}+\u201d)(?=[,;\t|]|$)'
+    return with_plain_marks(re.compile(cell, re.MULTILINE), text) if "\u201c" in text else text
 
 
 @contextmanager
