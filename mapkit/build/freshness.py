@@ -11,6 +11,7 @@ from mapkit.files.findings import DataError, Finding, data_error, listing
 from mapkit.files.images import is_present
 from mapkit.files.text import file_sha256
 from mapkit.model.effects import effects_between
+from mapkit.model.hashes import is_reading_hash
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.source import is_as_built, reading_of
@@ -60,7 +61,7 @@ def why_read_again(target: Target, earlier: Earlier, notes: list[Finding]) -> st
     if earlier.printed is None:
         return "it has not been built"
     hashes = {image.get("sheet"): image.get("sha256") for image in earlier.printed.data.get("images", ())}
-    if earlier.printed.data["source"].get("reading") != recipe.reading_sha256 or len(hashes) != len(recipe.sheets):
+    if not is_reading_hash(earlier.printed.data["source"].get("reading"), recipe) or len(hashes) != len(recipe.sheets):
         return "the recipe's examples, anchors or other reading of the image have changed"
     for sheet in recipe.sheets:
         if not is_present(sheet.image):

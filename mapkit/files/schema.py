@@ -42,10 +42,16 @@ def _validator(kind: Kind, section: str | None) -> Draft202012Validator:
     return Draft202012Validator({"$defs": schema["$defs"], **schema["properties"][section]} if section else schema)
 
 
+def referred(schema: Json, root: Json) -> Json:
+    """The definition that a schema's $ref names."""
+    found: Json = root["$defs"][schema["$ref"].rpartition("/")[2]]
+    return found
+
+
 def alternatives(schema: Json, root: Json) -> list[Json]:
     """The plain schemas that a value may match, with references followed."""
     if "$ref" in schema:
-        return alternatives(root["$defs"][schema["$ref"].rpartition("/")[2]], root)
+        return alternatives(referred(schema, root), root)
     if "anyOf" in schema and "type" not in schema:
         return [found for choice in schema["anyOf"] for found in alternatives(choice, root)]
     return [schema]

@@ -134,8 +134,8 @@ def reverted(data: Json, effects: list[Effect]) -> Json | None:
 
 
 def applied_items(data: Json) -> Iterator[tuple[Json, Json | None, list[Effect]]]:
-    """In the order of applying: each sheet, an item of it (None for the sheet's own part), and their effects."""
-    for sheet in data.get("errata", ()):
-        yield sheet, None, sheet.get("changes", [])
-        for item in sheet.get("items", ()):
-            yield sheet, item, item.get("changes", [])
+    """In the order of applying: each errata record, an item of it (None for its own part), and their effects."""
+    for errata in data.get("errata", ()):
+        yield errata, None, errata.get("changes", [])
+        for item in errata.get("items", ()):
+            yield errata, item, item.get("changes", [])

@@ -1,29 +1,26 @@
-"""An errata sheet, and the choices that a map makes in using it."""
+"""An errata file, and the choices that a map makes in using it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from mapkit.files.document import Document, Json, as_list
+from mapkit.files.arguments import one_or_many
+from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, Finding, has_errors, raise_on_errors
-from mapkit.files.json_equality import digest
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike
 from mapkit.files.yaml_reader import read_yaml
 from mapkit.model.layout import loosely
-from mapkit.model.vocabulary import NAME_FIELDS
 
-PLACE_KEYS = ("at", "path", "along", "link", "from", "to", "beyond", "except", "expect")
-PROSE_KEYS = ("cite", "why", "unresolved", "title", "says", "description")
 FREE_KEYS = ("properties", "figures", "values")
+_SLASH_OR_DASH = "[/\u2010-\u2015\u2212-]"
 
 
 @dataclass(frozen=True)
 class Errata:
-    """A well-formed sheet, from `load_errata`."""
+    """A well-formed errata file, from `load_errata`."""
 
     document: Document = field(repr=False)
     names: Mapping[str, str] = field(default_factory=dict)
@@ -42,39 +39,22 @@ class Errata:
     def using(
         self, *, names: Mapping[str, str] | None = None, skip: Iterable[str] = (), variants: Iterable[str] = ()
     ) -> Errata:
-        """The sheet with its names mapped to a map's own, items left out, or variants chosen."""
-        skip = [name.removeprefix(f"{self.id}/") for name in skip]
+        """The errata with their names mapped to a map's own, items left out, or variants chosen."""
+        skip = [name.removeprefix(f"{self.id}/") for name in one_or_many(skip)]
         names = {**self.names, **(names or {})}
-        return replace(self, names=names, skip=self.skip.union(skip), variants=self.variants.union(variants))
-
-    @property
-    def sha256(self) -> str:
-        """The hash of what the sheet says, however it is laid out or its places and classes are spelled."""
-        return digest(_respelled(self.document.data, ""))
+        return replace(
+            self, names=names, skip=self.skip.union(skip), variants=self.variants.union(one_or_many(variants))
+        )
 
 
-def loose_place(text: str) -> list[str]:
-    """What every spelling of a place has in common, without a map to read it against."""
+def place_parts(text: str, has_dashed_ids: bool = False) -> list[str]:
+    """What every spelling of a place has in common. A dash joins two hexes, unless the map's ids have dashes."""
     if ".." in text:
         return [loosely(end.strip()) for end in text.replace("..", "/../").split("/")]
-    return sorted(loosely(part.strip()) for part in re.split("[/\u2010-\u2015\u2212-]", text))
+    return sorted(loosely(part.strip()) for part in re.split("/" if has_dashed_ids else _SLASH_OR_DASH, text))
 
 
-def _respelled(value: Any, key: str) -> Any:
-    if key in FREE_KEYS or key.startswith("x-"):
-        return value
-    if isinstance(value, dict):
-        if key in NAME_FIELDS:  # classes, with their definitions or their new names
-            return {n.casefold(): v.casefold() if isinstance(v, str) else _respelled(v, "") for n, v in value.items()}
-        return {name: _respelled(item, name) for name, item in value.items()}
-    if key in PROSE_KEYS and isinstance(value, str):
-        return " ".join(value.split())
-    if all(isinstance(item, str) for item in as_list(value)):
-        if key in PLACE_KEYS:
-            return [loose_place(text) for text in as_list(value)]
-        if key in NAME_FIELDS:
-            return sorted(name.casefold() for name in as_list(value))
-    return [_respelled(item, "") for item in value] if isinstance(value, list) else value
+loose_place = place_parts
 
 
 def load_errata(path: PathLike, *, findings: list[Finding] | None = None) -> Errata:
@@ -84,14 +64,14 @@ def load_errata(path: PathLike, *, findings: list[Finding] | None = None) -> Err
 
 def load_all_errata(paths: Iterable[PathLike], findings: list[Finding]) -> list[Errata]:
     """Several files, so that the faults of one do not hide those of the next."""
-    sheets, faults = [], list[Finding]()
+    loaded, faults = [], list[Finding]()
     for path in paths:
         try:
-            sheets.append(errata_to_try(read_yaml(path, "errata"), findings))
+            loaded.append(errata_to_try(read_yaml(path, "errata"), findings))
         except DataError as error:
             faults += error.findings
     raise_on_errors(faults)
-    return sheets
+    return loaded
 
 
 def errata_from_document(document: Document, findings: list[Finding] | None = None) -> Errata:
@@ -104,12 +84,14 @@ def errata_from_document(document: Document, findings: list[Finding] | None = No
 
 
 def errata_to_try(document: Document, findings: list[Finding]) -> Errata:
-    """A sheet whose faults, if it has any, all lie inside changes. Applying it reports those with the rest."""
+    """Errata whose faults, if they have any, all lie inside changes. Applying them reports those with the rest."""
     faults = schema_faults(document, "errata")
     inside = [fault for fault in faults if fault.path[:3:2] == ("items", "changes") and len(fault.path) > 3]
     found = [*document.findings, *(fault.finding for fault in faults if fault not in inside)]
     items, first = document.data.get("items"), dict[str, int]()
-    for index, item in enumerate(items if isinstance(items, list) else ()):
+    if not isinstance(items, list):
+        items = []
+    for index, item in enumerate(items):
         if isinstance(item, dict) and isinstance(item.get("id"), str) and first.setdefault(item["id"], index) != index:
             line = document.position(("items", first[item["id"]]))[0]
             message = f"the item on line {line} is also called {item['id']}; rename one"

@@ -12,13 +12,12 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from mapkit.files.document import Document, Json, KeyPath, as_list, each
+from mapkit.files.document import Document, Json, KeyPath, each
 from mapkit.files.findings import Finding, InputError, did_you_mean, raise_on_errors
-from mapkit.files.json_equality import digest
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike, resolve_path
 from mapkit.files.yaml_reader import read_yaml
-from mapkit.model.errata import Errata, load_all_errata, loose_place
+from mapkit.model.errata import Errata, load_all_errata
 from mapkit.model.kinds import YAML_SUFFIXES
 from mapkit.model.layout import is_hexside
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions, known_spelling
@@ -105,7 +104,8 @@ class Recipe:
             known, found[layer] = [NONE, *definitions(self.data, layer)], {}
             for typed in self.data.get("examples", {}).get(layer, {}):
                 found[layer][typed] = known_spelling(typed, known) or typed
-                known += [] if found[layer][typed] in known else [typed]
+                if found[layer][typed] not in known:
+                    known.append(typed)
         return found
 
     @cached_property
@@ -136,23 +136,11 @@ class Recipe:
         if absent := self.absent_errata():
             raise InputError(absent)
         entries = list(self.errata_entries())
-        sheets = load_all_errata([file for file, *_ in entries], findings)
+        loaded = load_all_errata([file for file, *_ in entries], findings)
         return [
-            sheet.using(names=c.get("names"), skip=as_list(c.get("skip")), variants=as_list(c.get("variants")))
-            for sheet, (_, c, _) in zip(sheets, entries, strict=True)
+            errata.using(names=c.get("names"), skip=c.get("skip", ()), variants=c.get("variants", ()))
+            for errata, (_, c, _) in zip(loaded, entries, strict=True)
         ]
-
-    @cached_property
-    def reading_sha256(self) -> str:
-        """The hash of all that decides how the image is read. Order, spelling and the image's name do not."""
-
-        def loose(spot: Spot) -> str:
-            return str(loose_place(spot) if isinstance(spot, str) else [*map(float, spot[:2]), *spot[2:]])
-
-        sheets = [sheet.reading for sheet in self.sheets]
-        examples = sorted({(example.layer, example.name.casefold(), loose(example.spot)) for example in self.examples})
-        playable = [sorted({loose(spot) for spot, _ in self.playable(key)}) for key in _PLAYABLE]
-        return digest([sheets, examples, playable])
 
 
 def load_recipe(path: PathLike, *, findings: list[Finding] | None = None) -> Recipe:
@@ -182,7 +170,7 @@ def load_recipe_or_image(path: Path, findings: list[Finding]) -> Recipe:
 
 
 def slug(text: str) -> str:
-    """Any text as the id of a map, sheet or item."""
+    """Any text as the id of a map, an errata file or an item."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).lower())
     return "-".join(words)[:60].rstrip("-") or "map"
 
@@ -210,7 +198,8 @@ def _source_faults(recipe: Recipe) -> Iterator[Finding]:
         yield document.finding((key,), "bad-recipe", f"{sources[0]} and {key} are both given; keep one", key=True)
     if len(sources) == 1 and sources != ["image"]:
         fix = "put it under a sheet" if "sheets" in data else "change a base map with annotations"
-        for key in (*_SHEET_KEYS, *(("examples", "playable") if "base" in data else ())):
+        misplaced = (*_SHEET_KEYS, "examples", "playable") if "base" in data else _SHEET_KEYS
+        for key in misplaced:
             if data.get(key):
                 yield document.finding((key,), "bad-recipe", f"{key} needs an image; {fix}", key=True)
 

@@ -3,29 +3,22 @@
 from __future__ import annotations
 
 from mapkit.files.document import Json
-from mapkit.files.json_equality import digest
 from mapkit.model.canonical import canonical_data, canonical_part
-from mapkit.model.derived import without_derived
 from mapkit.model.effects import applied_items, effects_between, reverted
+from mapkit.model.hashes import checksum, is_checksum
 from mapkit.model.map import Map, make_map
 
 
 def stamped(printed: Map, reading: Map, reading_sha256: str) -> Map:
     source = {"reading": reading_sha256, "annotations": effects_between(reading.data, printed.data)}
     data = printed.data | {"source": canonical_part(source, "source")}
-    data["source"] = {"reading": reading_sha256, "checksum": _checksum(data)} | data["source"]
+    data["source"] = {"reading": reading_sha256, "checksum": checksum(data)} | data["source"]
     return Map({key: data[key] for key in sorted(data, key=lambda key: key.startswith("x-"))})
-
-
-def _checksum(data: Json) -> str:
-    """Derived fields are left out, so that working them out better in a later release is not taken for an edit."""
-    hexes = {name: without_derived(record) if "lines" in record else record for name, record in data["hexes"].items()}
-    return digest(data | {"hexes": hexes, "source": data["source"] | {"checksum": None}})
 
 
 def is_as_printed(data: Json) -> bool:
     """Whether this is a printed map just as mapkit wrote it."""
-    return "checksum" in data.get("source", {}) and data["source"]["checksum"] == _checksum(data)
+    return "checksum" in data.get("source", {}) and is_checksum(data["source"]["checksum"], data)
 
 
 def is_as_built(map: Map) -> bool:

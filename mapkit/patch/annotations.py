@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mapkit.files.document import Json, as_list, each
 from mapkit.files.findings import Finding, raise_on_errors
+from mapkit.model.hashes import reading_hash
 from mapkit.model.map import Map, make_map
 from mapkit.model.recipe import Recipe
 from mapkit.model.source import stamped
@@ -22,7 +23,7 @@ _AFTER = ("north", "control_points", "silence")  # these name hexes, which annot
 
 def printed_map(reading: Map, recipe: Recipe, findings: list[Finding]) -> Map:
     """The printed map: the reading of an image (or a base map), annotated, with the record that undoes that."""
-    return stamped(annotate(reading, recipe, findings), reading, recipe.reading_sha256)
+    return stamped(annotate(reading, recipe, findings), reading, reading_hash(recipe, reading))
 
 
 def annotate(map: Map, recipe: Recipe, findings: list[Finding]) -> Map:

@@ -6,15 +6,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from mapkit.files.document import Document, Json, KeyPath, each
+from mapkit.files.document import Document, Json, KeyPath
 from mapkit.files.findings import Finding, Severity, did_you_mean
-from mapkit.model.errata import FREE_KEYS
 from mapkit.model.places import PlaceParser, PlaceReader
+from mapkit.model.references import Reference, rewritten
 from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, NONE, NOUNS, definitions, known_spelling
 from mapkit.patch.compass import read_frame
 from mapkit.patch.workspace import Workspace
-
-_ROUTE_KEYS = ("route", "crossings", "banks", "lines")
 
 
 class Context:
@@ -59,12 +57,8 @@ class Context:
         return name
 
     def translate(self, value: Any, path: KeyPath) -> Any:
-        """A part of a change or a rule, with the names and the `at` places in it made exact."""
-        if isinstance(value, list):
-            return [self.translate(item, (*path, index)) for index, item in enumerate(value)]
-        if not isinstance(value, dict):
-            return value
-        return {key: self._member(key, item, (*path, key)) for key, item in value.items()}
+        """The part of a change or a rule that lies at `path`, with its names and its `at` places made exact."""
+        return rewritten(value, "recipe" if path[0] == "annotations" else "errata", path, self._exact)
 
     def translate_rules(self, rules: Json, path: KeyPath) -> Json:
         """Rules may speak of what a map lacks. That part of a rule then never holds, and patching goes on."""
@@ -82,22 +76,17 @@ class Context:
                 self.findings.append(replace(faults[0], severity="warning", code="idle-rule", message=message))
         return translated
 
-    def _member(self, key: str, value: Any, path: KeyPath) -> Any:
-        texts = each(value, path)
-        if key in FREE_KEYS or key.startswith("x-") or value is None:
-            return value
-        if not all(isinstance(text, str) for text, _ in texts):
-            return self.translate(value, path)
-        if key == "at":
-            found = [place for text, where in texts for place in self.reader.run(text, where) or [text]]
-        elif key in NAME_FIELDS or key in _ROUTE_KEYS:
-            field = "routes" if key in _ROUTE_KEYS else key
-            if key != "terrain" and self._means_none([text for text, _ in texts], field):
-                return []
-            found = [self.name(field, text, where) for text, where in texts]
-        else:
-            return value
-        return found[0] if isinstance(value, str) and len(found) == 1 else found
+    def _exact(self, reference: Reference) -> Any:
+        field, key = reference.mark, reference.path[-1]
+        if field == "place" and key == "at":
+            return reference.mapped(lambda text, where: self.reader.run(text, where) or text)
+        if field not in NAME_FIELDS or reference.is_key:
+            return reference.value
+        if key == "counts_as":  # the rule fires whether or not the map has this terrain
+            return self.spelled(reference.value, definitions(self.workspace.data, field), reference.path)
+        if field != "terrain" and self._means_none(reference.texts, field):
+            return []
+        return reference.mapped(lambda text, where: self.name(field, text, where))
 
     def _means_none(self, names: list[str], field: str) -> bool:
         return [name.lower() for name in names] == [NONE] and names[0] not in definitions(self.workspace.data, field)

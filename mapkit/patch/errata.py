@@ -1,4 +1,4 @@
-"""Applying errata sheets to a map, and recording in it what each item did."""
+"""Applying errata to a map, and recording in it what each item did."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from mapkit.files.document import Json, KeyPath, as_list, each
 from mapkit.files.findings import Finding, MapkitError, did_you_mean, has_errors, listing, raise_on_errors
 from mapkit.files.json_reader import collector_paused
 from mapkit.model.effects import Effect
-from mapkit.model.errata import PROSE_KEYS, Errata, load_errata
+from mapkit.model.errata import Errata, load_errata
+from mapkit.model.hashes import errata_hash, is_errata_hash
 from mapkit.model.map import Map, make_map
 from mapkit.model.rules import rule_faults
 from mapkit.model.vocabulary import NOUNS
@@ -35,23 +36,23 @@ class Patched:
 
 
 def apply_errata(map: Map, *sheets: Errata) -> Patched:
-    """A new map with the sheets applied in order. All or nothing: a `DataError` holds every fault of the run."""
+    """A new map with the errata applied in order. All or nothing: a `DataError` holds every fault of the run."""
     findings: list[Finding] = []
     result = map
     with collector_paused():
-        for sheet in sheets:
-            findings += sheet.faults
-            if _is_due(result, sheet, findings):
-                result = _SheetRun(result, sheet, sheets).apply(findings)
+        for errata in sheets:
+            findings += errata.faults
+            if _is_due(result, errata, findings):
+                result = _ErrataRun(result, errata, sheets).apply(findings)
     raise_on_errors(findings)
     return Patched(map if result is map else make_map(result.data), tuple(findings))
 
 
-def _is_due(map: Map, sheet: Errata, findings: list[Finding]) -> bool:
-    document, wanted = sheet.document, sheet.document.data["map"]
+def _is_due(map: Map, errata: Errata, findings: list[Finding]) -> bool:
+    document, wanted = errata.document, errata.document.data["map"]
     applied = map.data.get("errata", [])
-    earlier = next((record for record in applied if record["id"] == sheet.id), None)
-    later = [record["id"] for record in applied if sheet.id in record.get("supersedes", ())]
+    earlier = next((record for record in applied if record["id"] == errata.id), None)
+    later = [record["id"] for record in applied if errata.id in record.get("supersedes", ())]
     if wanted != map.id:
         message = f"these errata are for the map {wanted}, not {map.id}; if it is that map, give it that id"
         findings.append(document.finding(("map",), "wrong-map", message))
@@ -60,14 +61,14 @@ def _is_due(map: Map, sheet: Errata, findings: list[Finding]) -> bool:
         findings.append(document.finding(("id",), "superseded", message))
     elif earlier is None:
         return True
-    elif earlier["sha256"] != sheet.sha256:
-        message = f"the map already has errata called {sheet.id}, with other content; {_START_AGAIN}"
+    elif not is_errata_hash(earlier["sha256"], errata):
+        message = f"the map already has errata called {errata.id}, with other content; {_START_AGAIN}"
         findings.append(document.finding(("id",), "errata-changed", message))
-    elif any((choices := choices_of(sheet)).values()) and choices != recorded_choices(earlier):
-        message = f"the map already has {sheet.id}, with other names, skips or variants; {_START_AGAIN}"
+    elif any((choices := choices_of(errata)).values()) and choices != recorded_choices(earlier):
+        message = f"the map already has {errata.id}, with other names, skips or variants; {_START_AGAIN}"
         findings.append(document.finding(("id",), "errata-changed", message))
     else:
-        findings.append(document.finding(("id",), "already-applied", f"{sheet.id} is already applied", "note"))
+        findings.append(document.finding(("id",), "already-applied", f"{errata.id} is already applied", "note"))
     return False
 
 
@@ -76,22 +77,22 @@ def own_keys(data: Json, *keys: str) -> Json:
     return {key: value for key, value in data.items() if key in (*keys, "properties") or key.startswith("x-")}
 
 
-class _SheetRun:
-    def __init__(self, map: Map, sheet: Errata, at_hand: Sequence[Errata]) -> None:
-        self.sheet, self.at_hand, self.data = sheet, at_hand, sheet.document.data
-        self.applied = map.data.get("errata", [])
+class _ErrataRun:
+    def __init__(self, map: Map, errata: Errata, at_hand: Sequence[Errata]) -> None:
+        self.errata, self.at_hand, self.data = errata, at_hand, errata.document.data
+        self.before, self.applied = map, map.data.get("errata", [])
         self.workspace = Workspace(map)
-        self.context = Context(self.workspace, sheet.document, sheet.names)
+        self.context = Context(self.workspace, errata.document, errata.names)
         self.claims = Claims(self.applied)
 
     def apply(self, findings: list[Finding]) -> Map:
-        context, choices = self.context, choices_of(self.sheet)
+        context, choices = self.context, choices_of(self.errata)
         self._check_choices()
         withdrawn = items_to_withdraw(context, self.applied)
         outranked = {
             name.partition("/")[0] for key in ("supersedes", "withdraws") for name in as_list(self.data.get(key))
         }
-        record = own_keys(self.data, "id", "title", "date") | {"sha256": self.sheet.sha256}
+        record = own_keys(self.data, "id", "title", "date")
         record |= {"names": choices["names"], "variants": choices["variants"]}
         record |= {"supersedes": sorted(outranked), "withdraws": sorted(withdrawn)}
         self.claims.begin(record)
@@ -104,25 +105,26 @@ class _SheetRun:
         self._check_rules()
         self._sum_up_missing()
         findings += context.findings
+        record["sha256"] = errata_hash(self.errata, self.before, self.workspace.map)
         self.workspace.data["errata"] = [*self.applied, record]
         return self.workspace.map
 
     def _check_choices(self) -> None:
-        ids, variants = item_ids(self.sheet), variant_names(self.sheet)
-        for noun, chosen, known in (("item", self.sheet.skip, ids), ("variant", self.sheet.variants, variants)):
+        ids, variants = item_ids(self.errata), variant_names(self.errata)
+        for noun, chosen, known in (("item", self.errata.skip, ids), ("variant", self.errata.variants, variants)):
             for name in sorted(chosen.difference(known)):
                 message = f"this sheet has no {noun} called {name}; {did_you_mean(name, known)}"
                 self.context.report(("id",), f"unknown-{noun}", message)
 
     def _apply_item(self, item: Json, path: KeyPath) -> Json:
         record = own_keys(item, "id", "cite", "why", "variant", "unresolved")
-        record |= {key: record[key].strip() for key in PROSE_KEYS if key in record}
-        if item["id"] in self.sheet.skip:
+        record |= {key: record[key].strip() for key in ("cite", "why", "unresolved") if key in record}
+        if item["id"] in self.errata.skip:
             return record | {"status": "skipped"}
-        if "variant" in item and item["variant"] not in self.sheet.variants:
+        if "variant" in item and item["variant"] not in self.errata.variants:
             return record | {"status": "not-chosen"}
         if "unresolved" in item:
-            self.context.findings.append(unresolved(self.sheet, item, path))
+            self.context.findings.append(unresolved(self.errata, item, path))
             return record | {"status": "unresolved"}
         for number, (change, where) in enumerate(each(item.get("changes"), (*path, "changes")), 1):
             if change:
@@ -152,35 +154,36 @@ class _SheetRun:
         new = {"changes": [{**e, **numbered} for e in effects], "confirms": [said | numbered for said in confirms]}
         for key, entries in new.items():
             record.setdefault(key, []).extend(entries)
-        for fact, ours, theirs in self.claims.add(claims_in(new, self.sheet.id, item)):
+        for fact, ours, theirs in self.claims.add(claims_in(new, self.errata.id, item)):
             where = path or (*fact.field.split(".", 2), *fact.key)
             message = (
                 f"{fact.at or 'the map'} gets {describe(fact, ours.value)} here, but {describe(fact, theirs.value)} "
                 f"from {self._source_of(theirs, fact)}; if this sheet is the later word add "
-                f"`supersedes: {theirs.sheet}`, else skip one of the items"
+                f"`supersedes: {theirs.errata}`, else skip one of the items"
             )
             self.context.report(where, "conflict", message, at=fact.at)
 
     def _source_of(self, claim: Claim, fact: Fact) -> str:
-        """Where an earlier sheet says something. Maps record no lines, so its file is looked for."""
-        name = f"{claim.sheet}/{claim.item}" if claim.item else claim.sheet
-        sheet = self._find_sheet(claim.sheet)
-        if sheet is None:
+        """Where earlier errata say something. Maps record no lines, so their file is looked for."""
+        name = f"{claim.errata}/{claim.item}" if claim.item else claim.errata
+        errata = self._find_errata(claim.errata)
+        if errata is None:
             return f"{name}, change {claim.change}" if claim.change else name
         path: KeyPath = (*fact.field.split(".", 2), *fact.key)
         if claim.item:
-            path = ("items", item_ids(sheet).index(claim.item))
+            path = ("items", item_ids(errata).index(claim.item))
             path += ("changes", claim.change - 1) if claim.change else ()
-        line, column = sheet.document.position(path)
-        return f"{sheet.document.file}:{line}:{column} ({name})"
+        line, column = errata.document.position(path)
+        return f"{errata.document.file}:{line}:{column} ({name})"
 
-    def _find_sheet(self, sheet_id: str) -> Errata | None:
-        hashes = {record["sha256"] for record in self.applied if record["id"] == sheet_id}
-        known = [sheet for sheet in self.at_hand if sheet.id == sheet_id]
-        for file in [] if known else sorted(Path(self.sheet.document.file).parent.glob("*.y*ml")):
-            with suppress(MapkitError):
-                known.append(load_errata(file))
-        found = next((sheet for sheet in known if sheet.id == sheet_id and sheet.sha256 in hashes), None)
+    def _find_errata(self, errata_id: str) -> Errata | None:
+        known = [errata for errata in self.at_hand if errata.id == errata_id]
+        if not known:
+            for file in sorted(Path(self.errata.document.file).parent.glob("*.y*ml")):
+                with suppress(MapkitError):
+                    known.append(load_errata(file))
+        hashes = [record["sha256"] for record in self.applied if record["id"] == errata_id]
+        found = next((errata for errata in known for stored in hashes if is_errata_hash(stored, errata)), None)
         self.at_hand = [*self.at_hand, *as_list(found)]
         return found
 
@@ -197,7 +200,7 @@ class _SheetRun:
             self.context.report((*homes.get((str(path[0]), str(path[1])), ()), *path), code, message)
 
     def _sum_up_missing(self) -> None:
-        """One message with all that the sheet needs and the map lacks."""
+        """One message with all that the errata need and the map lacks."""
         if not (missing := self.context.missing):
             return
         names = dict.fromkeys(f"{name} ({NOUNS[field]})" for field, name, _ in missing)
@@ -211,6 +214,6 @@ class _SheetRun:
         self.context.report(missing[0][2], "missing-names", message)
 
 
-def unresolved(sheet: Errata, item: Json, path: KeyPath) -> Finding:
+def unresolved(errata: Errata, item: Json, path: KeyPath) -> Finding:
     message = f"{item['id']} is left for a person, and changes nothing until then: {item['unresolved']}"
-    return sheet.document.finding((*path, "unresolved"), "unresolved", message, "warning")
+    return errata.document.finding((*path, "unresolved"), "unresolved", message, "warning")

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from mapkit.files.document import Json, as_list
+from mapkit.files.document import Json, KeyPath, each
 from mapkit.model.map import Map
 from mapkit.model.places import PlaceError
+from mapkit.model.references import Reference, rewritten
 from mapkit.model.rules import SITUATION_KEYS
-from mapkit.model.vocabulary import NAME_FIELDS, NONE, NOUNS, definitions
-
-_FIELDS = {field: field for field in NAME_FIELDS} | dict.fromkeys(("lines", "banks", "crossings"), "routes")
-_NESTING_KEYS = (*SITUATION_KEYS, "from", "to", "hexside", "crosses", "not", "all", "beside", "side", "of", "between")
+from mapkit.model.vocabulary import NONE, NOUNS, SET_FIELDS, definitions
 
 
 class Pruner:
@@ -20,44 +18,48 @@ class Pruner:
     def __init__(self, map: Map) -> None:
         self.map = map
         self.lacking: dict[str, set[str]] = {}
-        self._rule_id = ""
 
     def rule(self, rule_id: str, rule: Json) -> Json | None:
         """The rule less each alternative that mentions something missing; None if it still mentions one."""
-        self._rule_id = rule_id
-        return self._test(rule)
+        idle: set[KeyPath] = set()
 
-    def _test(self, test: Json) -> Json | None:
-        pruned, is_whole = dict(test), True
-        for key, value in test.items():
-            if key == "any":
-                pruned[key] = [part for part in map(self._test, value) if part is not None]
-            elif key in _NESTING_KEYS and all(isinstance(part, dict) for part in as_list(value)):
-                parts = [self._test(part) for part in as_list(value)]
-                pruned[key] = parts if isinstance(value, list) else parts[0]
-                is_whole &= None not in parts
-            elif self._means_none(key, value):
-                pruned[key] = []
-            else:
-                for missing in self._missing(key, value):
-                    self.lacking.setdefault(missing, set()).add(self._rule_id)
-                    is_whole = False
-        return pruned if is_whole else None
+        def check(reference: Reference) -> Any:
+            if self._means_none(reference):
+                return []
+            for missing in self._missing(reference):
+                self.lacking.setdefault(missing, set()).add(rule_id)
+                idle.add(_alternative_around(reference.path[2:]))
+            return reference.value
 
-    def _means_none(self, key: str, value: Any) -> bool:
-        is_set = key in _FIELDS and key != "terrain"
-        return is_set and as_list(value) == [NONE] and NONE not in definitions(self.map.data, _FIELDS[key])
+        situations = {key: rule[key] for key in SITUATION_KEYS if key in rule}
+        checked = rule | rewritten(situations, "map", ("rules", rule_id), check)
+        return None if () in idle else _without(checked, (), idle)
 
-    def _missing(self, key: str, value: Any) -> list[str]:
-        if key == "at":
-            return [f"the place {place}" for place in as_list(value) if not self._has_place(place)]
-        if key in _FIELDS:
-            known = definitions(self.map.data, _FIELDS[key])
-            return [f"the {NOUNS[_FIELDS[key]]} {name}" for name in as_list(value) if name not in known]
-        return []
+    def _means_none(self, reference: Reference) -> bool:
+        field = reference.mark
+        return field in SET_FIELDS and reference.texts == [NONE] and NONE not in definitions(self.map.data, field)
+
+    def _missing(self, reference: Reference) -> list[str]:
+        if reference.mark == "place":
+            return [f"the place {place}" for place in reference.texts if not self._has_place(place)]
+        known = definitions(self.map.data, reference.mark)
+        return [f"the {NOUNS[reference.mark]} {name}" for name in reference.texts if name not in known]
 
     def _has_place(self, place: str) -> bool:
         try:
             return place in self.map.data.get("links", ()) or self.map.place(place) == place
         except PlaceError:
             return False
+
+
+def _alternative_around(path: KeyPath) -> KeyPath:
+    """The innermost item of an `any` that a path in a rule leads through; else the whole rule."""
+    return next((path[: index + 2] for index in reversed(range(len(path))) if path[index] == "any"), ())
+
+
+def _without(value: Any, path: KeyPath, left_out: set[KeyPath]) -> Any:
+    if isinstance(value, dict):
+        return {key: _without(item, (*path, key), left_out) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without(item, where, left_out) for item, where in each(value, path) if where not in left_out]
+    return value

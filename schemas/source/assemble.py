@@ -3,6 +3,9 @@
 The three schemas share many definitions, yet each must stand alone. Every YAML file here is a set of named
 definitions; a schema is the definition named for it, with all that it refers to. Two shorthands keep them brief:
 `is: NAME` is a reference, and `fields:` is a closed object that also allows keys starting with x-.
+
+`holds: WHAT` marks a field whose text is a place, a name or prose, and `keys: WHAT` a mapping whose keys are;
+mapkit/model/references.py lists the marks. They are written as `$comment`, which every validator accepts.
 """
 
 import json
@@ -29,6 +32,8 @@ def expand(value: Any, definitions: dict[str, Any], used: dict[str, Any]) -> Any
             schema["$ref"] = f"#/$defs/{item}"
             if "description" not in value and "description" in definitions[item]:
                 schema["description"] = definitions[item]["description"]
+        elif key in ("holds", "keys"):
+            schema["$comment"] = " ".join(f"{mark}={value[mark]}" for mark in ("keys", "holds") if mark in value)
         elif key == "fields":
             schema.setdefault("type", value.get("type", "object"))
             schema["properties"] = {name: expand(field, definitions, used) for name, field in item.items()}

@@ -19,9 +19,11 @@ hexId:
   not: {type: string, pattern: '[^!-.0-~]|\.\.'}
 place:
   description: A hex (0101), a hexside (0101/0102 or 0101/S), or a straight run of hexes (0101..0108).
+  holds: place
   type: string
   minLength: 1
 places:
+  holds: place
   anyOf: [{is: place}, {type: array, items: {is: place}, minItems: 1}]
 direction: {type: string, enum: [N, NE, E, SE, S, SW, W, NW]}
 count: {type: integer, minimum: 1}
@@ -35,15 +37,15 @@ coordinate: {type: number, minimum: -1000000000, maximum: 1000000000}
 point: {description: 'Two numbers, [x, y].', type: array, items: {is: coordinate}, minItems: 2, maxItems: 2}
 sha256: {type: string, pattern: '^[0-9a-f]{64}$'}
 properties: {description: Free values of your own., type: object}
-title: {description: The map's title., type: string}
-description: {description: 'What the map is, and where it comes from.', type: string}
+title: {holds: prose, description: The map's title., type: string}
+description: {holds: prose, description: 'What the map is, and where it comes from.', type: string}
 north: {description: 'Where north lies, in degrees clockwise from the top of the image.', type: number}
 
 line:
   description: The course of a route inside a hex.
   required: [route, points]
   fields:
-    route: {is: name, description: A class of the routes layer.}
+    route: {is: name, holds: routes, description: A class of the routes layer.}
     points:
       description: >-
         Origin at the centre, x right, y down, 1 = the distance between neighbouring centres.
@@ -71,13 +73,14 @@ classes: {type: object, propertyNames: {is: name}, additionalProperties: {is: cl
 legend:
   description: The classes of each layer.
   fields:
-    terrain: {is: classes, description: Classes of which each hex has exactly one.}
-    features: {is: classes, description: Classes of which a hex has any number.}
-    barriers: {is: classes, description: Classes that lie along a hexside.}
-    routes: {is: classes, description: Classes that cross a hexside.}
+    terrain: {is: classes, keys: terrain, description: Classes of which each hex has exactly one.}
+    features: {is: classes, keys: features, description: Classes of which a hex has any number.}
+    barriers: {is: classes, keys: barriers, description: Classes that lie along a hexside.}
+    routes: {is: classes, keys: routes, description: Classes that cross a hexside.}
 regions:
   description: Named sets of hexes, by id.
   type: object
+  keys: regions
   propertyNames: {is: name}
   additionalProperties:
     description: A region. Its hexes list it under regions.
@@ -93,6 +96,7 @@ named:
 chains:
   description: Named routes, rivers and other runs of hexsides, by id. Their hexsides list them under chains.
   type: object
+  keys: chains
   propertyNames: {is: name}
   additionalProperties: {is: named}
 spaces:
@@ -139,6 +143,7 @@ silence:
 controlPoints:
   description: Hexes whose centres have a known place on the globe. Three or more give GeoJSON in degrees.
   type: object
+  keys: hex
   additionalProperties:
     description: Where the hex's centre lies.
     required: [longitude, latitude]

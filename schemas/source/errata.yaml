@@ -7,7 +7,7 @@ errata:
     version: {description: The version of this format., type: integer, const: 1}
     id: {is: slug, description: 'The sheet''s own id, such as example-1977: letters, digits, dots, hyphens and underscores.'}
     map: {is: slug, description: The id of the map that it is for.}
-    title: {description: The sheet's title., type: string}
+    title: {holds: prose, description: The sheet's title., type: string}
     date: {description: When it was published., type: string}
     supersedes: {is: names, description: Earlier sheets that this one outranks where they differ.}
     withdraws: {is: names, description: 'Earlier sheets, or single items as sheet/item, that this one undoes.'}
@@ -15,7 +15,8 @@ errata:
       description: 'What directions mean in this sheet, as two neighbours of a hex: {0101/S: 0102, 0101/SE: 0201}.'
       type: object
       minProperties: 2
-      additionalProperties: {is: place}
+      keys: hex
+      additionalProperties: {is: place, holds: hex}
     legend: {is: legend, description: 'Classes that the sheet adds, or adds properties to.'}
     regions: {is: regions}
     chains: {is: chains}
@@ -28,10 +29,10 @@ item:
   required: [id]
   fields:
     id: {is: slug, description: 'A short name, unique in the sheet: letters, digits, dots, hyphens and underscores.'}
-    cite: {description: Where the publisher says it., type: string}
-    why: {description: The reason., type: string}
+    cite: {holds: prose, description: Where the publisher says it., type: string}
+    why: {holds: prose, description: The reason., type: string}
     variant: {description: The item applies only when this variant is chosen., type: string, minLength: 1}
-    unresolved: {description: What a person still has to decide. Such an item changes nothing until this is taken out., type: string}
+    unresolved: {holds: prose, description: What a person still has to decide. Such an item changes nothing until this is taken out., type: string}
     changes: {is: changes, description: 'What changes, in order.'}
     rules: {is: rules}
     notes: {is: notes}

@@ -25,16 +25,19 @@ map:
       description: Every hex, by its printed id.
       type: object
       minProperties: 1
+      keys: hex
       propertyNames: {is: hexId}
       additionalProperties: {is: hex}
     hexsides:
       description: The hexsides that hold something, by id.
       type: object
+      keys: place
       propertyNames: {is: pairId}
       additionalProperties: {is: hexside}
     links:
       description: Connections between hexes or spaces that are not neighbours, by their two sorted ids joined by a slash.
       type: object
+      keys: place
       propertyNames: {is: pairId}
       additionalProperties: {is: link}
     words: {is: words}
@@ -72,9 +75,9 @@ hex:
     axial: {is: axial}
     center: {is: point, description: The centre in pixels from the top left of the image.}
     sheet: {description: 'The sheet whose image the centre is on, when the map has several.', type: string}
-    terrain: {is: name, description: A class of the terrain layer.}
-    features: {is: nameSet, description: Classes of the features layer.}
-    regions: {is: nameSet, description: The regions that the hex is in.}
+    terrain: {is: name, holds: terrain, description: A class of the terrain layer.}
+    features: {is: nameSet, holds: features, description: Classes of the features layer.}
+    regions: {is: nameSet, holds: regions, description: The regions that the hex is in.}
     name: {description: The name of the place., type: string}
     elevation: {description: Its height or level., type: number}
     lines: {is: lines}
@@ -83,28 +86,30 @@ hex:
         Derived. For each dividing class whose lines cut the hex, the sides that each piece touches, clockwise from
         the line. A side that the line passes through is in both pieces.
       type: object
+      keys: routes
       additionalProperties: {type: array, items: {type: array, items: {is: direction}}}
     crossings:
       description: Derived. The sorted pairs of route classes whose lines cross in the hex.
       type: array
-      items: {type: array, items: {is: name}, minItems: 2, maxItems: 2}
+      items: {holds: routes, type: array, items: {is: name}, minItems: 2, maxItems: 2}
     properties: {is: properties}
 hexside:
   description: One hexside.
   fields:
-    barriers: {is: nameSet, description: Classes of the barriers layer.}
-    routes: {is: nameSet, description: Classes of the routes layer.}
-    chains: {is: nameSet, description: The named routes and other chains that the hexside is part of.}
+    barriers: {is: nameSet, holds: barriers, description: Classes of the barriers layer.}
+    routes: {is: nameSet, holds: routes, description: Classes of the routes layer.}
+    chains: {is: nameSet, holds: chains, description: The named routes and other chains that the hexside is part of.}
     faces:
       description: 'For each one-sided barrier, such as a slope, the hex that it faces.'
       type: object
-      additionalProperties: {is: hexId}
+      keys: barriers
+      additionalProperties: {is: hexId, holds: hex}
     name: {description: The name of the place., type: string}
     properties: {is: properties}
 link:
   description: One link.
   fields:
-    routes: {is: nameSet, description: Classes of the routes layer.}
+    routes: {is: nameSet, holds: routes, description: Classes of the routes layer.}
     name: {description: The name of the link., type: string}
     properties: {is: properties}
 
@@ -114,7 +119,7 @@ effects:
     description: One field that changed.
     required: [at, field, before, after]
     fields:
-      at: &effectAt {description: 'The place; null for the map as a whole.', type: [string, 'null']}
+      at: &effectAt {holds: place, description: 'The place; null for the map as a whole.', type: [string, 'null']}
       field: &effectField {description: 'A field of the place; hex or link for all of one; or a part of the map, such as legend.terrain.swamp.', type: string}
       before: {description: 'The value before; null for none.'}
       after: {description: 'The value after; null for none.'}
@@ -137,10 +142,10 @@ appliedSheet:
   required: [id, sha256]
   fields:
     id: {is: slug, description: The sheet's id.}
-    title: {description: The sheet's title., type: string}
+    title: {holds: prose, description: The sheet's title., type: string}
     date: {description: When it was published., type: string}
     sha256: {is: sha256, description: 'The hash of its content, comments and layout aside.'}
-    names: {description: The sheet's names that stood for other names on this map., type: object, additionalProperties: {type: string}}
+    names: {description: The sheet's names that stood for other names on this map., type: object, additionalProperties: {holds: name, type: string}}
     variants: {is: nameSet, description: The variants that were chosen.}
     supersedes: {is: nameSet, description: The sheets that it outranks.}
     withdraws: {is: nameSet, description: 'The items that it undid, as sheet/item.'}
@@ -155,11 +160,11 @@ appliedSheet:
         required: [id]
         fields:
           id: {is: slug, description: The item's id.}
-          cite: {description: Where the publisher says it., type: string}
-          why: {description: The reason., type: string}
+          cite: {holds: prose, description: Where the publisher says it., type: string}
+          why: {holds: prose, description: The reason., type: string}
           variant: {description: The variant that it belongs to., type: string}
           status: {description: 'Left out when the item was applied.', type: string, enum: [skipped, not-chosen, unresolved]}
-          unresolved: {description: What a person still has to decide., type: string}
+          unresolved: {holds: prose, description: What a person still has to decide., type: string}
           properties: {is: properties}
           changes: {is: effects, description: What the item changed.}
           confirms: {is: confirmations}

@@ -21,6 +21,7 @@ recipe:
       anchors:
         description: A few hex ids, each with a pixel near its centre. The numbering is inferred from them.
         type: object
+        keys: anchor
         propertyNames: {is: hexId}
         additionalProperties: {is: pixel}
       numbering: {is: numbering}
@@ -37,7 +38,8 @@ recipe:
           same:
             description: For a sheet with a numbering of its own, the id of a hex in the overlap, and its id on an earlier sheet.
             type: object
-            additionalProperties: {is: hexId}
+            keys: anchor
+            additionalProperties: {is: hexId, holds: anchor}
     base: {description: 'A map to start from, in place of an image; relative to this file.', type: string, minLength: 1}
     playable:
       description: Corrections to the outline that mapkit finds.
@@ -47,10 +49,10 @@ recipe:
     examples:
       description: Places whose classes are known. A place named in a layer has exactly the classes that it is listed under.
       fields:
-        terrain: {is: examplesOfLayer, description: Hexes of each terrain.}
-        features: {is: examplesOfLayer, description: 'Hexes with each feature, and under none some with no feature.'}
-        barriers: {is: examplesOfLayer, description: 'Hexsides with each barrier, and under none some with no barrier.'}
-        routes: {is: examplesOfLayer, description: 'Hexsides that each route crosses, and under none some that no route crosses.'}
+        terrain: {is: examplesOfLayer, keys: terrain, description: Hexes of each terrain.}
+        features: {is: examplesOfLayer, keys: features, description: 'Hexes with each feature, and under none some with no feature.'}
+        barriers: {is: examplesOfLayer, keys: barriers, description: 'Hexsides with each barrier, and under none some with no barrier.'}
+        routes: {is: examplesOfLayer, keys: routes, description: 'Hexsides that each route crosses, and under none some that no route crosses.'}
     legend: {is: legend, description: Colours and properties of classes.}
     regions: {is: regions}
     chains: {is: chains}
@@ -67,7 +69,7 @@ recipe:
           - required: [file]
             fields:
               file: {description: The errata file., type: string, minLength: 1}
-              names: {description: 'Each of the sheet''s names, and this map''s name for it.', type: object, additionalProperties: {is: name}}
+              names: {description: 'Each of the sheet''s names, and this map''s name for it.', type: object, additionalProperties: {is: name, holds: name}}
               skip: {is: names, description: Items to leave out.}
               variants: {is: names, description: Variants to apply.}
     silence: {is: silence}
@@ -80,6 +82,7 @@ pixel:
   maxItems: 3
 spots:
   description: Places, each an id or a pixel near the middle of the hex or hexside.
+  holds: place
   anyOf:
     - {is: place}
     - {type: array, items: {anyOf: [{is: place}, {is: pixel}]}}

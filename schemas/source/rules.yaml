@@ -8,7 +8,7 @@ words:
         anyOf:
           - &meaning {description: What the word means., type: string}
           - fields:
-              description: *meaning
+              description: &description {<<: *meaning, holds: prose}
               distant: {description: The two hexes of a question need not be neighbours., type: boolean}
     modes:
       description: Ways to move or attack, beyond ground.
@@ -25,7 +25,7 @@ words:
         anyOf:
           - *meaning
           - fields:
-              description: *meaning
+              description: *description
               side: {is: name, description: The unit's side when a question names none.}
     facts:
       description: What the caller can state to hold.
@@ -34,7 +34,7 @@ words:
         anyOf:
           - *meaning
           - fields:
-              description: *meaning
+              description: *description
               first_step: {description: On a route of several steps the fact holds for the first alone., type: boolean}
     extras:
       description: The charges that can come on top of a cost.
@@ -63,7 +63,7 @@ situation:
       description: The unit changes bank in the hex that it leaves.
       required: [routes]
       fields:
-        routes: {is: name, description: The dividing route class whose line it crosses.}
+        routes: {is: name, holds: routes, description: The dividing route class whose line it crosses.}
     not: {is: situation, description: This does not hold.}
     any: {description: At least one of these holds., type: array, items: {is: situation}, minItems: 1}
     all: {description: Each of these holds., type: array, items: {is: situation}, minItems: 1}
@@ -73,7 +73,7 @@ figures:
   type: object
   propertyNames: {is: name}
   additionalProperties: {description: 'One figure: a number, a word, true or false; null when it is not stated.'}
-cite: {description: Where the publisher says it. In errata the item's is used when this is left out., type: string}
+cite: {holds: prose, description: Where the publisher says it. In errata the item's is used when this is left out., type: string}
 rules:
   description: Rules, by id.
   type: object
@@ -82,7 +82,7 @@ rules:
     description: A situation, and what follows from it.
     fields:
       cite: {is: cite}
-      says: {description: 'The rule in a sentence, which answers give as their reason.', type: string}
+      says: {holds: prose, description: 'The rule in a sentence, which answers give as their reason.', type: string}
       priority:
         description: The higher outranks the lower; 0 when left out. By custom charts stay below 10, and errata start there.
         type: integer
@@ -98,7 +98,7 @@ rules:
         type: object
         propertyNames: {is: name}
         additionalProperties: {is: points, description: 'The charge; 0 cancels it, and null is not stated.'}
-      counts_as: {is: name, description: Rules of lower priority take the other hex to have this terrain.}
+      counts_as: {is: name, holds: terrain, description: Rules of lower priority take the other hex to have this terrain.}
       stop: {description: The unit's move ends with this step., type: boolean}
       values: {is: figures, description: Further figures for the answer.}
       properties: {is: properties}
@@ -111,6 +111,6 @@ notes:
     required: [says]
     fields:
       cite: {is: cite}
-      says: {description: The clause in a sentence or two., type: string}
+      says: {holds: prose, description: The clause in a sentence or two., type: string}
       figures: {is: figures, description: The clause's figures.}
       properties: {is: properties}

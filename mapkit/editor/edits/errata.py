@@ -81,6 +81,3 @@ def _find(edit: Transaction, file: str, item_id: str) -> Json:
         if item["id"] == item_id:
             return item
     raise refusal(f"there is no item {item_id} any more")
-
-
-sheet_for, writable_sheets = file_for, writable_files

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from mapkit.editor.edits.outline import Cells, pixel_of
 from mapkit.editor.edits.renames import Renumbering
-from mapkit.editor.edits.transaction import Draft, refusal
+from mapkit.editor.edits.transaction import Transaction, refusal
 from mapkit.editor.outcome import ANNOTATING, without
-from mapkit.files.document import Document, Json, as_list
+from mapkit.files.document import Document, Json, as_list, each
 from mapkit.files.findings import DataError, Finding, MapkitError, counted
 from mapkit.model.map import Map
 from mapkit.model.recipe import recipe_from_document
@@ -24,24 +24,25 @@ class _Trial:
     findings: list[Finding]
 
 
-def preview(draft: Draft, anchors: Json, sheet: str | None = None) -> Json:
-    trial = _try(draft, anchors, sheet)
+def preview(edit: Transaction, anchors: Json, sheet: str | None = None) -> Json:
+    trial = _try(edit, anchors, sheet)
     remarks = [finding.message for finding in trial.findings if finding.code.startswith(("number", "print-"))]
-    return {"ids": trial.new_ids, "remarks": remarks, "errata": list(_affected(draft, trial))}
+    return {"ids": trial.new_ids, "remarks": remarks, "errata": list(_affected(edit, trial))}
 
 
-def renumber(draft: Draft, anchors: Json, sheet: str | None = None, errata_follow: bool = False) -> Json:
+def renumber(edit: Transaction, anchors: Json, sheet: str | None = None, errata_follow: bool = False) -> Json:
     """Errata quote the printed ids, so they are left as they are unless `errata_follow`."""
-    trial = _try(draft, anchors, sheet)
-    affected = list(_affected(draft, trial))
-    if (
-        draft.ids_hold
-    ):  # else the recipe was written for ids that never showed, and these anchors are meant to give them
-        renumbering = Renumbering(draft.printed.layout, trial.new_ids)
-        draft.recipe.update(_with_pixel_outline(draft, draft.recipe))
-        for path in draft.snapshot.contents if errata_follow else [draft.snapshot.recipe_path]:
-            draft.data(path).update(renumbering.data(draft.data(path)))
-    stated = _sheet(draft.recipe, sheet)
+    trial = _try(edit, anchors, sheet)
+    affected = list(_affected(edit, trial))
+    # Where the ids do not hold, the recipe was written for ids that never showed, which these anchors are to give.
+    if edit.ids_hold:
+        renumbering = Renumbering(edit.printed.layout, trial.new_ids)
+        edit.recipe.update(_with_pixel_outline(edit, edit.recipe))
+        edit.recipe.update(renumbering.data(edit.recipe, "recipe"))
+        if errata_follow:
+            for path in list(edit.snapshot.contents)[1:]:
+                edit.data(path).update(renumbering.data(edit.data(path), "errata"))
+    stated = _sheet(edit.recipe, sheet)
     if "numbering" not in trial.sheet:
         stated.pop("numbering", None)
     stated["anchors"] = anchors
@@ -49,16 +50,16 @@ def renumber(draft: Draft, anchors: Json, sheet: str | None = None, errata_follo
     return {"label": f"renumber {counted(moved, 'hex', 'hexes')}", "errata": affected}
 
 
-def pin(draft: Draft) -> None:
+def pin(edit: Transaction) -> None:
     """Fix a made-up numbering with anchors, so that no id can slide to another hex."""
     from mapkit.digitize.first_recipe import pinning_anchors
 
-    image, *others = draft.printed.data["images"]
+    image, *others = edit.printed.data["images"]
     if others:
         raise refusal("several sheets are joined by their own anchors")
-    sheet = _sheet(draft.recipe, draft.shown.recipe.sheets[0].name)
+    sheet = _sheet(edit.recipe, edit.shown.recipe.sheets[0].name)
     sheet.setdefault("size", [image["width"], image["height"]])
-    sheet["anchors"] = pinning_anchors(draft.printed)
+    sheet["anchors"] = pinning_anchors(edit.printed)
 
 
 def _sheet(recipe: Json, name: str | None) -> Json:
@@ -66,25 +67,25 @@ def _sheet(recipe: Json, name: str | None) -> Json:
     return sheet
 
 
-def _with_pixel_outline(draft: Draft, recipe: Json) -> Json:
-    if "playable" not in recipe or not draft.ids_hold:
+def _with_pixel_outline(edit: Transaction, recipe: Json) -> Json:
+    if "playable" not in recipe or not edit.ids_hold:
         return recipe
-    cells, playable = Cells(draft.printed), dict(recipe["playable"])
+    cells, playable = Cells(edit.printed), dict(recipe["playable"])
     for key in playable.keys() & {"include", "exclude"}:
         playable[key] = [cells.as_pixel(spot) for spot in as_list(playable[key])]
     return recipe | {"playable": playable}
 
 
-def _try(draft: Draft, anchors: Json, name: str | None) -> _Trial:
-    if "base" in draft.recipe:
+def _try(edit: Transaction, anchors: Json, name: str | None) -> _Trial:
+    if "base" in edit.recipe:
         raise refusal("the ids come from the base map; renumber that")
-    data = deepcopy(without(_with_pixel_outline(draft, draft.recipe), (*ANNOTATING, "examples")))
+    data = deepcopy(without(_with_pixel_outline(edit, edit.recipe), (*ANNOTATING, "examples")))
     sheet = _sheet(data, name)
     sheet["anchors"] = anchors
 
     def read() -> _Trial:
-        digitized = draft.read(recipe_from_document(Document(str(draft.snapshot.recipe_path), data=data)))
-        return _Trial(sheet, _new_ids(draft.shown.printed, digitized.map), list(digitized.findings))
+        digitized = edit.read(recipe_from_document(Document(str(edit.snapshot.recipe_path), data=data)))
+        return _Trial(sheet, _new_ids(edit.shown.printed, digitized.map), list(digitized.findings))
 
     if "numbering" in sheet:
         with suppress(DataError):
@@ -107,11 +108,13 @@ def _new_ids(old: Map, new: Map) -> dict[str, str]:
     }
 
 
-def _affected(draft: Draft, trial: _Trial) -> Iterator[Json]:
+def _affected(edit: Transaction, trial: _Trial) -> Iterator[Json]:
     """The errata items whose ids would mean other hexes."""
-    renumbering = Renumbering(draft.shown.printed.layout, trial.new_ids)
-    for path in list(draft.snapshot.contents)[1:] if draft.ids_hold else ():
+    if not edit.ids_hold:
+        return
+    renumbering = Renumbering(edit.shown.printed.layout, trial.new_ids)
+    for path in list(edit.snapshot.contents)[1:]:
         with suppress(MapkitError):
-            for item in draft.snapshot.checked(path).data["items"]:
-                if renumbering.data(item) != item:
+            for item, where in each(edit.snapshot.checked(path).data["items"], ("items",)):
+                if renumbering.data(item, "errata", where) != item:
                     yield {"name": path.name, "item": item["id"]}

@@ -78,6 +78,3 @@ class Transaction:
             except MapkitError as error:
                 raise refusal(error.findings[0].message) from None
         return self._written | spliced
-
-
-Draft = Transaction
