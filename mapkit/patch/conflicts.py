@@ -30,10 +30,6 @@ class Claim:
     change: int | None
     value: Any  # for a class: True when the place has it, else None
 
-    @property
-    def sheet(self) -> str:
-        return self.errata
-
 
 def facts_in(at: str | None, field: str, value: Any) -> dict[Fact, Any]:
     """A field's value, taken apart."""

@@ -17,6 +17,8 @@ from mapkit.patch.context import Context
 from mapkit.patch.operations import resolve_names
 from mapkit.patch.parsing import Flood, Listed, Places, Selection
 
+_ANYWHERE = parse_condition({})
+
 
 def select(context: Context, selection: Selection) -> list[str]:
     """The places that all of a change's selectors agree on. Faults are reported, and their places left out."""
@@ -51,7 +53,7 @@ def _find(context: Context, selector: Listed | Flood, following: Condition | Non
         case "path":
             return _path(context, selector.places, following)
         case "along":
-            return _along(context, selector.places, following or {})
+            return _along(context, selector.places, following or _ANYWHERE)
         case "link":
             return _link(context, selector.places)
 
@@ -93,7 +95,7 @@ def _path(context: Context, stated: Places, following: Condition | None) -> list
 
     def steps(hex_id: str) -> list[str]:
         around = map.layout.neighbours(hex_id).items()
-        return [other for side, other in around if meets(map, map.layout.hexside(hex_id, side), following or {})]
+        return [other for side, other in around if meets(map, map.layout.hexside(hex_id, side), following or _ANYWHERE)]
 
     hexsides = []
     for (a, _), (b, where) in pairwise(_waypoints(context, stated)):

@@ -6,9 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mapkit.files.findings import DataError
-from mapkit.model.map_files import map_from_json
-from mapkit.patch.errata import apply_errata
+from mapkit import DataError, apply_errata, map_from_json
 from support.maps import changes, errata, small_map
 
 PAGE = (Path(__file__).parents[2] / "docs" / "errata-kinds.md").read_text(encoding="utf-8")
@@ -47,13 +45,13 @@ PRINTED = small_map(
 )
 
 
-def sheet(number):
+def example(number):
     text = EXAMPLES[number]
     return errata("items:\n  - id: item\n    changes:\n" + textwrap.indent(text, " " * 6) if text[0] == "-" else text)
 
 
 def kind(number, printed=PRINTED):
-    map = apply_errata(printed, sheet(number)).map
+    map = apply_errata(printed, example(number)).map
     assert map_from_json(map.to_json()) == map
     return map
 
@@ -164,7 +162,7 @@ def test_18_derived_hexsides():
 
 
 def test_19_words():
-    patched = apply_errata(PRINTED, sheet(19))
+    patched = apply_errata(PRINTED, example(19))
     assert having(patched.map, "terrain", "rough") == ["0603"]
     assert [(finding.severity, finding.code) for finding in patched.findings] == [("warning", "unresolved")]
 
@@ -181,7 +179,7 @@ def test_21_north():
 
 def test_22_variant():
     assert kind(22).regions == PRINTED.regions
-    chosen = apply_errata(PRINTED, sheet(22).using(variants=["late-entry"])).map
+    chosen = apply_errata(PRINTED, example(22).using(variants=["late-entry"])).map
     assert chosen.regions["syria"]["properties"] == {"status": "neutral"}
 
 

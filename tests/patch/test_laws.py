@@ -2,18 +2,17 @@
 
 import json
 from contextlib import suppress
+from functools import reduce
+from statistics import fmean
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mapkit.files.findings import DataError
-from mapkit.files.json_reader import parse_json
-from mapkit.model.effects import applied_items, reverted
-from mapkit.model.map import make_map
-from mapkit.model.map_files import map_from_json
-from mapkit.patch.errata import apply_errata
-from mapkit.validate.maps import validate_map
+from mapkit import DataError, apply_errata, map_from_json, save_map, validate_files
 from support.maps import LEGEND, errata, small_map
+
+# Most random changes make no sense, but a patcher that refused or ignored them all would keep every law.
+MIN_SHARE = 0.3
 
 MAP = small_map(
     3,
@@ -70,7 +69,7 @@ selectors = st.one_of(
 any_change = st.builds(lambda a, b: a | b, selectors, operations) | one(drop=on_hexes | on_hexsides)
 
 
-def sheet_of(changes, id="sheet", head=""):
+def errata_of(changes, id="sheet", head=""):
     return errata(head + "items: " + json.dumps([{"id": "item", "changes": changes}], ensure_ascii=True), id)
 
 
@@ -79,35 +78,69 @@ def applicable(changes):
     kept = []
     for change in changes:
         with suppress(DataError):
-            apply_errata(MAP, sheet_of([*kept, change]))
+            apply_errata(MAP, errata_of([*kept, change]))
             kept.append(change)
     return kept
 
 
-@settings(max_examples=120)
-@given(some(any_change, 4, 8))
-def test_a_patched_map_is_valid_stays_put_and_knows_its_way_back(changes):
-    sheet = sheet_of(applicable(changes))
-    map = apply_errata(MAP, sheet).map
-    text = map.to_text()
-    found = validate_map(parse_json(text, "map.json"))
-    assert [f for f in found if f.severity == "error" or f.code in ("line-mismatch", "id-spelling")] == []
-    assert map_from_json(json.loads(text)).to_text() == text
-    assert apply_errata(map, sheet).map.to_text() == text
-    effects = [effect for *_, found in applied_items(map.data) for effect in found]
-    assert make_map(reverted(map.data, effects) | {"errata": []}) == MAP
+def undone(map):
+    """The map with each recorded change taken back, by what the manual says of the record."""
+    data = map.to_json()
+    (item,) = data.pop("errata")[0]["items"]
+    for record in data["hexes"].values():
+        record.pop("crossings", None)
+    for change in reversed(item.get("changes", [])):
+        at, field = change["at"], change["field"]
+        if field in ("hex", "link"):
+            *parents, key = "hexes" if field == "hex" else "links", at
+        else:
+            *parents, key = ("hexsides" if "/" in at else "hexes", at, field) if at else field.split(".")
+        parent = reduce(lambda part, name: part.setdefault(name, {}), parents, data)
+        assert parent.pop(key, None) == change["after"]
+        if change["before"] is not None:
+            parent[key] = change["before"]
+    return map_from_json(data | {"hexsides": {at: record for at, record in data["hexsides"].items() if record}})
 
 
-@given(some(any_change, 3, 6), some(any_change, 1, 2), st.sampled_from(["", "supersedes: a\n", "withdraws: a\n"]))
-def test_sheets_in_one_run_or_several_end_the_same(first, second, head):
-    def outcome(map, *sheets):
+def test_a_patched_map_is_valid_stays_put_and_knows_its_way_back(here):
+    applied, changed = [], []
+
+    @settings(max_examples=120)
+    @given(some(any_change, 4, 8))
+    def law(changes):
+        kept = applicable(changes)
+        map = apply_errata(MAP, errata_of(kept)).map
+        text = map.to_text()
+        save_map(map, "map.json")
+        found = validate_files(["map.json"])
+        assert [f for f in found if f.severity == "error" or f.code in ("line-mismatch", "id-spelling")] == []
+        assert map_from_json(json.loads(text)).to_text() == text
+        assert apply_errata(map, errata_of(kept)).map.to_text() == text
+        assert undone(map) == MAP
+        applied.append(len(kept) / len(changes))
+        changed.append((map.hexes, map.hexsides) != (MAP.hexes, MAP.hexsides))
+
+    law()
+    assert min(fmean(applied), fmean(changed)) >= MIN_SHARE
+
+
+def test_errata_in_one_run_or_several_end_the_same():
+    accepted = []
+
+    def outcome(map, *files):
         try:
-            return apply_errata(map, *sheets).map.to_text()
+            return apply_errata(map, *files).map.to_text()
         except DataError as error:
             return [(f.code, f.line, f.at) for f in error.findings if f.severity == "error"]
 
-    a, b = sheet_of(applicable(first), "a"), sheet_of(second, "b", head)
-    together = outcome(MAP, a, b)
-    assert together == outcome(map_from_json(json.loads(outcome(MAP, a))), b)
-    if isinstance(together, str):
-        assert map_from_json(json.loads(together)).to_text() == together
+    @given(some(any_change, 3, 6), some(any_change, 1, 2), st.sampled_from(["", "supersedes: a\n", "withdraws: a\n"]))
+    def law(first, second, head):
+        a, b = errata_of(applicable(first), "a"), errata_of(second, "b", head)
+        together = outcome(MAP, a, b)
+        assert together == outcome(map_from_json(json.loads(outcome(MAP, a))), b)
+        accepted.append(isinstance(together, str))
+        if accepted[-1]:
+            assert map_from_json(json.loads(together)).to_text() == together
+
+    law()
+    assert fmean(accepted) >= MIN_SHARE / 2  # the second file's changes are not sifted

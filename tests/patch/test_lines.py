@@ -1,8 +1,11 @@
 """Routes on hexsides and lines inside hexes stay in step."""
 
-from mapkit.patch.errata import apply_errata
-from mapkit.validate.suspects import suspects
+import pytest
+
+from mapkit import apply_errata, save_map, validate_files
 from support.maps import changes, small_map
+
+pytestmark = pytest.mark.usefixtures("here")
 
 BEND = [[0.05, -0.5], [0.1, 0], [-0.05, 0.5]]
 MAP = small_map(
@@ -17,7 +20,8 @@ MAP = small_map(
 
 def patched(*flow_changes, head=""):
     map = apply_errata(MAP, changes(*flow_changes, head=head)).map
-    assert [finding for finding in suspects(map) if finding.code.startswith("line-")] == []
+    save_map(map, "map.json")
+    assert [finding for finding in validate_files(["map.json"]) if finding.code.startswith("line-")] == []
     return map
 
 

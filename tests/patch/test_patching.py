@@ -3,9 +3,7 @@ import re
 
 import pytest
 
-from mapkit.files.findings import DataError
-from mapkit.model.map_files import load_map, map_from_json, save_map
-from mapkit.patch.errata import apply_errata
+from mapkit import DataError, apply_errata, load_map, map_from_json, save_map
 from support.maps import changes, errata, errata_text, run, small_map
 
 MAP = small_map(hexes={"0303": {"features": ["port"]}}, hexsides={"0101/0102": {"barriers": ["lake"]}})
@@ -221,6 +219,12 @@ def test_keys_of_the_authors_own_are_kept():
     data = apply_errata(map, errata("x-by: me\n" + SWAMP + "    x-seen: 0101")).map.data
     assert (data["x-tool"], data["hexes"]["0202"]["x-note"]) == ({"b": 1}, [])
     assert (data["errata"][0]["x-by"], data["errata"][0]["items"][0]["x-seen"]) == ("me", "0101")
+
+
+def test_a_failed_expect_lists_ids_by_their_numbers():
+    made = [f"create: {{id: a{number}, axial: [{number}, 20], terrain: sea}}" for number in (9, 10)]
+    (fault,) = faults(changes(*made, "where: {terrain: sea}, expect: 0101"))
+    assert "also has a9, a10 and lacks 0101" in fault.message
 
 
 class TestCommands:
