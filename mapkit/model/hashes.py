@@ -27,6 +27,10 @@ from mapkit.model.vocabulary import NAME_FIELDS, definitions
 _ENDS_A_NUMBER = re.compile(r"[0-9][,\]}]")
 
 
+class _Prose(str):
+    """Text that is only for people, unlike a name or a property."""
+
+
 class _Spelling(Enum):
     """How much of the spelling of places and names counts, which depends on the ids and names that a map has."""
 
@@ -66,7 +70,7 @@ def is_errata_hash(stored: str, errata: Errata) -> bool:
 def _errata_hash(errata: Errata, spelling: _Spelling) -> str:
     def normal(reference: Reference) -> Any:
         if reference.mark == "prose":
-            return " ".join(reference.value.split())
+            return _Prose(" ".join(reference.value.split()))
         if reference.mark == "place":
             return [spelling.place(text) for text in reference.texts]
         if reference.mark not in NAME_FIELDS:
@@ -76,8 +80,8 @@ def _errata_hash(errata: Errata, spelling: _Spelling) -> str:
         return reference.mapped(lambda text, _: spelling.class_name(text))
 
     def text(value: str) -> Any:
-        """Release 1.0 hashed "Hill 2.0, north" as "Hill 2, north", so neither may be stored as that again."""
-        return {"exactly": value} if _ENDS_A_NUMBER.search(value) else value
+        """Release 1.0 hashed the name "Hill 2.0, north" as "Hill 2, north", so neither may be stored as that again."""
+        return {"exactly": value} if _ENDS_A_NUMBER.search(value) and not isinstance(value, _Prose) else value
 
     return _digest(_plain(rewritten(errata.document.data, "errata", (), normal), text))
 
