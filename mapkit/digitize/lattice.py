@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.geometry.hexes import STEPS, Orientation, axial_to_point, corners
+from mapkit.geometry.hexes import STEPS, Orientation, axial_to_point, corners, side_middle
 
 Pixels = NDArray[np.uint8]  # height x width x RGB
 Floats = NDArray[np.float64]
@@ -83,3 +83,9 @@ class Lattice:
     def spacing(self) -> float:
         """The usual distance between neighbouring centres."""
         return float(np.median(np.sqrt(np.abs(np.linalg.det(self.frames)))))
+
+
+def outline_share(points: Floats, orientation: Orientation) -> Floats:
+    """How far out each point, in hex units, lies: 0 at the hex's centre and 1 on its outline."""
+    middles = np.array([side_middle(side, orientation) for side in range(6)])
+    return np.asarray((4 * points @ middles.T).max(axis=-1))

@@ -31,3 +31,8 @@ def cut_patches(
     for warp, patch in zip(warps, patches, strict=True):
         cv2.warpAffine(image, warp, size, patch, interpolation | cv2.WARP_INVERSE_MAP, border, (fill,))
     return patches
+
+
+def batches(count: int, size: int = 256) -> list[slice]:
+    """Patches are worked on a few at a time, to bound memory and stay in the cache."""
+    return [slice(start, start + size) for start in range(0, count, size)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ import numpy as np
 from mapkit.digitize.grid import detect_grid
 from mapkit.digitize.numbers import Numbered, Numberer
 from mapkit.files.document import Json
-from mapkit.files.findings import DataError
 from mapkit.files.images import load_image
 from mapkit.files.text import file_sha256
 from mapkit.geometry.hexes import Axial, Point
@@ -23,10 +21,7 @@ class Scan:
 
     def __init__(self, sheet: Sheet) -> None:
         image = load_image(sheet.image, page=sheet.page, dpi=sheet.dpi)
-        try:
-            self.grid = detect_grid(image)
-        except DataError as error:
-            raise DataError(replace(finding, file=str(sheet.image)) for finding in error.findings) from None
+        self.grid = detect_grid(image, sheet.image)
         self.size = image.size
         self.sha256 = file_sha256(sheet.image)
         self.lattice = self.grid.lattice

@@ -28,7 +28,6 @@ class Inference:
     best: Numbering | None
     rivals: tuple[Numbering, ...] = ()  # fit as well, but count another way: a true ambiguity
     spellings: tuple[Numbering, ...] = ()  # count as `best` does, but spell some of the map's ids otherwise
-    settling: Axial | None = None  # the hex that best tells `best` from the rivals, or else from the spellings
     misfits: Mapping[str, str] = field(default_factory=dict)  # each odd id, and the id that the others give its hex
     suspects: tuple[str, ...] = ()  # with no `best`: leave out any one of these, and the rest fit
 
@@ -129,8 +128,7 @@ def _weigh(schemes: list[Numbering], known: Axial, extent: Sequence[Axial], misf
         by_counting.setdefault(counting(scheme, known, rim), []).append(scheme)
     (best, *spellings), *others = by_counting.values()
     rivals = [group[0] for group in others]
-    settling = telling_hexes([best, *(rivals or spellings)], extent)[0] if rivals or spellings else None
-    return Inference(best, tuple(rivals), tuple(spellings), settling, misfits)
+    return Inference(best, tuple(rivals), tuple(spellings), misfits)
 
 
 def counting(scheme: Numbering, known: Axial, hexes: list[Axial]) -> Hashable:

@@ -1,16 +1,14 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from mapkit.diff.comparison import diff_maps
-from mapkit.diff.reports import format_diff
-from mapkit.files.findings import DataError
-from mapkit.files.yaml_reader import parse_yaml
-from mapkit.model.errata import errata_from_document
+from mapkit import DataError, apply_errata, diff_maps, format_diff, load_errata, map_from_json
 from mapkit.model.layout import Layout, pair_id
-from mapkit.model.map_files import map_from_json
-from mapkit.patch.errata import apply_errata
 from support.maps import changes, map_data, small_map
+
+pytestmark = pytest.mark.usefixtures("here")
 
 TEXTS = ["Tula", "0101", "no", "<b>&", "a: b # c", "“Qué”", "1E3", " x\n"]
 LINES = [[[0, -0.5], [0, 0.5]], [[-0.43, -0.25], [0, 0], [0.43, 0.25]], [[0, 0], [0.1, 1e-05]]]
@@ -77,7 +75,8 @@ def meaning(map):
 
 def assert_arrives(old, new):
     text = format_diff(diff_maps(old, new), "errata")
-    arrived = apply_errata(old, errata_from_document(parse_yaml(text, "diff.yaml", "errata"))).map
+    Path("diff.yaml").write_text(text, encoding="utf-8")
+    arrived = apply_errata(old, load_errata("diff.yaml")).map
     assert meaning(arrived) == meaning(new)
     return text, arrived
 
@@ -91,7 +90,7 @@ def test_diff_then_patch_arrives_and_so_does_a_second_on_top(rng):
     assert_arrives(arrived, third)
 
 
-def test_no_changes_make_a_sheet_that_changes_nothing():
+def test_no_changes_make_errata_that_change_nothing():
     assert "items: []" in assert_arrives(small_map(), small_map())[0]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mapkit.model.map_files import save_map
+from mapkit import save_map
 from support.maps import errata_text, run, small_map
 
 MAPKIT = shlex.join([sys.executable, "-m", "mapkit"])
@@ -70,7 +70,7 @@ def test_no_image_library_is_imported(maps, format):
     command = [sys.executable, "-X", "importtime", "-m", "mapkit", "diff", *maps, "--format", format]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "mapkit.diff.causes" in imported
+    assert "click" in imported
     assert not imported & {"PIL", "numpy", "cv2", "jinja2"}
 
 

@@ -3,10 +3,7 @@ import random
 
 import pytest
 
-from mapkit.diff.comparison import diff_errata, diff_maps
-from mapkit.diff.reports import format_diff
-from mapkit.model.map_files import map_from_json
-from mapkit.patch.errata import apply_errata
+from mapkit import apply_errata, diff_errata, diff_maps, format_diff, map_from_json
 from support.maps import changes, errata, map_data, small_map
 
 MARSH = "  - {id: marsh, cite: 'Map, 1', changes: [{at: 0202, set: {terrain: swamp}}]}\n"

@@ -2,13 +2,11 @@ import json
 from html import unescape
 
 import pytest
+import yaml
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from mapkit.diff.comparison import diff_maps
-from mapkit.diff.reports import format_diff
-from mapkit.files.yaml_reader import parse_yaml
-from mapkit.patch.errata import apply_errata
+from mapkit import apply_errata, diff_maps, format_diff
 from support.maps import changes, errata, small_map
 
 MARKUP = "<img src=x onerror=alert(1)></script> **a** [b](c) `d` | &amp; {{ 7*7 }} \\"
@@ -45,7 +43,7 @@ def open_page(browser, tmp_path):
 def test_markup_stays_text_in_text_json_and_errata(marked_up):
     assert f"name: none -> {MARKUP}" in format_diff(marked_up)
     assert MARKUP in [change["after"] for change in json.loads(format_diff(marked_up, "json"))["changes"]]
-    item = parse_yaml(format_diff(marked_up, "errata"), "", "errata").data["items"][1]
+    item = yaml.safe_load(format_diff(marked_up, "errata"))["items"][1]
     assert item["cite"] == item["changes"][0]["set"]["name"] == MARKUP
 
 

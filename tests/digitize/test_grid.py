@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from mapkit import DataError
 from mapkit.digitize.grid import detect_grid
-from mapkit.files.findings import DataError
 from support.drawn import PAPER, draw_map
 
 GREY = (70, 70, 70)

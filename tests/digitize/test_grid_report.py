@@ -3,16 +3,11 @@ import math
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 
-from mapkit.cli import main
-from mapkit.digitize.grid.report import measure_grid
+from mapkit import measure_grid
 from support.drawn import PAPER, draw_map
-
-
-def grid(*arguments):
-    return CliRunner().invoke(main, ["grid", *map(str, arguments)])
+from support.maps import run
 
 
 @pytest.fixture(scope="module", params=[("flat", False), ("flat", True), ("pointy", False), ("pointy", True)])
@@ -91,7 +86,7 @@ def test_a_warped_scan_says_that_no_grid_fits(tmp_path):
     image = draw_map(margin=90).image
     corners = (40, 0, 0, image.height, image.width, image.height, image.width - 40, 0)
     image.transform(image.size, Image.Transform.QUAD, corners, Image.Resampling.BICUBIC).save(tmp_path / "map.png")
-    result = grid(tmp_path / "map.png", "-o", tmp_path / "overlay.png")
+    result = run("grid", tmp_path / "map.png", "-o", tmp_path / "overlay.png")
     assert "no regular grid will fit" in result.stdout
     assert "is warped" in result.stdout
     assert (np.asarray(Image.open(tmp_path / "overlay.png"))[: image.height] == (220, 20, 30)).all(axis=-1).any()
@@ -99,15 +94,15 @@ def test_a_warped_scan_says_that_no_grid_fits(tmp_path):
 
 def test_json_from_a_pdf_page(tmp_path):
     Image.new("RGB", (50, 50)).save(tmp_path / "map.pdf", save_all=True, append_images=[draw_map().image])
-    result = grid(tmp_path / "map.pdf", "--page", 2, "--dpi", 144, "--format", "json")
+    result = run("grid", tmp_path / "map.pdf", "--page", 2, "--dpi", 144, "--format", "json")
     assert json.loads(result.stdout)["pitch"][1] == pytest.approx(120, abs=0.3)
 
 
 def test_failures_leave_files_as_they_were(tmp_path):
     Image.new("RGB", (300, 300), "white").save(blank := tmp_path / "blank.png")
     (old := tmp_path / "old.png").write_text("kept")
-    result = grid(blank, "-o", old)
+    result = run("grid", blank, "-o", old)
     assert (result.exit_code, old.read_text()) == (1, "kept")
     assert f"{blank}:1:1: error: no hex grid" in result.stderr
     for arguments in ([tmp_path / "missing.png"], [blank, "-o", blank], [blank, "-o", tmp_path / "overlay.svg"]):
-        assert grid(*arguments).exit_code == 2
+        assert run("grid", *arguments).exit_code == 2

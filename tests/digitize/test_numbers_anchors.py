@@ -3,9 +3,9 @@ import re
 import numpy as np
 import pytest
 
+from mapkit import DataError
 from mapkit.digitize.lattice import Lattice
 from mapkit.digitize.numbers import Numberer
-from mapkit.files.findings import DataError
 from mapkit.geometry.hexes import axial_to_point
 from support.drawn import draw_map
 

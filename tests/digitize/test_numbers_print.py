@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from mapkit import DataError
 from mapkit.digitize.numbers import Numberer, recognition
-from mapkit.files.findings import DataError
 from mapkit.geometry.numbering import Counter, Numbering
 from support.drawn import draw_map
 from support.numbered import numbered_map

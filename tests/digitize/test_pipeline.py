@@ -7,11 +7,8 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from mapkit.digitize.digitizer import Digitizer
+from mapkit import DataError, Digitizer, load_map, load_recipe
 from mapkit.digitize.grid import detect_grid
-from mapkit.files.findings import DataError
-from mapkit.model.map_files import load_map
-from mapkit.model.recipe import load_recipe
 from support.drawn import draw_map
 from support.maps import run
 from support.scans import examples_of, pixel, recipe_data, write_recipe
@@ -89,8 +86,8 @@ def test_an_example_just_beyond_the_outline_extends_the_map(read):
 
 
 def test_a_far_example_on_the_grid_takes_in_the_part_that_the_outline_missed(folder, monkeypatch):
-    def missing_the_east(image):
-        found = detect_grid(image)
+    def missing_the_east(image, path):
+        found = detect_grid(image, path)
         return replace(found, on_map=found.on_map & (found.lattice.centers[:, 0] < DRAWN.centers["0601"][0] + 20))
 
     monkeypatch.setattr("mapkit.digitize.scan.detect_grid", missing_the_east)

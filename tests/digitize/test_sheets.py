@@ -3,10 +3,7 @@
 import pytest
 from PIL import ImageDraw
 
-from mapkit.digitize.digitizer import Digitizer
-from mapkit.files.findings import DataError
-from mapkit.model.recipe import load_recipe
-from mapkit.validate.suspects import suspects
+from mapkit import DataError, Digitizer, load_recipe, save_map, validate_files
 from support.drawn import TERRAIN_COLORS, draw_map
 from support.scans import examples_of, pixel, write_recipe
 
@@ -56,11 +53,12 @@ def test_one_anchor_joins_a_sheet_and_examples_on_one_teach_the_other(read):
     assert ("terrain", MISPRINTED) in [(doubt.layer, doubt.at) for doubt in result.doubts[:3]]
 
 
-def test_routes_are_traced_on_every_sheet_and_agree_with_the_hexsides(read):
+def test_routes_are_traced_on_every_sheet_and_agree_with_the_hexsides(read, here):
     map = read(anchors={"1205": on_east("1205")}).map
     on_a_road = {name for side in DRAWN.roads for name in side.split("/")}
     assert on_a_road <= {name for name, record in map.hexes.items() if "lines" in record}
-    assert [finding for finding in suspects(map) if finding.code.startswith("line-")] == []
+    save_map(map, "map.json")
+    assert [finding for finding in validate_files(["map.json"]) if finding.code.startswith("line-")] == []
 
 
 def test_a_sheet_with_its_own_numbering_is_joined_by_one_hex_of_the_overlap(read):

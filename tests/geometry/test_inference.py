@@ -4,7 +4,7 @@ import pytest
 
 from mapkit.geometry import inference
 from mapkit.geometry.hexes import point_to_axial
-from mapkit.geometry.inference import infer_numbering
+from mapkit.geometry.inference import infer_numbering, telling_hexes
 from mapkit.geometry.numbering import Counter, Numbering
 
 PLAIN = Numbering("flat")
@@ -18,6 +18,10 @@ def block(scheme, columns=20, rows=15):
 def infer(scheme, ids, columns=20, stated=None, **misplaced):
     anchors = {hex_id: scheme.id_to_axial(misplaced.get("at" + hex_id, hex_id)) for hex_id in ids.split()}
     return infer_numbering(scheme.orientation, anchors, block(scheme, columns), stated)
+
+
+def settling(found, scheme=PLAIN, columns=20):
+    return telling_hexes([found.best, *(found.rivals or found.spellings)], block(scheme, columns))[0]
 
 
 def test_the_example_in_the_docstring():
@@ -36,14 +40,14 @@ def test_the_settling_hex_settles_an_ambiguity(ids):
     found = infer(PLAIN, ids)
     assert found.fits
     assert found.rivals
-    settled = infer(PLAIN, f"{ids} {PLAIN.axial_to_id(found.settling)}")
+    settled = infer(PLAIN, f"{ids} {PLAIN.axial_to_id(settling(found))}")
     assert (settled.best, settled.rivals) == (PLAIN, ())
 
 
 def test_anchors_in_odd_columns_leave_the_parity_open():
     found = infer(PLAIN, "0101 1510 0703")
     assert {scheme.stagger for scheme in (found.best, *found.rivals)} == {"even", "odd"}
-    assert PLAIN.axial_to_counts(found.settling)[0] % 2 == 0
+    assert PLAIN.axial_to_counts(settling(found))[0] % 2 == 0
 
 
 def test_schemes_that_name_the_map_alike_are_one():
@@ -67,7 +71,7 @@ def test_spelling_that_no_anchor_shows_falls_to_the_commonest(scheme, ids, other
     found = infer(scheme, ids, columns=30)
     assert (found.best, found.rivals) == (scheme, ())
     assert any(other in map(rival.axial_to_id, block(scheme, 30)) for rival in found.spellings)
-    assert len({rival.axial_to_id(found.settling) for rival in (scheme, *found.spellings)}) > 1
+    assert len({rival.axial_to_id(settling(found, scheme, 30)) for rival in (scheme, *found.spellings)}) > 1
 
 
 def test_ids_of_three_and_four_digits():

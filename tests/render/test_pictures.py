@@ -1,22 +1,23 @@
 import math
+from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 
-from mapkit.files.findings import MapkitError
-from mapkit.model.map_files import map_from_json, save_map
-from mapkit.render.map_shapes import Marks
-from mapkit.render.pictures import render_map
-from mapkit.render.png import dashed, to_picture
+from mapkit import MapkitError, map_from_json, render_map, save_map
+from mapkit.render.png import dashed
 from mapkit.render.projection import scan_projection
 from mapkit.render.scene import between
-from mapkit.render.style import class_colors, class_styles, rgb
-from mapkit.render.views import View, load_scan
+from mapkit.render.style import class_styles, rgb
 from support.maps import map_data, run, small_map
 
 MARKUP = '</text><script>alert("x")</script>&'
+MAP_BOX = (0, 0, 380, 450)  # of the picture, above the key
 SCAN_SIZE, SCAN_COLOR = (460, 660), (250, 120, 120)
+COLORS = {"sea": (0, 90, 200), "clear": (240, 240, 200), "city": (90, 0, 0), "river": (0, 0, 150), "road": (99, 60, 0)}
+
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def full_data(orientation="flat"):
@@ -27,13 +28,21 @@ def full_data(orientation="flat"):
     }
     hexsides = {"0303/0304": {"routes": ["road"]}, "0402/0403": {"barriers": ["river"], "faces": {"river": "0403"}}}
     parts = {"regions": {"east": {}}, "spaces": {"box": {}}, "links": {"0101/0606": {}, "0601/box": {}}}
-    return map_data(orientation=orientation, hexes=hexes, hexsides=hexsides, title="Trial", **parts)
+    data = map_data(orientation=orientation, hexes=hexes, hexsides=hexsides, title="Trial", **parts)
+    for classes in data["legend"].values():
+        classes |= {
+            name: classes[name] | {"color": "#" + bytes(COLORS[name]).hex()} for name in classes.keys() & COLORS
+        }
+    return data
 
 
-def picture_of(view, marks=Marks()):  # noqa: B008
-    """The picture, and a way to read the colour at a point of the view."""
-    picture, (left, top, *_) = to_picture(view.scene(view.box(), 1, marks)), view.box()
-    return picture, lambda point: picture.getpixel((int(point[0] - left), int(point[1] - top)))
+def picture_of(map, **options):
+    render_map(map, "map.png", **options)
+    return Image.open("map.png").convert("RGB")
+
+
+def middle(map, *hexes):
+    return [fmean(map.hexes[name]["center"][axis] for name in hexes) for axis in (0, 1)]
 
 
 def texts_in(path):
@@ -49,13 +58,16 @@ def scanned(here):
 @pytest.mark.parametrize("orientation", ["flat", "pointy"])
 def test_each_layer_has_its_colour_in_its_place(orientation):
     map = map_from_json(full_data(orientation))
-    view, colors = View(map), class_colors(map)
-    projection, (_, color_at) = view.projection, picture_of(view)
-    assert color_at(projection.center("0202")) == rgb(colors["terrain"]["sea"])
-    assert color_at(projection.center("0105")) == rgb(colors["terrain"]["clear"])
-    assert color_at(projection.inside("0303", (-0.1, -0.03))) == rgb(colors["features"]["city"])
-    assert color_at(projection.middle("0402/0403")) == rgb(colors["barriers"]["river"])
-    assert color_at(projection.middle("0303/0304")) == rgb(colors["routes"]["road"])
+    picture = picture_of(map)
+    left, top = (min(record["center"][axis] for record in map.hexes.values()) for axis in (0, 1))
+
+    def color_at(x, y):  # the map's hexes are 60 pixels apart; the picture's are 64, inside a margin of 0.8 hexes
+        return picture.getpixel((int(64 * ((x - left) / 60 + 0.8)), int(64 * ((y - top) / 60 + 0.8))))
+
+    x, y = middle(map, "0303")
+    assert color_at(x - 6, y - 2) == COLORS["city"]
+    for name, hexes in {"sea": "0202", "clear": "0105", "river": "0402 0403", "road": "0303 0304"}.items():
+        assert color_at(*middle(map, *hexes.split())) == COLORS[name]
 
 
 @pytest.mark.parametrize(
@@ -70,19 +82,18 @@ def test_each_layer_has_its_colour_in_its_place(orientation):
 )
 def test_everything_on_a_map_shows(path):
     data = parent = full_data()
-    whole, _ = picture_of(View(map_from_json(data)))
+    whole = picture_of(map_from_json(data))
     for key in path[:-1]:
         parent = parent[key]
     del parent[path[-1]]
-    assert picture_of(View(map_from_json(data)))[0] != whole
+    assert picture_of(map_from_json(data)).crop(MAP_BOX) != whole.crop(MAP_BOX)
 
 
 @pytest.mark.parametrize(
-    "marks", [Marks(["0202"]), Marks(["0101/N"]), Marks(trail=["0202"]), Marks(labels={"0202": "3"})]
+    "marks", [{"highlight": ["0202"]}, {"highlight": "0101/N"}, {"trail": "0202"}, {"labels": {"0202": "3"}}]
 )
 def test_a_callers_marks_show(marks):
-    view = View(small_map())
-    assert picture_of(view, marks)[0] != picture_of(view)[0]
+    assert picture_of(small_map(), **marks) != picture_of(small_map())
 
 
 def test_svg_has_ids_names_and_a_key_and_keeps_markup_as_text(here):
@@ -107,10 +118,10 @@ def test_classes_differ_in_more_than_colour():
 
 def test_a_colour_comes_from_the_legend_or_else_from_the_name_alone():
     terrain = {"clear": {"color": "#ABC"}, "karst": {}}
-    few = class_colors(small_map(legend={"terrain": terrain}))["terrain"]
-    more = class_colors(small_map(legend={"terrain": terrain | {"ash": {"color": "#000"}}}))["terrain"]
-    assert few["clear"] == "#aabbcc"
-    assert few["karst"] == more["karst"]
+    few = class_styles(small_map(legend={"terrain": terrain}))["terrain"]
+    more = class_styles(small_map(legend={"terrain": terrain | {"ash": {"color": "#000"}}}))["terrain"]
+    assert few["clear"].color == "#aabbcc"
+    assert few["karst"].color == more["karst"].color
 
 
 def test_dashes_run_on_round_a_corner():
@@ -121,19 +132,21 @@ def test_dashes_run_on_round_a_corner():
     ]
 
 
+def in_ring(map):
+    """A pixel just inside the top of the sea hex."""
+    x, y = middle(map, "0202")
+    return int(x), int(y - 26.4)
+
+
 def test_over_a_scan_the_print_stays_in_view_inside_a_ring_of_terrain(scanned):
-    view = View(scanned, load_scan(scanned, "scan.png"))
-    _, color_at = picture_of(view)
-    center = scanned.hexes["0202"]["center"]
-    assert math.dist(color_at(center), SCAN_COLOR) < 45
-    assert color_at(between(center, view.projection.middle("0201/0202"), 0.88)) == rgb(
-        class_colors(scanned)["terrain"]["sea"]
-    )
+    picture = picture_of(scanned, image="scan.png")
+    assert math.dist(picture.getpixel(tuple(middle(scanned, "0202"))), SCAN_COLOR) < 45
+    assert picture.getpixel(in_ring(scanned)) == COLORS["sea"]
 
 
 def test_a_smaller_copy_of_the_scan_will_do_but_not_another_image(scanned):
     Image.new("RGB", (230, 330)).save("half.png")
-    assert View(scanned, load_scan(scanned, "half.png")).projection.pitch == pytest.approx(30, abs=0.1)
+    assert picture_of(scanned, image="half.png").getpixel(in_ring(scanned)) == COLORS["sea"]  # enlarged twice
     Image.new("RGB", (460, 460)).save("other.png")
     with pytest.raises(MapkitError, match=r"give scan\.png \[wrong-image\]"):
         render_map(scanned, "map.png", image="other.png")
@@ -181,8 +194,9 @@ def test_one_sheet_of_several(scanned):
 @pytest.mark.parametrize("far", [[0, 1], [300, 200], [10**9, -(10**9)]])
 def test_any_map_gives_a_picture_of_a_size_that_viewers_open(far):
     hexes = {"a": {"axial": [0, 0], "terrain": "clear"}, "b": {"axial": far, "terrain": "sea"}}
-    scene = View(map_from_json(map_data(grid={"orientation": "flat"}) | {"hexes": hexes})).whole(Marks())
-    assert 0 < scene.width * scene.height < 31_000_000
+    render_map(map_from_json(map_data(grid={"orientation": "flat"}) | {"hexes": hexes}), "map.svg")
+    svg = ElementTree.parse("map.svg").getroot()
+    assert 0 < float(svg.get("width")) * float(svg.get("height")) < 36_000_000  # with the key
 
 
 def test_the_command_writes_a_png_and_refuses_bad_calls(scanned, here):

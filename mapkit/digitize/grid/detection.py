@@ -16,6 +16,7 @@ from mapkit.digitize.grid.seeds import Search, Seed, search
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
 from mapkit.digitize.patches import MAX_SIDE
 from mapkit.files.findings import DataError, data_error
+from mapkit.files.text import PathLike
 
 MIN_SPACING = 16  # pixels from centre to centre
 _SEARCHES = ((brightness, 6), (color_change, 6), (brightness, 30), (color_change, 30))  # and tiles at each size
@@ -43,10 +44,13 @@ class DetectedGrid:
         return (points + 0.5) * self.scale - 0.5
 
 
-def detect_grid(image: Image.Image) -> DetectedGrid:
-    """Find the hexes of an RGB image. Raises DataError, with no file, if it shows none that can be read."""
+def detect_grid(image: Image.Image, path: PathLike = "") -> DetectedGrid:
+    """Find the hexes of an RGB image. Raises DataError, naming `path`, if it shows none that can be read."""
     pixels = as_array(image)
-    grid = _best_grid(Pyramid(pixels))
+    try:
+        grid = _best_grid(Pyramid(pixels))
+    except DataError as error:
+        raise DataError(replace(finding, file=str(path)) for finding in error.findings) from None
     scale = _reduction(image.size, grid.spacing)
     lattice = replace(grid.lattice, centers=(grid.lattice.centers + 0.5) / scale - 0.5)
     if scale > 1:

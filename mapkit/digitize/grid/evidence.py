@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapkit.digitize.grid.ink import Plane, Signal, ink_patches
-from mapkit.digitize.grid.template import OFFSETS, PER_HEX, RADIUS, batches
+from mapkit.digitize.grid.template import OFFSETS, PER_HEX, RADIUS
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
+from mapkit.digitize.patches import batches
 from mapkit.geometry import hexes
 
 _STRIP = 4  # pixels to each side of a hexside

@@ -14,7 +14,7 @@ from mapkit.digitize.grid.overlay import FAR, draw_overlay
 from mapkit.digitize.grid.program_settings import Lanes, Settings, for_foundry, for_tiled, for_vassal
 from mapkit.digitize.lattice import Floats, Lattice
 from mapkit.files.atomic import write_file
-from mapkit.files.findings import DataError, counted
+from mapkit.files.findings import counted
 from mapkit.files.images import load_image
 from mapkit.geometry.hexes import LANE_PITCH, Orientation, Point
 
@@ -77,10 +77,7 @@ def measure_grid(
     Raises InputError if a file cannot be read or written, and DataError if the image shows no hex grid.
     """
     image = load_image(path, page=page, dpi=dpi)
-    try:
-        found = detect_grid(image)
-    except DataError as error:
-        raise DataError(replace(finding, file=str(path)) for finding in error.findings) from None
+    found = detect_grid(image, path)
     lattice = found.lattice.subset(found.on_map)
     report, regular = _measure(replace(lattice, centers=found.to_image(lattice.centers)), image.size)
     if overlay is not None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import cv2
@@ -12,20 +11,16 @@ from mapkit.digitize.grid.cell_average import CELL, cell_offsets
 from mapkit.digitize.grid.ink import Plane, Signal, ink_patches
 from mapkit.digitize.grid.seeds import parabolic_peak
 from mapkit.digitize.lattice import Floats
+from mapkit.digitize.patches import batches
 
 PER_HEX = 44  # pixels from one centre to the next, in a straightened patch
 RADIUS = 28  # of the template: a hex with its corners and a little more
 REACH = 7  # how far from the expected place a hex is sought
 _INVERTED = 0.75  # what a match in the opposite tone counts for
-_BATCH = 256
 _MAX_EXAMPLES = 400
 
 OFFSETS = np.stack(np.meshgrid(*[np.arange(-RADIUS, RADIUS + 1)] * 2), axis=-1) / PER_HEX
 _DISC = (np.linalg.norm(OFFSETS, axis=-1) <= RADIUS / PER_HEX).astype(np.float32)
-
-
-def batches(count: int, size: int = _BATCH) -> Iterator[slice]:
-    return (slice(start, start + size) for start in range(0, count, size))
 
 
 def mean_cell(ink: Plane, centers: Floats, frames: Floats) -> Signal:

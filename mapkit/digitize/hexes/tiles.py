@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels, outline_share
 from mapkit.digitize.patches import cut_patches
-from mapkit.geometry.hexes import Orientation, side_middle
+from mapkit.geometry.hexes import Orientation
 
 Singles = NDArray[np.float32]
 
@@ -26,9 +26,7 @@ POINTS = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1)  # SIZE x SIZE x (x, y) in
 @cache
 def reach(orientation: Orientation) -> Singles:
     """For each tile pixel: 0 at the centre, 1 on the hex's outline."""
-    middles = np.array([side_middle(direction, orientation) for direction in range(6)])
-    share: Singles = (4 * POINTS @ middles.T).max(axis=-1).astype(np.float32)
-    return share
+    return outline_share(POINTS, orientation).astype(np.float32)
 
 
 def sample_colors(pixels: Pixels, lattice: Lattice, hexes: Indices, points: Floats) -> Pixels:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Pixels
 from mapkit.digitize.patches import MAX_SIDE, cut_patches
-from mapkit.geometry.hexes import side_middle
 
 Patches = NDArray[np.float32]  # patches x height x width, or one patch
 _MAX_SPACING = 160  # pixels a hex; more would only alias
@@ -40,12 +39,6 @@ class CellSampler:
         centers = centers + (points[0, 0] + points[-1, -1]) / 2 @ frames
         size, method = (points.shape[1], points.shape[0]), cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
         return cut_patches(self._grey, centers, steps @ frames, size, interpolation=method).astype(np.float32)
-
-    def reach(self, points: Floats) -> Floats:
-        """How far out points lie: 0 at the hex's centre and 1 on its outline."""
-        middles = np.array([side_middle(side, self.lattice.orientation) for side in range(6)])
-        reach: Floats = (points @ middles.T).max(axis=-1) * 4
-        return reach
 
 
 def turned(degrees: float) -> Floats:

@@ -13,8 +13,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from mapkit.digitize.lattice import Mask
+from mapkit.digitize.lattice import Mask, outline_share
 from mapkit.digitize.numbers.cells import CellSampler, Patches, raster, slopes, stacked, turned
+from mapkit.digitize.patches import batches
 from mapkit.geometry.hexes import corners
 
 _SAMPLED_HEXES = 240
@@ -78,13 +79,13 @@ class _Stack:
     """A sample of the hexes, one on top of another."""
 
     def __init__(self, cells: CellSampler) -> None:
-        self._cells = cells
+        self._orientation = cells.lattice.orientation
         self._pitch = 1 / min(cells.spacing, _MAX_PIXELS)
         self._min_height = _MIN_HEIGHT_PIXELS / cells.spacing
         size = 2 * round(_SPAN / self._pitch / 2)
         self._points = raster(size, size, self._pitch)
-        self._reach = cells.reach(self._points)
-        to_corners = np.linalg.norm(self._points[:, :, None] - corners(cells.lattice.orientation), axis=-1)
+        self._reach = outline_share(self._points, self._orientation)
+        to_corners = np.linalg.norm(self._points[:, :, None] - corners(self._orientation), axis=-1)
         self._inside = (self._reach < _INSIDE) & (to_corners.min(axis=-1) > _CORNER_RADIUS)
 
         hexes = cells.sample(_SAMPLED_HEXES)
@@ -92,7 +93,7 @@ class _Stack:
         self._clutter, self._detail = np.empty((2, len(hexes)), np.float32)
         self._ink = np.empty((len(hexes), size * size), np.float32)
         self._tiles = np.empty((len(hexes), size, size), np.uint8)
-        self._batches = [slice(start, start + _BATCH) for start in range(0, len(hexes), _BATCH)]
+        self._batches = batches(len(hexes), _BATCH)
         for batch in self._batches:
             self._tiles[batch] = tiles = cells.cut(hexes[batch], self._points)
             dx, dy = (
@@ -126,7 +127,7 @@ class _Stack:
     def _sparse_ink(self, weights: Patches) -> Patches:
         """What every fifth line of hexes has that the others lack, for the lines where that is most."""
         q, r = self._axial.T
-        lane, along = (q, r) if self._cells.lattice.orientation == "flat" else (r, q)
+        lane, along = (q, r) if self._orientation == "flat" else (r, q)
         counts = (lane, along, along + lane, along + lane // 2, along + (lane + 1) // 2)
         lines = [count % _SPARSE == phase for count in counts for phase in range(_SPARSE)]
         chosen = np.array([weights * line for line in lines if line.sum() >= _MIN_LINE] or [weights])
@@ -182,7 +183,8 @@ class _Stack:
 
     def _could_be_text(self, box: LabelBox) -> bool:
         haze = box.height > _HEIGHTS[-2] + self._pitch and box.score < 2 * _MIN_SCORE
-        return not haze and box.width >= _MIN_WIDTH and bool(self._cells.reach(np.array(box.center)) < _ON_GRID)
+        reach = outline_share(np.array(box.center), self._orientation)
+        return not haze and box.width >= _MIN_WIDTH and bool(reach < _ON_GRID)
 
     def _best_box(self, excess: Patches) -> LabelBox:
         """The box that explains most of the excess, as a block of even strength."""

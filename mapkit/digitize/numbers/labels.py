@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mapkit.digitize.lattice import Floats, Indices, Mask
+from mapkit.digitize.lattice import Floats, Indices, Mask, outline_share
 from mapkit.digitize.numbers.cells import CellSampler, Patches, raster, stacked, turned
 from mapkit.digitize.numbers.label_position import LabelBox
+from mapkit.digitize.patches import batches
 
 _TEXT_PIXELS = 10  # the height of text in a strip
 _MARGIN = (5, 3)  # strip pixels before and after the text, and above and below it
@@ -52,7 +53,9 @@ class Labels:
         """The points of a strip, and how much each counts: the grid is no part of a label."""
         points = raster(width, height, pitch, self.box.angle) + self.box.center
         boxed = (np.abs(raster(width, height, pitch)) < np.array([self.box.width, self.box.height]) / 2).all(axis=-1)
-        return points, (boxed | (self.cells.reach(points) < _CLEAR_OF_GRID)).astype(np.float32)
+        return points, (boxed | (outline_share(points, self.cells.lattice.orientation) < _CLEAR_OF_GRID)).astype(
+            np.float32
+        )
 
     def _ink(self, hexes: Indices, across: int, down: int) -> Patches:
         """Strips with so many pixels round the text, less their ground and any line that runs along them."""
@@ -89,9 +92,8 @@ class Labels:
     def everywhere(self) -> Indices:
         """All hexes that seem to have a label, the clearest first. `sample` has them for part of a large map."""
         rest = np.flatnonzero(np.isnan(self._likeness))
-        for start in range(0, len(rest), _BATCH):
-            batch = rest[start : start + _BATCH]
-            self._match(batch, self._ink(batch, _MARGIN[0], _MARGIN[1] + _MAX_SHIFT))
+        for some in batches(len(rest), _BATCH):
+            self._match(rest[some], self._ink(rest[some], _MARGIN[0], _MARGIN[1] + _MAX_SHIFT))
         return self._legible()
 
     @cached_property
