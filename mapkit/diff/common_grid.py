@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from mapkit.diff.hex_pairs import Pairs, RigidMotion
-from mapkit.files.document import Json, as_list
+from mapkit.files.document import Json, KeyPath
 from mapkit.files.findings import counted
 from mapkit.geometry.hexes import STEPS
-from mapkit.model.effects import Effect
-from mapkit.model.errata import FREE_KEYS
+from mapkit.model.effects import Effect, applied_items, effect_path
 from mapkit.model.layout import Layout, is_hexside, pair_id
 from mapkit.model.map import Map, make_map
+from mapkit.model.references import Reference, rewritten
 from mapkit.patch.compass import Frame
 
 _EXAMPLES = 3
@@ -61,9 +61,14 @@ class Regridding:
             part: {self.place(place): self._record(record) for place, record in data.get(part, {}).items()}
             for part in ("hexes", "hexsides", "links", "control_points")
         }
-        mentions = {
-            part: self._mentions(data[part]) for part in ("rules", "notes", "silence", "errata") if part in data
+        mentions: Json = {
+            part: self._renamed(data[part], (part,)) for part in ("rules", "silence", "errata") if part in data
         }
+        for *_, effects in applied_items(mentions):
+            for effect in effects:
+                if effect["at"] is None:  # its values are parts of the map, such as a rule that names places
+                    path = effect_path(None, effect["field"])
+                    effect["before"], effect["after"] = (self._renamed(effect[k], path) for k in ("before", "after"))
         return make_map(data | parts | mentions | {"grid": grid})
 
     def place(self, place: str) -> str:
@@ -88,15 +93,11 @@ class Regridding:
             return [line | {"points": [list(self.frame.point((x, y))) for x, y in line["points"]]} for line in value]
         return value
 
-    def _mentions(self, value: Any, key: str = "") -> Any:
-        """A part of the map, with the places that it names under `at` renamed."""
-        if key in FREE_KEYS or key.startswith("x-"):
-            return value
-        if key == "at" and all(isinstance(place, str) for place in as_list(value)):
-            return [self.place(place) for place in value] if isinstance(value, list) else value and self.place(value)
-        if isinstance(value, dict):
-            return {name: self._mentions(item, name) for name, item in value.items()}
-        return [self._mentions(item) for item in value] if isinstance(value, list) else value
+    def _renamed(self, value: Any, path: KeyPath) -> Any:
+        def rename(reference: Reference) -> Any:
+            return reference.mapped(lambda text, _: self.place(text)) if reference.mark == "place" else reference.value
+
+        return rewritten(value, "map", path, rename)
 
 
 def with_rim_renamed(old: Map, new: Map) -> Json:

@@ -14,7 +14,6 @@ from mapkit.files.text import PathLike
 from mapkit.files.yaml_reader import read_yaml
 from mapkit.model.layout import loosely
 
-FREE_KEYS = ("properties", "figures", "values")
 _SLASH_OR_DASH = "[/\u2010-\u2015\u2212-]"
 
 

@@ -208,3 +208,19 @@ def test_the_other_columns_being_low_is_one_change():
     diff = diff_maps(varied(), varied(move=lambda q, r: (q, r + q % 2)))
     assert [change.field for change in diff.changes] == ["grid"]
     assert diff.grid.startswith("shifted unevenly, in 50 hexes")
+
+
+def test_items_keep_their_credit_on_a_renumbered_map():
+    rule = "define: {rules: {toll: {when: {to: {at: '0505'}}, cost: 2}}}"
+    old = apply_errata(varied(), changes("at: 0202, set: {name: Orel}", rule)).map
+    diff = diff_maps(old, varied(lambda name: f"B{name}"))
+    found = [(change.at, change.field, change.cause.status) for change in diff.changes if change.field != "grid"]
+    assert set(found) == {("B0202", "name", "withdrawn"), (None, "rules.toll", "withdrawn")}
+
+
+def test_a_person_reads_places_in_natural_order():
+    def named(name):
+        hexes = {f"{q}.1": {"axial": [q, 0], "terrain": name} for q in (9, 10)}
+        return map_from_json(map_data(grid={"orientation": "flat"}) | {"hexes": hexes})
+
+    assert "9.1 10.1" in format_diff(diff_maps(named("clear"), named("sea")))
