@@ -37,10 +37,11 @@ def print_json(data: Any) -> None:
 def open_map(path: Path) -> Map:
     """Load a map, and report what was repaired."""
     from mapkit.model.map_files import load_map
+    from mapkit.model.silence import unsilenced
 
     findings: list[Finding] = []
     map = load_map(path, findings=findings)
-    report(findings)
+    report(f for f in findings if f.code != "not-unicode" or unsilenced([f], map))
     return map
 
 

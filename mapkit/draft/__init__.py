@@ -1,1 +1,1 @@
-"""From a prose errata sheet to a first errata file."""
+"""From errata in prose to a first errata file."""

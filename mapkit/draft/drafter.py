@@ -1,4 +1,4 @@
-"""From a prose errata sheet to a first errata file. Every sentence ends up quoted in an item."""
+"""From errata in prose to a first errata file. Every sentence ends up quoted in an item."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from mapkit.draft.grammar import parse
 from mapkit.draft.hexes import HexFinder, sheet_named, tokenize
 from mapkit.draft.hexsides import HexsideFinder
 from mapkit.draft.ids import Ids
+from mapkit.draft.lexicon import Lexicon
 from mapkit.draft.proposals import Proposal, Proposer, Question
 from mapkit.draft.sentences import Sentence, split_sentences
 from mapkit.draft.tokens import CLASS, HEX, Token, Tokens
-from mapkit.draft.words import Words
 from mapkit.files.document import Document, Json, as_list
 from mapkit.files.findings import DataError, Finding, Severity, counted, data_error
 from mapkit.files.text import PathLike, read_text
@@ -25,7 +25,7 @@ from mapkit.model.map import Map
 from mapkit.model.recipe import slug, unused_name
 from mapkit.patch.errata import apply_errata
 
-MAX_SHEET_BYTES = 2**20
+MAX_PROSE_BYTES = 2**20
 
 _REMARK = """\
 # A draft: check each item against the sentence that it quotes.
@@ -50,14 +50,14 @@ _NOT_PLAIN = "the map's words make no one change plain here"
 
 @dataclass(frozen=True)
 class Draft:
-    """The text of an errata file, and what was found in the sheet."""
+    """The text of an errata file, and what was found in the prose."""
 
     text: str
     findings: tuple[Finding, ...]
 
 
 @dataclass
-class _Read:
+class _Analysis:
     """One sentence, and what it comes to."""
 
     sentence: Sentence
@@ -73,7 +73,7 @@ class _Read:
 
 def draft_errata(sheet: PathLike, map: Map) -> Draft:
     """Draft errata for a map from a text file. What is not plain becomes an unresolved item, and changes nothing."""
-    text, findings = read_text(sheet, MAX_SHEET_BYTES)
+    text, findings = read_text(sheet, MAX_PROSE_BYTES)
     if text.lstrip().startswith(("%PDF", "{\\rtf", "<!DOCTYPE", "<!doctype", "<html")):
         raise data_error("not-text", "this is not plain text; copy the sheet's words into a .txt file", sheet)
     drafter = _Drafter(map, Document(str(sheet), text, findings=findings))
@@ -92,7 +92,7 @@ def draft_errata(sheet: PathLike, map: Map) -> Draft:
 class _Drafter:
     def __init__(self, map: Map, document: Document) -> None:
         self._map, self._document = map, document  # the map takes on each plain item in turn
-        self._ids, self._words = Ids(map.layout), Words(map)
+        self._ids, self._lexicon = Ids(map.layout), Lexicon(map)
         self._hexes, self._hexsides = HexFinder(map, self._ids), HexsideFinder(map)
         self._item_ids: set[str] = set()
 
@@ -108,11 +108,11 @@ class _Drafter:
                 for one in group:
                     yield from self._items_of(one)
 
-    def _read(self, sentences: list[Sentence], index: int) -> _Read:
+    def _read(self, sentences: list[Sentence], index: int) -> _Analysis:
         sentence = sentences[index]
         sheet = sheet_named(sentence.text) or sheet_named(sentence.heading) or self._sheet_before(sentences, index)
         hexes = self._hexes.marked(tokenize(sentence, self._ids), sheet)
-        read = _Read(sentence, self._hexsides.marked(self._words.marked(hexes)))
+        read = _Analysis(sentence, self._hexsides.marked(self._lexicon.marked(hexes)))
         parsed, proposal = parse(read.tokens), read.proposal
         has_context = parsed.clauses or any(token.symbol == CLASS for token in read.tokens)
         read.places = [token for token in read.tokens if token.is_place and (token.is_sure or has_context)]
@@ -127,7 +127,7 @@ class _Drafter:
                 proposal.doubts.append(token.doubt)
                 self._report(token, "doubtful-place", token.doubt, "warning")
         read.places = [token for token in read.places if token.is_sure or token.start in used]
-        proposer = Proposer(self._map, self._words, self._document.text, proposal)
+        proposer = Proposer(self._map, self._lexicon, self._document.text, proposal)
         for clause in parsed.clauses:
             proposal.doubts += [token.doubt for token in clause.match[0] if token.doubt]
             read.subjects += [token.text for group in ("new", "old") for token in clause.match[group]]
@@ -172,7 +172,7 @@ class _Drafter:
         where: Json = {"file": self._document.file, "line": line, "column": column, "at": token.place}
         self._document.findings.append(Finding(**where, severity=severity, code=code, message=message))
 
-    def _items_of(self, read: _Read) -> Iterator[Json]:
+    def _items_of(self, read: _Analysis) -> Iterator[Json]:
         proposal, sentence = read.proposal, read.sentence
         places = list(dict.fromkeys(token.place for token in read.places if token.place))
         name = " ".join([*read.subjects[:1], *places[:1]]) or sentence.cite or "item"
@@ -192,8 +192,8 @@ class _Drafter:
         name = f"draft-{len(self._map.data.get('errata', ()))}"
         data = {"format": "mapkit-errata", "version": 1, "id": name, "map": self._map.id}
         try:
-            sheet = errata_from_document(Document("", data=data | {"items": [{"id": "item", "changes": changes}]}))
-            self._map = apply_errata(self._map, sheet).map
+            errata = errata_from_document(Document("", data=data | {"items": [{"id": "item", "changes": changes}]}))
+            self._map = apply_errata(self._map, errata).map
         except DataError as error:
             faults = [finding for finding in error.findings if finding.severity == "error"]
             clash = "an earlier sentence or sheet says otherwise of {}; which holds?"
@@ -211,4 +211,4 @@ class _Drafter:
 
 
 def _joined(doubts: list[str]) -> str:
-    return " ".join(doubt[0].upper() + doubt[1:] + "." * (doubt[-1] != "?") for doubt in doubts)
+    return " ".join(doubt[0].upper() + doubt[1:] + ("" if doubt.endswith("?") else ".") for doubt in doubts)

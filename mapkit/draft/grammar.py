@@ -24,7 +24,7 @@ from mapkit.model.recipe import slug
 
 Verb = Literal["is", "has", "lacks", "stays", "changes", "retypes", "moves", "runs", "lies", "rises", "called"]
 
-_MAX_TOKENS, _MAX_JOINTS = 2000, 12
+_MAX_TOKENS, _MAX_CLAUSE_BREAKS = 2000, 12
 _FILLERS = word_set(
     """the a an hex hexes hexside hexsides hex-side hex-sides box boxes side sides terrain symbol symbols actually
     now also both really simply indeed nr nrs # please therefore hereby located"""
@@ -150,21 +150,21 @@ class Clause:
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedSentence:
     clauses: list[Clause]
     is_whole: bool  # the clauses cover the sentence, but for `rest`
     rest: Tokens  # a rule or a reason that follows the correction
 
 
-def parse(tokens: Tokens) -> Parsed:
+def parse(tokens: Tokens) -> ParsedSentence:
     if len(tokens) > _MAX_TOKENS:
-        return Parsed([], False, ())
+        return ParsedSentence([], False, ())
     plain, rest = _without_rest(_simplified(tokens))
     if clauses := _covering(plain):
-        return Parsed(clauses, True, rest)
+        return ParsedSentence(clauses, True, rest)
     # What goes before a condition or an exception is still worth suggesting.
-    heads = (_covering(_trimmed(plain[:joint])) for joint in reversed(_joints(plain, qualifiers=True)))
-    return Parsed(next(filter(None, heads), []), False, rest)
+    heads = (_covering(_trimmed(plain[:end])) for end in reversed(_breaks(plain, qualifiers=True)))
+    return ParsedSentence(next(filter(None, heads), []), False, rest)
 
 
 def _simplified(tokens: Tokens) -> list[Token]:
@@ -238,10 +238,10 @@ def _without_rest(tokens: list[Token]) -> tuple[list[Token], Tokens]:
     return tokens, ()
 
 
-def _joints(tokens: Tokens, *, qualifiers: bool = False) -> list[int]:
+def _breaks(tokens: Tokens, *, qualifiers: bool = False) -> list[int]:
     """Where one clause may end. A comma or an "and" between two places is part of a list."""
     words = _CONNECTORS | _QUALIFIERS if qualifiers else _CONNECTORS
-    joints = []
+    breaks = []
     for index in range(1, len(tokens)):
         is_in_list = tokens[index - 1].is_place and any(token.is_place for token in tokens[index : index + 2])
         if (
@@ -249,13 +249,13 @@ def _joints(tokens: Tokens, *, qualifiers: bool = False) -> list[int]:
             or (tokens[index].symbol in words and not is_in_list)
             or (tokens[index].starts_line and not tokens[index - 1].is_place and tokens[index].is_place)
         ):
-            joints.append(index)
-    return joints[:_MAX_JOINTS]
+            breaks.append(index)
+    return breaks[:_MAX_CLAUSE_BREAKS]
 
 
 def _covering(tokens: Tokens) -> list[Clause]:
     """Clauses that together hold every word, or none."""
-    ends = [*_joints(tokens), len(tokens)]
+    ends = [*_breaks(tokens), len(tokens)]
     from_here: dict[int, list[Clause]] = {}
     for start in reversed([0, *ends[:-1]]):
         for end in (end for end in reversed(ends) if end > start and (end == len(tokens) or end in from_here)):
@@ -274,8 +274,10 @@ def _readings(tokens: Tokens) -> Iterator[Clause]:
         # "0101: rough", "In 0101, add a port"
         places, said = [token for token in tokens[:colon] if token.symbol != "at"], tokens[colon + 1 :]
         orders += [[*places, *said], [*said, word("at", places[0]), *places]]
-        orders += [[said[0], *places, *said[1:]]] if said else []
-        orders += [[*places, word("is", places[0]), *said]] if tokens[colon].symbol != "," else []
+        if said:
+            orders.append([said[0], *places, *said[1:]])
+        if tokens[colon].symbol != ",":
+            orders.append([*places, word("is", places[0]), *said])
     for order in orders:
         if found := first_full_match(_PATTERNS, order):
             yield Clause(_VERBS[found[0]], found[1])

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mapkit.draft.ids import Ids, Reading, sheet_of
+from mapkit.draft.ids import IdMatch, Ids, sheet_of
 from mapkit.draft.sentences import Sentence
 from mapkit.draft.tokens import HEX, Token, Tokens, word_set
 from mapkit.model.map import Map
@@ -91,13 +91,13 @@ class HexFinder:
                 continue
             if after and after[0].symbol in _AFTER_A_NUMBER and not (is_cued and len(run) == 1):
                 run = run[:1] if is_cued and len(run) == 2 else run[:-1] if is_cued else []
-            readings = list(self._readings([tokens[index] for index in run], sheet))
-            is_sure = is_cued or any(_is_telling(tokens[i].text, r) for i, r in zip(run, readings, strict=True))
-            for index, reading in zip(run, readings, strict=True):
+            id_matches = list(self._id_matches([tokens[index] for index in run], sheet))
+            is_sure = is_cued or any(_is_telling(tokens[i].text, r) for i, r in zip(run, id_matches, strict=True))
+            for index, id_match in zip(run, id_matches, strict=True):
                 token = tokens[index]
-                if is_sure or reading.is_exact or (reading.hex and len(token.text) > 2):
-                    doubt = reading.doubt or self._doubt(token, reading, before, sheet, is_sure=is_sure)
-                    result[index] = replace(token, symbol=HEX, place=reading.hex, doubt=doubt, is_sure=is_sure)
+                if is_sure or id_match.is_exact or (id_match.hex and len(token.text) > 2):
+                    doubt = id_match.doubt or self._doubt(token, id_match, before, sheet, is_sure=is_sure)
+                    result[index] = replace(token, symbol=HEX, place=id_match.hex, doubt=doubt, is_sure=is_sure)
         return result
 
     def _runs(self, tokens: Tokens) -> Iterator[list[int]]:
@@ -115,18 +115,18 @@ class HexFinder:
         if run:
             yield run
 
-    def _readings(self, run: Tokens, sheet: str) -> Iterator[Reading]:
+    def _id_matches(self, run: Tokens, sheet: str) -> Iterator[IdMatch]:
         for token in run:
-            reading = self._ids.read(token.text, sheet) or Reading(None)
+            id_match = self._ids.read(token.text, sheet) or IdMatch(None)
             if sheet_of(token.text):  # a sheet's letter may be on the first id only
-                sheet = sheet_of(reading.hex or token.text) or sheet
-            yield reading
+                sheet = sheet_of(id_match.hex or token.text) or sheet
+            yield id_match
 
-    def _doubt(self, token: Token, reading: Reading, before: str, sheet: str, *, is_sure: bool) -> str | None:
+    def _doubt(self, token: Token, id_match: IdMatch, before: str, sheet: str, *, is_sure: bool) -> str | None:
         if sheet and not self._ids.has_sheets and sheet not in self._own_words:
             return f"the text speaks of the sheet {sheet}; is that this map?"
-        if not is_sure and not reading.is_exact:
-            return f"is {token.text} the hex {reading.hex}?"
+        if not is_sure and not id_match.is_exact:
+            return f"is {token.text} the hex {id_match.hex}?"
         if not is_sure and _YEAR.fullmatch(token.text) and before in _BEFORE_A_YEAR:
             return f"is {token.text} a hex, or a year?"
         return None
@@ -139,8 +139,8 @@ def _word_before(tokens: Tokens, index: int) -> str:
     return ""
 
 
-def _is_telling(text: str, reading: Reading) -> bool:
+def _is_telling(text: str, id_match: IdMatch) -> bool:
     """Whether a word could hardly be anything but a hex id."""
     if _YEAR.fullmatch(text) or _LIKE_ANY_NUMBER.fullmatch(text):
         return False
-    return reading.is_exact or (reading.doubt is not None and len(text) > 2)
+    return id_match.is_exact or (id_match.doubt is not None and len(text) > 2)

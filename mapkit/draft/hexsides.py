@@ -16,7 +16,7 @@ _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _LONG_NAME = re.compile(r"(north|south)?-?(east|west)?(?:ern)?")
 _POINT = "POINT"
 _FIRST_SIDE = {"flat": 0, "pointy": 30}  # in degrees clockwise from the top
-_FARTHEST_SIDE = 20  # degrees from a bearing
+_MAX_SIDE_ANGLE = 20  # degrees from a bearing
 
 _POINTS = f"{_POINT} (?: (?: , | and | , and | / | & ) (?: the )? {_POINT} )*"
 _SIDES = "(?: hex )? (?: side | sides | hexside | hexsides | edge | edges )"
@@ -97,7 +97,7 @@ class HexsideFinder:
         if not hex_id:
             return self._side((owner, point), None, None if owner.doubt else f"which hex is {owner.text}?")
         turns, miss = divmod(_COMPASS.index(name) * 45 + north - _FIRST_SIDE[orientation] + 30, 60)
-        if abs(miss - 30) > _FARTHEST_SIDE:
+        if abs(miss - 30) > _MAX_SIDE_ANGLE:
             turned = f", with north at {north:g} degrees," if north else ""
             return self._side((owner, point), None, f"this map's hexes{turned} have a corner to the {name}, not a side")
         side = int(turns) % 6

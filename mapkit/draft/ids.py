@@ -14,11 +14,11 @@ _SHEET_AND_BODY = re.compile(r"(\d*[A-Za-z]{1,2}[:.-]?|\d+:)(\d{3,}|\d+\.\d+)")
 # What a scanner makes of each character.
 _LOOKALIKES = {"I": "1", "l": "1I", "|": "1I", "O": "0", "o": "0", "S": "5", "B": "8", "Z": "2", "G": "6"}
 _LOOKALIKES |= {"1": "I", "0": "O", "5": "S", "8": "B"}
-_MAX_SLIPS, _LONGEST_ID = 2, 16
+_MAX_SLIPS, _MAX_ID_LENGTH = 2, 16
 
 
 @dataclass(frozen=True)
-class Reading:
+class IdMatch:
     hex: str | None
     doubt: str | None = None
     is_exact: bool = False
@@ -54,33 +54,35 @@ class Ids:
     def looks_like_id(self, text: str) -> bool:
         return _shape(text) in self._shapes or self.read(text, "") is not None
 
-    def read(self, text: str, sheet: str) -> Reading | None:
+    def read(self, text: str, sheet: str) -> IdMatch | None:
         """None for a word that is nothing like an id. `sheet` is the one that the text has named, if any."""
         on_sheets = self._by_body.get(text, [])
         if named := [hex_id for hex_id in on_sheets if sheet_of(hex_id) == sheet]:
-            return Reading(named[0], is_exact=True)
+            return IdMatch(named[0], is_exact=True)
         if text in self:
-            return Reading(text, is_exact=True)
-        if len(text) > _LONGEST_ID or not any(map(str.isdigit, text)):
+            return IdMatch(text, is_exact=True)
+        if len(text) > _MAX_ID_LENGTH or not any(map(str.isdigit, text)):
             return None
         if on_sheets:
             if len(on_sheets) == 1 and not sheet and len(set(map(sheet_of, self._layout.axial))) == 1:
-                return Reading(on_sheets[0], is_exact=True)
+                return IdMatch(on_sheets[0], is_exact=True)
             where = f"is not on the sheet {sheet}" if sheet else "names no sheet"
-            return Reading(_the_only(on_sheets), f"{text} {where}; is it {' or '.join(on_sheets)}?")
+            return IdMatch(_the_only(on_sheets), f"{text} {where}; is it {' or '.join(on_sheets)}?")
         if alike := self._layout.loose_ids.get(loosely(text)):
             doubt = f"{text} could be {' or '.join(alike)}" if len(alike) > 1 else None
-            return Reading(_the_only(alike), doubt)
+            return IdMatch(_the_only(alike), doubt)
         if mended := sorted(set(self._mended(text))):
             question = f"{text} is no hex; is it {listing(mended).replace(', ', ' or ')}, misread by a scanner?"
-            return Reading(_the_only(mended), question)
+            return IdMatch(_the_only(mended), question)
         if (found := _SHEET_AND_BODY.fullmatch(text)) and found[2] in self:
-            return Reading(found[2], f"{text} names a sheet, and this map's ids do not; is it {found[2]} of this map?")
-        return Reading(None, f"the map has no hex {text}") if _shape(text) in self._shapes else None
+            return IdMatch(found[2], f"{text} names a sheet, and this map's ids do not; is it {found[2]} of this map?")
+        return IdMatch(None, f"the map has no hex {text}") if _shape(text) in self._shapes else None
 
     def _mended(self, text: str) -> Iterator[str]:
+        if text.isdigit() and text.isascii():
+            return
         spots = [index for index, character in enumerate(text) if character in _LOOKALIKES]
-        for slips in range(1, _MAX_SLIPS + 1) if not text.isdigit() or not text.isascii() else ():
+        for slips in range(1, _MAX_SLIPS + 1):
             found = False
             for chosen in combinations(spots, slips):
                 for characters in product(*(_LOOKALIKES[text[index]] for index in chosen)):

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from mapkit.draft.grammar import Clause
+from mapkit.draft.lexicon import Lexicon
 from mapkit.draft.selection import NotPlainError, are_hexsides, path_of, select
 from mapkit.draft.tokens import CLASS, HEX, NAME, Sense, Token, Tokens, find_all, only
-from mapkit.draft.words import Words
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.files.findings import listing
+from mapkit.model.layout import natural_order
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import FIELDS, NOUNS
 
@@ -33,6 +34,10 @@ class Proposal:
     questions: list[Question] = field(default_factory=list)
 
 
+def _listed(places: list[str]) -> str:
+    return listing(sorted(places, key=natural_order))
+
+
 def _grouped(senses: list[Sense]) -> Json:
     fields = dict.fromkeys(field for field, _ in senses)
     return {field: one_or_list([name for other, name in senses if other == field]) for field in fields}
@@ -41,8 +46,8 @@ def _grouped(senses: list[Sense]) -> Json:
 class Proposer:
     """Adds what the clauses of one sentence say to a proposal."""
 
-    def __init__(self, map: Map, words: Words, sheet: str, proposal: Proposal) -> None:
-        self._map, self._words, self._sheet, self._proposal = map, words, sheet, proposal
+    def __init__(self, map: Map, lexicon: Lexicon, prose: str, proposal: Proposal) -> None:
+        self._map, self._lexicon, self._prose, self._proposal = map, lexicon, prose, proposal
 
     def add(self, clause: Clause) -> None:
         match = clause.match
@@ -136,12 +141,14 @@ class Proposer:
             raise NotPlainError(f"{senses[0][1]} is on hexsides; which ones?")
         hexsides = path_of(listed, self._map)
         self._proposal.changes += self._changes(clause, hexsides, on_hexsides=True)
+        if clause.verb != "runs" or not is_route:
+            return
         hexes = {token.place for token in only(HEX, listed)}
-        for _, route in senses if clause.verb == "runs" and is_route else ():
+        for _, route in senses:
             sides = {side for hex_id in hexes if hex_id for side in self._map.layout.hexsides_of(hex_id)}
-            old = sorted(side for side in sides - set(hexsides) if route in self._map.record(side).get("routes", ()))
-            if old and any(route not in self._map.record(side).get("routes", ()) for side in hexsides):
-                text = f"the map also has {route} at {listing(old)}; does the new course replace any of that?"
+            old = [side for side in sides - set(hexsides) if route in self._map.stored(side).get("routes", ())]
+            if old and any(route not in self._map.stored(side).get("routes", ()) for side in hexsides):
+                text = f"the map also has {route} at {_listed(old)}; does the new course replace any of that?"
                 self._proposal.questions.append(Question(text, []))
 
     def _changes(self, clause: Clause, places: list[str], *, on_hexsides: bool) -> list[Json]:
@@ -153,19 +160,19 @@ class Proposer:
         if not others or are_hexsides(others) != on_hexsides:
             raise NotPlainError("where does it move from?")
         if "set" in change:
-            self._proposal.questions.append(Question(f"what is the terrain of {listing(others)} instead?", []))
+            self._proposal.questions.append(Question(f"what is the terrain of {_listed(others)} instead?", []))
             return [change]
         if not all(self._has(place, moved) for place in places):
             self._expect(others, moved)
         return [{"at": one_or_list(others), "remove": _grouped(moved)}, change]
 
     def _has(self, place: str, senses: list[Sense]) -> bool:
-        return all(name in as_list(self._map.record(place).get(field)) for field, name in senses)
+        return all(name in as_list(self._map.stored(place).get(field)) for field, name in senses)
 
     def _expect(self, places: list[str], senses: list[Sense]) -> None:
         if lacking := [place for place in places if not self._has(place, senses)]:
             names = " and ".join(name for _, name in senses)
-            self._proposal.doubts.append(f"the map has no {names} at {listing(lacking)}; is it misread, or the sheet?")
+            self._proposal.doubts.append(f"the map has no {names} at {_listed(lacking)}; is it misread, or the sheet?")
 
     def _operation(self, clause: Clause, places: list[str], *, on_hexsides: bool) -> Json:
         new, old = (self._senses(clause.match[group], on_hexsides=on_hexsides) for group in ("new", "old"))
@@ -179,7 +186,7 @@ class Proposer:
         if clause.verb == "retypes" and ("features" in lost or lost.keys() != gained.keys()):
             self._proposal.doubts.append("does the one replace the other, or go with it?")
         if clause.verb == "changes" and not old and "terrain" not in gained:
-            had = {name for place in places for field in gained for name in self._map.record(place).get(field, ())}
+            had = {name for place in places for field in gained for name in self._map.stored(place).get(field, ())}
             if replaced := sorted(had - {name for _, name in new}):
                 self._proposal.doubts.append(f"does that replace {listing(replaced)}, or go with it?")
         operation: Json = {}
@@ -214,10 +221,10 @@ class Proposer:
             if taken := self._map.hexes[targets[0]].get("name"):
                 self._proposal.doubts.append(f"{targets[0]} is {taken} on the map; what becomes of that name?")
         else:
-            raise NotPlainError(f"the map has {name.text} in {listing(named) or 'no one hex'}; which is meant?")
+            raise NotPlainError(f"the map has {name.text} in {_listed(named) or 'no one hex'}; which is meant?")
 
     def _locate_feature(self, name: Token, kinds: list[Sense], target: str, sources: list[str]) -> None:
-        if name.symbol != NAME and not (name.text[0].isupper() and self._words.is_part_of_a_name(name)):
+        if name.symbol != NAME and not (name.text[0].isupper() and self._lexicon.is_part_of_a_name(name)):
             self._proposal.doubts.append(f"the map has no place called {name.text}")
         self._proposal.changes.append({"at": target, "add": _grouped(kinds)})
         if sources := [place for place in sources if place != target]:
@@ -229,14 +236,14 @@ class Proposer:
         elif not self._has(target, kinds):
             beside = [other for other in self._map.neighbours(target).values() if self._has(other, kinds)]
             if beside:
-                text = f"the map has a {kinds[0][1]} next door, in {listing(beside)}; is that the same one, misplaced?"
+                text = f"the map has a {kinds[0][1]} next door, in {_listed(beside)}; is that the same one, misplaced?"
                 self._proposal.questions.append(
                     Question(text, [{"at": one_or_list(beside), "remove": _grouped(kinds)}])
                 )
 
     def _name(self, clause: Clause) -> None:
         words = clause.match["name"]
-        name = " ".join(self._sheet[words[0].start : words[-1].end].split())
+        name = " ".join(self._prose[words[0].start : words[-1].end].split())
         if not all(token.text[0].isupper() or token.symbol in ("'s", ".") for token in words) or only(HEX, words):
             self._proposal.doubts.append(f"is the name {name}?")
         place = select(clause.match["places"], self._map).places[0]

@@ -48,7 +48,8 @@ def select(tokens: Tokens, map: Map) -> Selection:
             selection.places += _run(runs[at][0], map)
             at = runs[at].span()[1]
         else:
-            selection.places += [_place(tokens[at])] if tokens[at].is_place else []
+            if tokens[at].is_place:
+                selection.places.append(_place(tokens[at]))
             at += 1
     selection.places = list(dict.fromkeys(selection.places))
     return selection

@@ -1,4 +1,4 @@
-"""A prose sheet cut into sentences, each with the heading and the number that it stands under."""
+"""Prose cut into sentences, each with the heading and the number that it stands under."""
 
 from __future__ import annotations
 
@@ -21,13 +21,13 @@ _STARTS_SENTENCE = re.compile(rf"(?:{_STARTERS})\b")
 _RUN_IN_HEADING = re.compile(rf"((?:[A-Z(][A-Za-z()]*,? +(?:(?:of|and) +)?){{1,8}}?)(?=(?:{_STARTERS}) +[a-z])")
 _UNFINISHED = re.compile(r"(?i)(?:[,:;/-]|\b(?:and|or|the|of|in|on|at|to|is|are|not|no|from|between|a))$")
 _SMALL_WORDS = frozenset({"of", "and", "the", "to", "for", "on", "in"})
-_LONGEST_HEADING = 8  # words
-_LOOK = 60  # characters on each side of a possible break
+_MAX_HEADING_WORDS = 8  # words
+_CONTEXT_LENGTH = 60  # characters on each side of a possible break
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """`text` is as in the sheet, from `start` on."""
+    """`text` is as in the prose, from `start` on."""
 
     start: int
     text: str
@@ -80,7 +80,7 @@ def _has_id(text: str, is_id: Callable[[str], bool]) -> bool:
 
 def _is_heading(line: str, is_id: Callable[[str], bool]) -> bool:
     words = line.strip(" #=*_").split()
-    if "\n" in line or not 0 < len(words) <= _LONGEST_HEADING or line.rstrip()[-1] in ".!?,;" or _has_id(line, is_id):
+    if "\n" in line or not 0 < len(words) <= _MAX_HEADING_WORDS or line.rstrip()[-1] in ".!?,;" or _has_id(line, is_id):
         return False
     is_title = all(not word[0].islower() or word in _SMALL_WORDS for word in words) or line.startswith("#")
     return not re.search(r"(?i)\b(?:is|are|following|hex|hexes|hexsides?)\b", line) and (is_title or len(words) <= 3)
@@ -101,8 +101,11 @@ class _Splitter:
             yield start, len(self._text.rstrip())
 
     def _ends_sentence(self, start: int, end: int, gap: re.Match[str]) -> bool:
-        before, after = self._text[max(start, end - _LOOK) : end], self._text[gap.end() : gap.end() + _LOOK]
-        whole = self._text[start:end] if end - start <= 2 * _LOOK else ""
+        before, after = (
+            self._text[max(start, end - _CONTEXT_LENGTH) : end],
+            self._text[gap.end() : gap.end() + _CONTEXT_LENGTH],
+        )
+        whole = self._text[start:end] if end - start <= 2 * _CONTEXT_LENGTH else ""
         marker = _MARKER.match(after)
         if (own := _MARKER.fullmatch(whole)) and not _is_id_marker(own, self._is_id) and gap[0].count("\n") < 2:
             return False
@@ -117,7 +120,7 @@ class _Splitter:
         if marker and not _is_id_marker(marker, self._is_id):
             return before.endswith(":") or not _UNFINISHED.search(before)
         first = _MARKER.match(whole)
-        starts_line = not self._text[max(0, start - _LOOK) : start].rpartition("\n")[2].strip()
+        starts_line = not self._text[max(0, start - _CONTEXT_LENGTH) : start].rpartition("\n")[2].strip()
         if (
             starts_line
             and _is_heading(whole[first.end() :] if first else whole, self._is_id)

@@ -21,7 +21,7 @@ Sense = tuple[str, str]  # a field and a name in it; for the field `name`, the p
 class Token:
     symbol: str
     text: str
-    start: int  # in the sheet
+    start: int  # in the prose
     end: int
     place: str | None = None  # None for a HEX or SIDE that the map does not have
     senses: tuple[Sense, ...] = ()
@@ -88,7 +88,7 @@ def rewritten(tokens: Tokens, pattern: str, replacement: Callable[[Match], Token
 
 
 def word(symbol: str, beside: Token) -> Token:
-    """A word that the sheet implies."""
+    """A word that the prose implies."""
     return Token(symbol, symbol, beside.start, beside.start)
 
 

@@ -32,8 +32,8 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
                 target = path.resolve()  # so that a link stays a link
                 staged[target] = _spare_name(target)
                 _stage(target, staged[target], data)
-        for path in staged if len(staged) > 1 else ():
-            if path.exists():
+        for path in staged:
+            if len(staged) > 1 and path.exists():
                 kept[path] = _spare_name(path)
                 _keep(path, kept[path])
         for path, spare in staged.items():

@@ -67,8 +67,10 @@ def _check_kind_and_version(document: Document, kind: Kind) -> None:
 
 def _without_sound_records(data: dict[str, Any], kind: Kind) -> dict[str, Any]:
     """The validator that explains is 300 times slower than the one that checks, so it sees only faulty places."""
+    if kind != "map":
+        return data
     smaller = dict(data)
-    for section in _LARGE_SECTIONS if kind == "map" else ():
+    for section in _LARGE_SECTIONS:
         if isinstance(records := data.get(section), dict) and records:
             faulty = {key: value for key, value in records.items() if not matches_schema({key: value}, kind, section)}
             smaller[section] = faulty or dict([next(iter(records.items()))])

@@ -34,20 +34,22 @@ _FOREIGN_WORD = re.compile(rf"(?<![A-Za-z])[A-Za-z]*+{_MAYBE_LETTER}(?:[A-Za-z]|
 _DOS_END_OF_FILE = "\x1a"
 
 
-def read_bytes(path: PathLike, most: int = MAX_MAP_BYTES) -> bytes:
+def read_bytes(path: PathLike, max_bytes: int = MAX_MAP_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as stream:
-            is_over = os.fstat(stream.fileno()).st_size > most
-            content = b"" if is_over else stream.read(most + 1)  # a pipe has no size
+            is_over = os.fstat(stream.fileno()).st_size > max_bytes
+            content = b"" if is_over else stream.read(max_bytes + 1)  # a pipe has no size
     except (OSError, ValueError) as error:
         raise unreadable(path, error) from None
-    if is_over or len(content) > most:
-        raise too_large(path, most)
+    if is_over or len(content) > max_bytes:
+        raise too_large(path, max_bytes)
     return content
 
 
-def too_large(path: PathLike, most: int) -> DataError:
-    return data_error("over-limit", f"the file is over the limit of {most // 2**20} MB; is it the right one?", path)
+def too_large(path: PathLike, max_bytes: int) -> DataError:
+    return data_error(
+        "over-limit", f"the file is over the limit of {max_bytes // 2**20} MB; is it the right one?", path
+    )
 
 
 def file_sha256(path: PathLike) -> str:
@@ -66,9 +68,9 @@ def unreadable(path: PathLike, error: Exception) -> InputError:
     return input_error("unreadable", f"no such file; {hint if hint.endswith('?') else 'check the path'}", path)
 
 
-def read_text(path: PathLike, most: int = MAX_MAP_BYTES) -> tuple[str, list[Finding]]:
+def read_text(path: PathLike, max_bytes: int = MAX_MAP_BYTES) -> tuple[str, list[Finding]]:
     """A file's text with LF line ends, a note for each repair, and a warning if its letters may be misread."""
-    return decode(read_bytes(path, most), str(path))
+    return decode(read_bytes(path, max_bytes), str(path))
 
 
 def decode(content: bytes, file: str) -> tuple[str, list[Finding]]:

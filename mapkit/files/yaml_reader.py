@@ -13,7 +13,7 @@ from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.schema import Kind, alternatives, load_schema, matches_schema, member_schema, types_of
 from mapkit.files.text import PathLike, read_text, too_large
 from mapkit.files.yaml_nodes import Node
-from mapkit.files.yaml_repairs import Parsed, possible_parses
+from mapkit.files.yaml_repairs import ParsedYaml, possible_parses
 
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]{0,17})(\.[0-9]*)?|(\.[0-9]+))([eE][+-]?[0-9]{1,3})?")
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -40,7 +40,7 @@ def parse_yaml(text: str, file: str, kind: Kind | None) -> Document:
     return documents[0]
 
 
-def _typed_document(parsed: Parsed, file: str, kind: Kind | None) -> Document:
+def _typed_document(parsed: ParsedYaml, file: str, kind: Kind | None) -> Document:
     schema = load_schema(kind) if kind else {}
     return Document(file, parsed.text, _typed(parsed.root, schema, schema), parsed.root.offset, parsed.findings)
 

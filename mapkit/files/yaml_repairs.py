@@ -29,13 +29,13 @@ Edits = dict[int, str]  # an offset, and the one character to put there
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedYaml:
     text: str  # as repaired; the nodes' offsets are in this
     root: Node
     findings: list[Finding]
 
 
-def possible_parses(text: str, file: str) -> list[Parsed]:
+def possible_parses(text: str, file: str) -> list[ParsedYaml]:
     """The ways to read a file: one, unless it is indented with tabs whose width matters."""
     try:
         return [_parse_repaired(text, file)]
@@ -48,7 +48,7 @@ def possible_parses(text: str, file: str) -> list[Parsed]:
     for width in _TAB_WIDTHS:
         try:
             parsed = _parse_repaired(_expand_tabs(text, width), file)
-            found.append(Parsed(parsed.text, parsed.root, [note, *parsed.findings]))
+            found.append(ParsedYaml(parsed.text, parsed.root, [note, *parsed.findings]))
         except DataError as error:
             errors.append(error)
     if not found:
@@ -60,9 +60,9 @@ def _expand_tabs(text: str, width: int) -> str:
     return _INDENT_AND_DASH.sub(lambda indent: indent[0].expandtabs(width), text)
 
 
-def _parse_repaired(text: str, file: str) -> Parsed:
+def _parse_repaired(text: str, file: str) -> ParsedYaml:
     if text.isascii():
-        return Parsed(text, *parse_nodes(text, file))
+        return ParsedYaml(text, *parse_nodes(text, file))
     spaces = {match.start(): " " for match in _ODD_SPACE.finditer(text)}
     indents = {at: " " for indent in _INDENT.finditer(text) for at in range(*indent.span()) if at in spaces}
     quotes = {at: new for at, new in enumerate(with_plain_marks(_QUOTED, text)) if new != text[at]}
@@ -82,7 +82,7 @@ def _parse_repaired(text: str, file: str) -> Parsed:
             for name, kind in (("no-break spaces", spaces), ("curly quotes", quotes))
             if (offsets := needed.keys() & kind.keys())
         ]
-        return Parsed(_edited(text, needed), root, notes + findings)
+        return ParsedYaml(_edited(text, needed), root, notes + findings)
     raise errors[0]
 
 

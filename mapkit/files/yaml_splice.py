@@ -246,11 +246,12 @@ class _Splicer:
         added = [name for name in new if name not in written and not (name in old and is_same(old[name], new[name]))]
         edits = []
         for name in gone:
-            if twins := [other for other in added if is_same(old[name], new[other])]:
-                added.remove(twins[0])
-                edits.append(_Edit(node.keys[name].start, node.keys[name].end, self._write.flow(twins[0])))
+            if renamed_to := [other for other in added if is_same(old[name], new[other])]:
+                added.remove(renamed_to[0])
+                edits.append(_Edit(node.keys[name].start, node.keys[name].end, self._write.flow(renamed_to[0])))
         for name, index in written.items():
-            edits += self._change(entries[index], old[name], new[name], node.flow) if name in new else []
+            if name in new:
+                edits += self._change(entries[index], old[name], new[name], node.flow)
         if edits:
             return edits
         if added:

@@ -46,7 +46,8 @@ def export_map(map: Map, to: ExportFormat, path: PathLike, *, image: PathLike | 
     if image and to != "tiled":
         raise input_error("bad-option", "only an export to tiled can hold the scan; leave the image out")
     owners: list[str] = [name for name, suffixes in SUFFIXES.items() if target.suffix.lower() in suffixes]
-    owners += [target.suffix] if target.suffix.lower() in _FOREIGN_SUFFIXES else []
+    if target.suffix.lower() in _FOREIGN_SUFFIXES:
+        owners.append(target.suffix)
     if owners and to not in owners and not is_folder:
         message = f"that is the name of a {owners[0]} file; for {to}, end it with {SUFFIXES[to][0]}"
         raise input_error("bad-option", message, path)

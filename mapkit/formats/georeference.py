@@ -15,11 +15,11 @@ from mapkit.model.map import Map
 Points = NDArray[np.float64]
 
 _DEGREES_A_HEX = 0.01  # for a map that has no place on the globe
-_WIDEST_UNPLACED = 80
+_MAX_UNPLACED_DEGREES = 80
 _MAX_CONTROL_POINTS = 500
-_SUSPECT_MISS = 3  # hexes
+_MAX_RESIDUAL = 3  # hexes
 _BATCH = 10_000
-_POLE, _FARTHEST_LONGITUDE = 90, 900
+_POLE, _MAX_LONGITUDE = 90, 900
 
 
 def to_degrees(map: Map, points: list[Point], findings: list[Finding]) -> list[Point]:
@@ -31,7 +31,7 @@ def to_degrees(map: Map, points: list[Point], findings: list[Finding]) -> list[P
 
 
 def _unplaced(points: Points, control_points: int, findings: list[Finding]) -> Points:
-    scale = min(_DEGREES_A_HEX, _WIDEST_UNPLACED / float(np.abs(points).max()))
+    scale = min(_DEGREES_A_HEX, _MAX_UNPLACED_DEGREES / float(np.abs(points).max()))
     message = (
         f"the map has {counted(control_points, 'control point')}, so it is drawn at longitude 0, latitude 0, as in its "
         f"image and {scale:g} degrees to a hex; give three under control_points to put it in its place"
@@ -54,7 +54,7 @@ def _placed(map: Map, stated: dict[str, dict[str, float]], wanted: Points, findi
     else:
         findings += _outlier(list(stated), known, degrees)
         placed = _spline(known, degrees, wanted)
-    if not np.ptp(placed, axis=0).min() > 1e-9 or np.abs(placed[:, 0]).max() > _FARTHEST_LONGITUDE:
+    if not np.ptp(placed, axis=0).min() > 1e-9 or np.abs(placed[:, 0]).max() > _MAX_LONGITUDE:
         raise data_error("control-points", "the control points shrink the map to nothing, or wind it round the globe")
     if np.abs(placed[:, 1]).max() > _POLE:
         message = "the control points put part of the map beyond a pole; are longitude and latitude exchanged?"
@@ -103,7 +103,7 @@ def _spline(known: Points, degrees: Points, wanted: Points) -> Points:
 def _outlier(ids: list[str], known: Points, degrees: Points) -> list[Finding]:
     fitted = _with_ones(degrees) @ np.linalg.lstsq(_with_ones(degrees), known)[0]
     misses = np.linalg.norm(fitted - known, axis=1)
-    if misses.max() <= _SUSPECT_MISS:
+    if misses.max() <= _MAX_RESIDUAL:
         return []
     worst = ids[int(misses.argmax())]
     message = f"the control points disagree, {worst} most, by {misses.max():.0f} hexes, and bend the map; check them"

@@ -14,7 +14,7 @@ from mapkit.files.text import resolve_path
 from mapkit.formats.assembly import Assembly, add_name, check_hex_count, root_of
 from mapkit.formats.nodes import Node, shown
 from mapkit.geometry.numbering import Numbering
-from mapkit.model.layout import Layout
+from mapkit.model.layout import Layout, natural_order
 from mapkit.model.places import PlaceError, PlaceParser
 from mapkit.model.recipe import slug
 
@@ -113,7 +113,9 @@ class _Project:
         self._describe("features", "hexFeatures")
         if unpainted := [name for name, record in assembly.hexes.items() if record["terrain"] == _UNPAINTED]:
             message = f'gave the terrain "{_UNPAINTED}" to {counted(len(unpainted), "hex", "hexes")} with none: '
-            self._remark(self._manifest, "no-terrain", message + listing(unpainted), "warning")
+            self._remark(
+                self._manifest, "no-terrain", message + listing(sorted(unpainted, key=natural_order)), "warning"
+            )
 
     def _remark(
         self, node: Node, code: str, message: str, severity: Severity = "error", key: str | None = None

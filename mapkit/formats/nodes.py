@@ -8,27 +8,27 @@ from typing import Any
 
 from mapkit.files.document import Document, Json, KeyPath
 from mapkit.files.findings import DataError, Finding, Severity, did_you_mean
-from mapkit.formats.limits import LARGEST_NUMBER
+from mapkit.formats.limits import MAX_NUMBER
 
 # An XML element is a mapping of its attributes and these, which no attribute can be called.
 TAG, CHILDREN, TEXT, POSITION = "#tag", "#children", "#text", "#position"
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
-_LONGEST_SHOWN = 40
+_MAX_SHOWN_LENGTH = 40
 
 
 def to_number(value: Any) -> float | None:
     """A number, or the text of one, if it is of a size that a map can hold."""
-    if isinstance(value, str) and len(value) <= _LONGEST_SHOWN and _NUMBER.fullmatch(value.strip()):
+    if isinstance(value, str) and len(value) <= _MAX_SHOWN_LENGTH and _NUMBER.fullmatch(value.strip()):
         value = float(value.strip())
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    return value if is_number and abs(value) <= LARGEST_NUMBER else None
+    return value if is_number and abs(value) <= MAX_NUMBER else None
 
 
 def shown(value: Any) -> str:
     text = value if isinstance(value, str) else repr(value)
-    return f'"{text}"' if len(text) <= _LONGEST_SHOWN else f'"{text[:_LONGEST_SHOWN]}..."'
+    return f'"{text}"' if len(text) <= _MAX_SHOWN_LENGTH else f'"{text[:_MAX_SHOWN_LENGTH]}..."'
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,10 @@ class Node:
     def number(self, key: str, default: float | None = None) -> float:
         number = to_number(self._value(key, default))
         if number is None:
-            raise self._wrong(key, f"a number up to {LARGEST_NUMBER:,}, with a point for decimals")
+            raise self._wrong(key, f"a number up to {MAX_NUMBER:,}, with a point for decimals")
         return number
 
-    def integer(self, key: str, default: int | None = None, least: int = -LARGEST_NUMBER) -> int:
+    def integer(self, key: str, default: int | None = None, least: int = -MAX_NUMBER) -> int:
         number = self.number(key, default)
         if number != int(number) or number < least:
             raise self._wrong(key, "a whole number" + (f" of {least} or more" if least >= 0 else ""))

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from mapkit.files.document import Document, KeyPath, each
 from mapkit.files.findings import DataError, Finding, MapkitError
-from mapkit.files.limits import LONGEST_RANGE
+from mapkit.files.limits import MAX_RUN_HEXES
 from mapkit.geometry.hexes import DIRECTION_NAMES, Axial, distance
 from mapkit.model.layout import Layout, is_hexside, loosely, natural_order
 
@@ -135,8 +135,8 @@ class PlaceParser:
     def _run(self, first: str, last: str) -> list[str]:
         (q, r), (end_q, end_r) = start, end = self.layout.axial[first], self.layout.axial[last]
         length, text = distance(start, end), f"{first}..{last}"
-        if length >= LONGEST_RANGE:
-            raise PlaceError("over-limit", f"{text} is over the limit of {LONGEST_RANGE:,} hexes in a run", text)
+        if length >= MAX_RUN_HEXES:
+            raise PlaceError("over-limit", f"{text} is over the limit of {MAX_RUN_HEXES:,} hexes in a run", text)
         if q == end_q or r == end_r or q + r == end_q + end_r:
             dq, dr = (end_q - q) // (length or 1), (end_r - r) // (length or 1)
             cells = [(q + dq * index, r + dr * index) for index in range(length + 1)]

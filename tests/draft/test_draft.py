@@ -4,13 +4,9 @@ import random
 import re
 
 import pytest
+import yaml
 
-from mapkit.draft.drafter import draft_errata
-from mapkit.files.findings import MapkitError
-from mapkit.files.yaml_reader import parse_yaml
-from mapkit.model.errata import errata_from_document
-from mapkit.model.map_files import map_from_json, save_map
-from mapkit.patch.errata import apply_errata
+from mapkit import MapkitError, apply_errata, draft_errata, load_errata, map_from_json, save_map
 from support.maps import map_data, run
 
 HEXES = {
@@ -52,9 +48,9 @@ UNPADDED = make(lambda i: i.lstrip("0"))
 def draft(tmp_path):
     def items(text, map=MAP):
         (sheet := tmp_path / "sheet.txt").write_bytes(text if isinstance(text, bytes) else text.encode())
-        errata = errata_from_document(parse_yaml(draft_errata(sheet, map).text, "draft.yaml", "errata"))
-        apply_errata(map, errata)
-        return errata.items
+        (drafted := tmp_path / "draft.yaml").write_bytes(draft_errata(sheet, map).text.encode())
+        apply_errata(map, load_errata(drafted))
+        return yaml.safe_load(drafted.read_bytes())["items"]
 
     return items
 
@@ -306,7 +302,8 @@ def test_suggestions_apply_once_their_questions_are_taken_out(tmp_path):
         "0101/0102 is a closed hexside. Hex O303 is sea. Gull port is in 0708."
     )
     settled = re.sub(r" +unresolved: .*\n", "", draft_errata(sheet, MAP).text)
-    patched = apply_errata(MAP, errata_from_document(parse_yaml(settled, "draft.yaml", "errata"))).map
+    (drafted := tmp_path / "draft.yaml").write_text(settled)
+    patched = apply_errata(MAP, load_errata(drafted)).map
     assert (patched.hexsides["0101/0102"], patched.hexes["0303"]["terrain"]) == ({"barriers": ["closed"]}, "sea")
     assert [patched.hexes[hex_id].get("features") for hex_id in ("0707", "0708")] == [None, ["port"]]
 

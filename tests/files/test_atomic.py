@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from mapkit.files.atomic import write_file, write_files
-from mapkit.files.findings import InputError
+from mapkit import InputError, save_map
+from mapkit.files.atomic import write_files
+from support.maps import small_map
 
 
 def contents(folder):
@@ -34,23 +35,24 @@ def test_a_failure_on_the_last_file_leaves_the_old_set_whole(tmp_path, monkeypat
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 def test_a_kill_in_mid_write_leaves_the_old_file(tmp_path):
-    write_file(tmp_path / "a", "old")
+    (tmp_path / "a").write_text("old")
+    save_map(small_map(), tmp_path / "b")
     dies = "import os; os.fsync = lambda _: os.kill(os.getpid(), 9)"
-    script = f"{dies}; from mapkit.files.atomic import write_file; write_file('a', 'new')"
+    script = f"{dies}; import mapkit; mapkit.save_map(mapkit.load_map('b'), 'a')"
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -signal.SIGKILL
     assert (tmp_path / "a").read_text() == "old"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
 def test_a_link_stays_a_link_and_the_mode_is_kept(tmp_path):
-    write_file(tmp_path / "a", "old")
+    (tmp_path / "a").write_text("old")
     (tmp_path / "a").chmod(0o640)
     (tmp_path / "link").symlink_to("a")
-    write_file(tmp_path / "link", "new")
-    assert contents(tmp_path) == {"a": "new", "link": "new"}
+    save_map(map := small_map(), tmp_path / "link")
+    assert contents(tmp_path) == {"a": map.to_text(), "link": map.to_text()}
     assert (tmp_path / "a").stat().st_mode & 0o777 == 0o640
 
 
 def test_a_folder_in_the_way_is_an_error(tmp_path):
     with pytest.raises(InputError, match="cannot write"):
-        write_file(tmp_path, "text")
+        save_map(small_map(), tmp_path)

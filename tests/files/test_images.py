@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from mapkit.files.findings import InputError
+from mapkit import InputError
 from mapkit.files.images import IMAGE_SUFFIXES, image_size, is_present, load_image
 
 POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"

@@ -11,12 +11,22 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mapkit import DataError, InputError, MapkitError, import_file, load_errata, load_map
+from mapkit import (
+    DataError,
+    InputError,
+    MapkitError,
+    apply_errata,
+    import_file,
+    load_errata,
+    load_map,
+    load_recipe,
+    map_from_json,
+)
 from mapkit.files.json_reader import parse_json
 from mapkit.files.text import resolve_path
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.files.yaml_writer import to_yaml
-from support.maps import errata_text, small_map
+from support.maps import errata_text, map_data, small_map
 
 CLEAN = errata_text(
     """
@@ -47,11 +57,27 @@ SAVED = {
 }
 
 
+def patched(folder, content, findings=None):
+    (folder / "e.yaml").write_bytes(content)
+    return apply_errata(small_map(2, 2), load_errata(folder / "e.yaml", findings=findings)).map
+
+
+def first_hex_after(folder, fields, indent="  "):
+    text = errata_text(f"items:\n{indent}- id: a\n    changes:\n    - at: 0101\n      set:\n        {fields}\n")
+    return patched(folder, text.encode()).hexes["0101"]
+
+
+def refusal(path, text):
+    path.write_bytes(text.encode())
+    with pytest.raises(DataError) as caught:
+        (load_map if path.suffix == ".json" else load_recipe)(path)
+    return caught.value.findings
+
+
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
 def test_a_saved_file_reads_as_the_clean_one_with_a_note(tmp_path, content):
-    (tmp_path / "e.yaml").write_bytes(content)
     notes = []
-    assert load_errata(tmp_path / "e.yaml", findings=notes).document.data == parse_yaml(CLEAN, "", "errata").data
+    assert patched(tmp_path, content, notes) == patched(tmp_path, CLEAN.encode())
     assert {note.code for note in notes} - {"not-unicode"} == {"repaired"}
 
 
@@ -101,20 +127,22 @@ def test_a_tiny_file_is_read_in_its_own_encoding(tmp_path, name, encoding):
     ],
 )
 @pytest.mark.parametrize("quote", ["", '"'])
-def test_text_inside_a_value_is_kept_as_typed(text, quote):
-    document = parse_yaml(f"items:\n\xa0\xa0- why: {quote}{text}{quote}\n", "", "errata")
-    assert document.data["items"][0]["why"] == text
+def test_text_inside_a_value_is_kept_as_typed(tmp_path, text, quote):
+    assert first_hex_after(tmp_path, f"name: {quote}{text}{quote}", "\xa0\xa0")["name"] == text
 
 
 @pytest.mark.parametrize("hex_id", ["0101", "0708", "1E3", "NO", "61.20", "15B:0610", "1_000", "0x1F", "null", "1:30"])
-def test_ids_stay_text(hex_id):
-    data = parse_yaml(f"anchors:\n  {hex_id}: [1, 2]\nannotations:\n  - at: {hex_id}\n", "", "recipe").data
-    assert data == {"anchors": {hex_id: [1, 2]}, "annotations": [{"at": hex_id}]}
+def test_ids_stay_text(tmp_path, hex_id):
+    data = map_data(1, 1, grid={"orientation": "flat"})
+    map = map_from_json(data | {"hexes": {hex_id: data["hexes"]["0101"]}})
+    text = errata_text(f"items:\n- id: a\n  changes:\n  - at: {hex_id}\n    set: {{terrain: sea}}\n")
+    (tmp_path / "e.yaml").write_text(text)
+    assert apply_errata(map, load_errata(tmp_path / "e.yaml")).map.hexes[hex_id]["terrain"] == "sea"
 
 
-def test_a_free_value_is_a_number_only_as_json_spells_it():
-    data = parse_yaml("properties: {a: [0101, 61.20, 1E3, NO, 10, -2.5, true, null, '7']}", "", "recipe").data
-    assert data["properties"]["a"] == ["0101", "61.20", "1E3", "NO", 10, -2.5, True, None, "7"]
+def test_a_free_value_is_a_number_only_as_json_spells_it(tmp_path):
+    record = first_hex_after(tmp_path, "properties: {a: [0101, 61.20, 1E3, NO, 10, -2.5, true, null, '7']}")
+    assert record["properties"]["a"] == ["0101", "61.20", "1E3", "NO", 10, -2.5, True, None, "7"]
 
 
 def test_a_map_with_a_mark_and_pasted_quotes_is_the_same_map(tmp_path):
@@ -132,14 +160,14 @@ def test_paths_with_backslashes_and_decomposed_accents_are_found(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("parse", "text", "position"),
+    ("name", "text", "position"),
     [
-        (lambda text: parse_yaml(text, "f", None), "a:\n  é: 1\n  b: é\n  é: 3\n", (4, 3)),
-        (lambda text: parse_json(text, "f"), '{"a": [{"é": 1,\n  "b": "{", "é": 3}]}', (2, 13)),
+        ("f.yaml", "a:\n  é: 1\n  b: é\n  é: 3\n", (4, 3)),
+        ("f.json", '{"a": [{"é": 1,\n  "b": "{", "é": 3}]}', (2, 13)),
     ],
 )
-def test_a_duplicate_key_is_found_where_it_stands(parse, text, position):
-    assert [(f.code, f.line, f.column) for f in parse(text).findings] == [("duplicate-key", *position)]
+def test_a_duplicate_key_is_found_where_it_stands(tmp_path, name, text, position):
+    assert [(f.line, f.column) for f in refusal(tmp_path / name, text) if f.code == "duplicate-key"] == [position]
 
 
 @pytest.mark.parametrize(
@@ -153,19 +181,17 @@ def test_a_duplicate_key_is_found_where_it_stands(parse, text, position):
         ("a: &a [*a]\n", 1, "no anchor"),
     ],
 )
-def test_broken_yaml_says_where_and_how_to_mend_it(text, line, told):
-    with pytest.raises(DataError) as caught:
-        parse_yaml(text, "f.yaml", "recipe")
-    assert str(caught.value).startswith(f"f.yaml:{line}:")
-    assert told in str(caught.value)
+def test_broken_yaml_says_where_and_how_to_mend_it(tmp_path, text, line, told):
+    (finding,) = refusal(tmp_path / "f.yaml", text)
+    assert finding.line == line
+    assert told in finding.message
 
 
 @pytest.mark.parametrize(
     "text", ["", '{"a": NaN}', '{"a": 1e999}', '{"a": "\\ud800"}', '{"a": 1,}', "[" + "9" * 5000 + "]"]
 )
-def test_json_that_cannot_be_written_back_is_refused(text):
-    with pytest.raises(DataError, match=r"^f\.json:1:\d+: error"):
-        parse_json(text, "f.json")
+def test_json_that_cannot_be_written_back_is_refused(tmp_path, text):
+    assert [(f.code, f.line) for f in refusal(tmp_path / "f.json", text)] == [("syntax", 1)]
 
 
 def test_one_stray_byte_does_not_garble_the_rest(tmp_path):

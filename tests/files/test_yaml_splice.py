@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mapkit.files.findings import DataError
+from mapkit import DataError
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.files.yaml_splice import splice, splice_bytes
 

@@ -13,11 +13,7 @@ from contextlib import suppress
 import pytest
 import zstandard
 
-from mapkit.files.findings import MapkitError
-from mapkit.formats.exports import export_map
-from mapkit.formats.imports import import_file
-from mapkit.model.map_files import load_map
-from mapkit.model.recipe import load_recipe
+from mapkit import MapkitError, export_map, import_file, load_map, load_recipe
 from support.foreign import archive, build_file, element, hexwright_files, rich_map, tmx, write_hexwright
 
 ROUNDS = 80

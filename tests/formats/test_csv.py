@@ -3,10 +3,8 @@ import io
 
 import pytest
 
-from mapkit.files.findings import DataError, InputError
-from mapkit.formats.exports import export_map
+from mapkit import DataError, InputError, export_map, load_map, map_from_json
 from mapkit.formats.spreadsheet.ids import recovered_ids
-from mapkit.model.map_files import load_map, map_from_json
 from support.foreign import imported, rich_map
 from support.maps import map_data, run
 

@@ -4,8 +4,7 @@ import pytest
 import shapely
 from shapely.geometry import shape
 
-from mapkit.files.findings import DataError
-from mapkit.formats.exports import export_map
+from mapkit import DataError, export_map
 from support.foreign import rich_map
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mapkit.files.findings import DataError, InputError
+from mapkit import DataError, InputError
 from support.foreign import hexwright_files, imported, write_hexwright
 
 GRID = {"x_intercept_col0": 50, "col_pitch_x": 100, "y_intercept_row0": 60, "row_pitch_y": 116}

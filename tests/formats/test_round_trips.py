@@ -6,8 +6,7 @@ import re
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from mapkit.formats.exports import export_map
-from mapkit.model.map_files import load_map, save_map
+from mapkit import export_map, load_map, save_map
 from support.foreign import any_map, imported, rich_map
 from support.maps import run
 

@@ -12,9 +12,7 @@ import pytest
 import zstandard
 from PIL import Image
 
-from mapkit.files.findings import DataError
-from mapkit.formats.exports import export_map
-from mapkit.model.map_files import map_from_json
+from mapkit import DataError, export_map, map_from_json
 from mapkit.render.style import class_colors, rgb
 from support.drawn import TERRAIN_COLORS, draw_map
 from support.foreign import imported, rich_map, tmx

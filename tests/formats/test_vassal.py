@@ -5,12 +5,9 @@ from itertools import product
 import pytest
 from PIL import Image
 
-from mapkit.files.findings import MapkitError
-from mapkit.formats.imports import import_file
+from mapkit import MapkitError, import_file, load_map, load_recipe
 from mapkit.geometry.hexes import point_to_axial
 from mapkit.geometry.numbering import Numbering
-from mapkit.model.map_files import load_map
-from mapkit.model.recipe import load_recipe
 from support.drawn import draw_map
 from support.foreign import archive, build_file, element
 from support.maps import run

@@ -6,10 +6,9 @@ import zipfile
 
 from hypothesis import strategies as st
 
-from mapkit.formats.imports import import_file
+from mapkit import import_file, load_map, map_from_json
 from mapkit.geometry.numbering import STAGGERS, Counter, Numbering
 from mapkit.model.layout import Layout
-from mapkit.model.map_files import load_map, map_from_json
 from support.maps import map_data
 
 

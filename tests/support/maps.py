@@ -4,12 +4,12 @@ import textwrap
 
 from click.testing import CliRunner
 
+from mapkit import map_from_json
 from mapkit.cli import main
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.geometry.hexes import axial_to_point
 from mapkit.geometry.numbering import Numbering
 from mapkit.model.errata import errata_from_document
-from mapkit.model.map_files import map_from_json
 
 LEGEND = {
     "terrain": {"clear": {}, "rough": {}, "swamp": {}, "sea": {"water": True}},

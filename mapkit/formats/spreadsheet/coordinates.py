@@ -13,7 +13,7 @@ from mapkit.geometry.numbering import STAGGERS, Numbering, Stagger
 
 Counts = Mapping[str, tuple[int, int]]  # the column and row of each hex
 
-_LONGEST_ID = 40
+_MAX_ID_LENGTH = 40
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Placed:
 def counts_in_ids(ids: Sequence[str], file: str) -> Counts:
     """Each id read as a column and then a row, in the most usual way that fits them all."""
     usual = sorted(ids, key=len)[len(ids) // 2]
-    schemes = schemes_naming("flat", usual, (0, 0)) if len(usual) <= _LONGEST_ID else []
+    schemes = schemes_naming("flat", usual, (0, 0)) if len(usual) <= _MAX_ID_LENGTH else []
     plain = [s for s in schemes if s.column_first and s.stagger == "even" and not any(c.descending for c in s.counters)]
     misfit = usual
     for scheme in plain:

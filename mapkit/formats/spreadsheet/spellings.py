@@ -13,7 +13,7 @@ from mapkit.files.findings import Severity
 from mapkit.formats.assembly import Assembly
 from mapkit.model.vocabulary import NAME_FIELDS
 
-_LIKENESS = 0.85
+_MIN_SIMILARITY = 0.85
 _MAX_COMPARED = 100
 
 
@@ -40,12 +40,15 @@ def _unify(assembly: Assembly, field: str) -> None:
     for name in sorted(uses, key=lambda name: (name != folded(name), -uses[name], name)):
         if chosen.setdefault(folded(name), name) != name:
             remark(name, "repaired", f"read {name} as {chosen[folded(name)]}", "note")
-    for record in records.values() if len(chosen) < len(uses) else ():
-        names = list(dict.fromkeys(chosen[folded(name)] for name in as_list(record[field])))
-        record[field] = names[0] if field == "terrain" else names
-    for name in chosen.values() if len(chosen) <= _MAX_COMPARED else ():
+    if len(chosen) < len(uses):
+        for record in records.values():
+            names = list(dict.fromkeys(chosen[folded(name)] for name in as_list(record[field])))
+            record[field] = names[0] if field == "terrain" else names
+    if len(chosen) > _MAX_COMPARED:
+        return
+    for name in chosen.values():
         others = [other for other in chosen.values() if _without_digits(other) != _without_digits(name)]
-        if uses[name] == 1 and (close := difflib.get_close_matches(name[:40], others, n=1, cutoff=_LIKENESS)):
+        if uses[name] == 1 and (close := difflib.get_close_matches(name[:40], others, n=1, cutoff=_MIN_SIMILARITY)):
             remark(name, "assumed", f"kept {name}, which is used once, apart from {close[0]}; is it a slip?", "warning")
 
 

@@ -10,7 +10,7 @@ from mapkit.files.findings import Finding, listing
 from mapkit.formats.assembly import Assembly
 from mapkit.formats.tiled.properties import ROUTES_AS_EXPORTED
 from mapkit.geometry.hexes import side_middle
-from mapkit.model.layout import Layout
+from mapkit.model.layout import Layout, natural_order
 from mapkit.model.map_checks import link_problem
 
 
@@ -24,8 +24,8 @@ def route_sides(hex_id: str, layout: Layout, hexsides: Mapping[str, Mapping[str,
 
 
 def mend_after_edits(assembly: Assembly, layout: Layout) -> None:
-    redrawn = [hex_id for hex_id in assembly.hexes if _redraw_lines(hex_id, assembly, layout)]
-    if redrawn:
+    if redrawn := [hex_id for hex_id in assembly.hexes if _redraw_lines(hex_id, assembly, layout)]:
+        redrawn.sort(key=natural_order)
         message = f"routes were changed in {listing(redrawn)}, so their lines there are drawn anew through the centre"
         assembly.findings.append(Finding(file=assembly.file, severity="note", code="assumed", message=message))
     points, links = assembly.part("control_points"), assembly.part("links")
@@ -33,12 +33,10 @@ def mend_after_edits(assembly: Assembly, layout: Layout) -> None:
     stale = [(points, key, f"the control point {key}") for key in points if key not in assembly.hexes]
     stale += [(links, key, f"the link {key}") for key in links if link_problem(*key.partition("/")[::2], layout, ends)]
     for hexside, record in assembly.hexsides.items():
-        faces = record.get("faces")
-        for barrier in faces if isinstance(faces, dict) else ():
-            if barrier not in as_list(record.get("barriers")) or record["faces"][barrier] not in layout.hexes_of(
-                hexside
-            ):
-                stale.append((record["faces"], barrier, f"the way that {barrier} faces at {hexside}"))
+        if isinstance(faces := record.get("faces"), dict):
+            for barrier, faced in faces.items():
+                if barrier not in as_list(record.get("barriers")) or faced not in layout.hexes_of(hexside):
+                    stale.append((faces, barrier, f"the way that {barrier} faces at {hexside}"))
     for holder, key, _ in stale:
         del holder[key]
     if stale:

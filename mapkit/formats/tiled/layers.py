@@ -107,18 +107,18 @@ def _gids(node: Node, layer: Node, expected: int) -> array[int]:
     return gids
 
 
-def _unpacked(packed: bytes, compression: str, most: int) -> bytes:
+def _unpacked(packed: bytes, compression: str, max_bytes: int) -> bytes:
     if not compression or not packed:
-        return packed[:most]
+        return packed[:max_bytes]
     if compression == "zstd":
         import zstandard
 
         try:
-            return zstandard.ZstdDecompressor().stream_reader(packed).read(most)
+            return zstandard.ZstdDecompressor().stream_reader(packed).read(max_bytes)
         except zstandard.ZstdError as error:
             raise ValueError(str(error)) from None
     inflater = zlib.decompressobj(_ZLIB_OR_GZIP)
-    unpacked = inflater.decompress(packed, most)
-    if len(unpacked) < most and not inflater.eof:
+    unpacked = inflater.decompress(packed, max_bytes)
+    if len(unpacked) < max_bytes and not inflater.eof:
         raise ValueError("the data ends before its checksum")
     return unpacked

@@ -31,7 +31,7 @@ from mapkit.geometry.hexes import Axial, Point, axial_to_point, direction_betwee
 from mapkit.model.layout import Layout
 from mapkit.model.recipe import slug
 
-_WIDEST_MARKER = 1.5  # in hex units; a wider shape is an area
+_MAX_MARKER_WIDTH = 1.5  # in hex units; a wider shape is an area
 _ELLIPSE_POINTS = 32
 _MAX_AREA_TESTS = 200_000_000
 
@@ -149,7 +149,7 @@ class ObjectReader:
             self._remark(drawn, "off-map", f"what is on no hexside of the map is left out; a {word} runs {how}")
 
     def _is_area(self, drawn: Drawn) -> bool:
-        return any(max(values) - min(values) > _WIDEST_MARKER for values in zip(*drawn.points, strict=True))
+        return any(max(values) - min(values) > _MAX_MARKER_WIDTH for values in zip(*drawn.points, strict=True))
 
     def _read_area(self, drawn: Drawn) -> None:
         import shapely

@@ -14,6 +14,7 @@ from mapkit.files.findings import Finding, data_error
 from mapkit.files.images import MAX_PIXELS, load_image
 from mapkit.formats.tiled.grid import TiledGrid
 from mapkit.geometry.hexes import Axial, Point, axial_to_point, corners
+from mapkit.model.image_grid import ImageGrid
 from mapkit.model.map import Map
 from mapkit.render.style import INK, Style, ink_on, rgb
 
@@ -22,17 +23,17 @@ _SUPERSAMPLING = 3
 _REGION_OPACITY = 110
 _BADGE_RADIUS, _BADGE_ORBIT, _LETTER_HEIGHT = 0.13, 0.24, 0.17  # in hex units
 _TERRAIN_LETTERS_AT = (0, -0.38)
-_SUSPECT_MISS = 0.15
+_MAX_RESIDUAL = 0.15
 
 
 def tileset_png(tiles: Sequence[tuple[str, Style]], grid: TiledGrid) -> tuple[bytes, tuple[int, int]]:
     """The picture and its size. Each tile is a field and the style of its class."""
     columns, rows = min(len(tiles), TILES_IN_A_ROW), math.ceil(len(tiles) / TILES_IN_A_ROW)
-    sheet = Image.new("RGBA", (columns * grid.tile_width, rows * grid.tile_height))
+    tileset = Image.new("RGBA", (columns * grid.tile_width, rows * grid.tile_height))
     for number, (field, style) in enumerate(tiles):
         row, column = divmod(number, TILES_IN_A_ROW)
-        sheet.paste(_tile(field, style, grid), (column * grid.tile_width, row * grid.tile_height))
-    return _encoded(sheet, "PNG"), sheet.size
+        tileset.paste(_tile(field, style, grid), (column * grid.tile_width, row * grid.tile_height))
+    return _encoded(tileset, "PNG"), tileset.size
 
 
 def _tile(field: str, style: Style, grid: TiledGrid) -> Image.Image:
@@ -69,14 +70,14 @@ def _encoded(picture: Image.Image, kind: str) -> bytes:
     return stream.getvalue()
 
 
-class Scan:
+class ScanLayer:
     """The image that a map was read from, and the affine fit from hex units to its pixels."""
 
     def __init__(self, map: Map, path: Path, findings: list[Finding]) -> None:
         images = map.data.get("images", [{}])
-        placed = [record for record in map.hexes.values() if "center" in record]
-        points = np.array([(*axial_to_point(tuple(record["axial"]), map.orientation), 1) for record in placed])
-        if len(images) > 1 or len(placed) < 3 or np.linalg.matrix_rank(points) < 3:
+        known = ImageGrid(map).known
+        points = np.array([(*axial_to_point(cell, map.orientation), 1) for cell in known])
+        if len(images) > 1 or len(known) < 3 or np.linalg.matrix_rank(points) < 3:
             raise data_error("no-centers", "a scan can be laid only under a map whose hexes have centres on one image")
         self._orientation = map.orientation
         self._image = load_image(path, page=images[0].get("page", 1), dpi=images[0].get("dpi", 300))
@@ -84,11 +85,11 @@ class Scan:
             raise data_error(
                 "image-size", f"the map was read from an image of {size[0]} x {size[1]}; give that one", path
             )
-        centres = np.array([record["center"] for record in placed], dtype=float)
+        centres = np.array(list(known.values()), dtype=float)
         self._fit = np.linalg.lstsq(points, centres + 0.5)[0]  # pillow counts from the corner of the first pixel
         self.spacing = math.sqrt(abs(np.linalg.det(self._fit[:2])))
         miss = np.linalg.norm(points @ self._fit - centres, axis=1).max() / max(self.spacing, 1)
-        if miss > _SUSPECT_MISS:
+        if miss > _MAX_RESIDUAL:
             message = f"the scan is warped, and lies up to {miss:.2f} of a hex off Tiled's grid"
             findings.append(Finding(file=str(path), severity="note", code="not-carried", message=message))
 

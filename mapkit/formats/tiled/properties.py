@@ -23,7 +23,7 @@ ELEVATION = "elevation"
 ROUTES_AS_EXPORTED = "route_sides"  # carried beside a hex's lines, to tell when they are out of date
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_LARGEST_INT = 2**31 - 1
+_MAX_INT = 2**31 - 1
 
 
 def is_plain_text(text: str) -> bool:
@@ -35,7 +35,7 @@ def tiled_type(value: Any) -> str | None:
     if isinstance(value, bool):
         return "bool"
     if isinstance(value, int | float):
-        return None if abs(value) > _LARGEST_INT else "int" if isinstance(value, int) else "float"
+        return None if abs(value) > _MAX_INT else "int" if isinstance(value, int) else "float"
     return "string" if isinstance(value, str) and is_plain_text(value) else None
 
 

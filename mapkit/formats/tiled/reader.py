@@ -19,10 +19,10 @@ from mapkit.formats.tiled.tilesets import Tilesets
 from mapkit.geometry.hexes import Axial, axial_to_point, point_to_axial
 from mapkit.geometry.numbering import Counter as Count
 from mapkit.geometry.numbering import Numbering
-from mapkit.model.layout import Layout
+from mapkit.model.layout import Layout, natural_order
 from mapkit.model.vocabulary import known_spelling
 
-_OFF_CENTRE = 0.4  # in hex units
+_MAX_OFF_CENTRE = 0.4  # in hex units
 
 
 def read_tiled(root: Node, assembly: Assembly) -> None:
@@ -142,7 +142,7 @@ class _Reader:
     def _clash(
         self, drawn: Drawn, hex_id: str, axial: Axial, ids: dict[str, Axial], taken: dict[Axial, str]
     ) -> tuple[str, str] | None:
-        if math.dist(drawn.middle, axial_to_point(axial, self._grid.orientation)) > _OFF_CENTRE:
+        if math.dist(drawn.middle, axial_to_point(axial, self._grid.orientation)) > _MAX_OFF_CENTRE:
             fix = "move it back, or undo a change of tile size or stagger, or a shift by an odd number of cells"
             return "ambiguous", f"the id {hex_id} is not near the middle of a hex; {fix}"
         if hex_id in ids:
@@ -163,6 +163,7 @@ class _Reader:
             ids[hex_id] = axial
             added.append(hex_id)
         if added:
+            added.sort(key=natural_order)
             self._remark("assumed", f"hexes that had no id in the layer {HEXES} became {listing(added)}")
         return ids
 

@@ -21,7 +21,7 @@ from mapkit.geometry.hexes import (
 Crossing = tuple[Axial, Axial]  # the hexes on each side of a hexside
 _Spot = frozenset[Axial]  # a hex, or the three hexes that meet at a corner
 
-_SHORTEST = 1e-3
+_MIN_LENGTH = 1e-3
 
 
 def nearest_side(point: Point, orientation: Orientation) -> tuple[Axial, int]:
@@ -78,7 +78,7 @@ def _walk(
         first, last = spot_at(start), spot_at(end)
         if first == last:
             continue
-        if (found := hexside(first, last)) or math.dist(start, end) < _SHORTEST:
+        if (found := hexside(first, last)) or math.dist(start, end) < _MIN_LENGTH:
             yield found
         else:
             middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)

@@ -14,7 +14,7 @@ from mapkit.formats.assembly import head_of
 from mapkit.formats.limits import MAX_TILED_CELLS, MAX_XML_TAGS
 from mapkit.formats.tiled.edits import route_sides
 from mapkit.formats.tiled.grid import TiledGrid, snuggest
-from mapkit.formats.tiled.pictures import TILES_IN_A_ROW, Scan, tileset_png
+from mapkit.formats.tiled.pictures import TILES_IN_A_ROW, ScanLayer, tileset_png
 from mapkit.formats.tiled.properties import (
     HEXES,
     HEXSIDE_NAMES,
@@ -45,7 +45,7 @@ _NAME_AT, _NAME_BOX, _NAME_HEIGHT = (0, 0.28), (2.4, 0.36), 0.18  # in hex units
 
 
 def tiled_files(map: Map, path: Path, image: Path | None, findings: list[Finding]) -> dict[Path, str | bytes]:
-    writer = _Writer(map, path, Scan(map, image, findings) if image else None)
+    writer = _Writer(map, path, ScanLayer(map, image, findings) if image else None)
     data = writer.tiled_map()
     text = json.dumps(data, ensure_ascii=False) + "\n" if path.suffix.lower() in JSON_SUFFIXES else to_tmx(data)
     message = (
@@ -60,7 +60,7 @@ def tiled_files(map: Map, path: Path, image: Path | None, findings: list[Finding
 
 
 class _Writer:
-    def __init__(self, map: Map, path: Path, scan: Scan | None) -> None:
+    def __init__(self, map: Map, path: Path, scan: ScanLayer | None) -> None:
         self._map, self._path, self._scan = map, path, scan
         shifted, self._first, self._size = snuggest(map.orientation, map.layout.axial.values())
         spacing = min(max(scan.spacing, _MIN_SPACING), _MAX_SPACING) if scan else _SPACING

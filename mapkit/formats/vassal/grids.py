@@ -18,7 +18,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 LOCATION = "$gridLocation$"
 _DEFAULT_PITCH = 64
-_SMALLEST_PITCH = 2
+_MIN_PITCH = 2
 _ID_FORMAT = re.compile(r"[!-#%-.0-z]*(\{column\}[!-#%-.0-z]*\{row\}|\{row\}[!-#%-.0-z]*\{column\})[!-#%-.0-z]*")
 _SAMPLE = list(product(range(4), range(4)))
 
@@ -35,7 +35,7 @@ class HexGrid:
     def of(cls, node: Node) -> HexGrid:
         dy = node.number("dy", _DEFAULT_PITCH)
         dx = node.number("dx", dy * LANE_PITCH)
-        if min(dx, dy) < _SMALLEST_PITCH:
+        if min(dx, dy) < _MIN_PITCH:
             raise node.error("bad-value", f"dx and dy are distances between hexes, and cannot be {dx:g} and {dy:g}")
         return cls(node.number("x0", 0), node.number("y0", _DEFAULT_PITCH / 2), dx, dy, node.flag("sideways", False))
 

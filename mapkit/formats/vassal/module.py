@@ -21,7 +21,7 @@ BUILD_FILES = ("buildFile.xml", "buildFile")
 _JAVA_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # and the only ones that unpack within a bound
 _ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]|^\.+')
-_LONGEST_NAME = 60
+_MAX_NAME_LENGTH = 60
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class BoardImage:
 def safe_name(typed: str) -> str:
     """The last part of a path, fit to be a file's name in any folder."""
     name = _UNSAFE_IN_A_NAME.sub("_", PurePosixPath(typed.replace("\\", "/")).name)
-    return name[-_LONGEST_NAME:].strip() or "board.png"
+    return name[-_MAX_NAME_LENGTH:].strip() or "board.png"
 
 
 def _spellings(typed: str) -> list[str]:
@@ -91,9 +91,9 @@ class Archive:
             self._images[name] = BoardImage(safe_name(name), size, content=content if is_wanted else None)
         return self._images[name]
 
-    def _read(self, name: str, most: int, limit: int) -> bytes:
+    def _read(self, name: str, max_bytes: int, limit: int) -> bytes:
         entry = self._entries[name]
-        if entry.file_size > most:
+        if entry.file_size > max_bytes:
             raise data_error("over-limit", f"{name} unpacks to over the limit of {limit // 2**20} MB", self._file)
         try:
             if entry.compress_type not in _JAVA_METHODS:

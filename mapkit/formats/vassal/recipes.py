@@ -17,12 +17,12 @@ from mapkit.geometry.numbering import LONGEST_COUNT, Numbering
 _UNSEEN_HEXES = 6  # along each edge of a board whose size nothing tells
 _MARGIN = 0.25  # of the image on each side, where there may be no hexes
 _ANCHOR_SPOTS = ((0.3, 0.3), (0.65, 0.65), (0.65, 0.3), (0.3, 0.65))  # as shares of the hexes in each direction
-_LAST_LETTERS = 26 * LONGEST_COUNT
+_MAX_LETTER_COUNT = 26 * LONGEST_COUNT
 
 
 def _is_printable(scheme: Numbering, axial: Axial) -> bool:
     counts = zip((scheme.column, scheme.row), scheme.axial_to_counts(axial), strict=True)
-    return not scheme.is_negative(axial) and all(n <= _LAST_LETTERS for counter, n in counts if counter.letters)
+    return not scheme.is_negative(axial) and all(n <= _MAX_LETTER_COUNT for counter, n in counts if counter.letters)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _SAME = (
     {("harbor",), ("harbour",)},
     {("sea",), ("all", "sea")},
 )
-_LONGEST_PHRASE = 8
+_MAX_PHRASE_WORDS = 8
 
 
 def _phrase(text: str) -> _Phrase:
@@ -32,7 +32,7 @@ def _with_plurals(phrase: _Phrase) -> Iterator[_Phrase]:
         yield (*head, form)
 
 
-class Words:
+class Lexicon:
     def __init__(self, map: Map) -> None:
         self._classes: dict[_Phrase, list[Sense]] = {}
         self._names: dict[_Phrase, list[Sense]] = {}  # these count only with a capital letter
@@ -63,7 +63,7 @@ class Words:
         while at < len(tokens):
             best, length = tokens[at], 1
             phrase: _Phrase = ()
-            for end in range(at, min(at + _LONGEST_PHRASE, len(tokens))):
+            for end in range(at, min(at + _MAX_PHRASE_WORDS, len(tokens))):
                 if not parts[end]:
                     break
                 phrase += parts[end]
