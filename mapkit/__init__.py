@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mapkit.build.builder import Built, build_maps
     from mapkit.build.examples import copy_example
+    from mapkit.build.validation import validate_files
     from mapkit.diff.changes import Cause, Change, Diff
     from mapkit.diff.comparison import diff_errata, diff_maps
     from mapkit.diff.reports import format_diff
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from mapkit.render.pictures import render_map
     from mapkit.rules.answers import Answer, ask
     from mapkit.rules.paths import Arrival, find_path, find_reach
-    from mapkit.validate.files import validate_files
 
 __all__ = [
     "Answer",

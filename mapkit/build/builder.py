@@ -2,32 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mapkit.build import freshness
+from mapkit.build.pipeline import Pipeline
 from mapkit.build.targets import Target, find_targets, maker_of_base
-from mapkit.build.workers import Reading, read_images
+from mapkit.build.workers import digitize_all
+from mapkit.files.arguments import one_or_many
 from mapkit.files.atomic import write_files
 from mapkit.files.findings import DataError, Finding, InputError, MapkitError, data_error, input_error
 from mapkit.files.images import is_present
-from mapkit.files.json_reader import parse_json
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike, read_bytes
 from mapkit.model.errata import Errata
 from mapkit.model.map import Map
-from mapkit.model.map_files import load_map
-from mapkit.model.silence import unsilenced
-from mapkit.model.source import without_source
-from mapkit.patch.annotations import printed_map
-from mapkit.patch.errata import apply_errata
-from mapkit.validate.codes import silence_faults
-from mapkit.validate.maps import validate_map
+from mapkit.model.recipe import Recipe
 
 if TYPE_CHECKING:
-    from mapkit.digitize.digitizer import Digitizer
+    from mapkit.digitize.digitizer import Digitized, Digitizer
+
+DigitizeAll = Callable[[list[Recipe]], dict[str, "Digitized | MapkitError"]]
 
 
 @dataclass(frozen=True)
@@ -46,16 +43,13 @@ class Built:
 
 @dataclass
 class _Job:
-    target: Target
-    earlier: freshness.Earlier
+    pipeline: Pipeline
     errata: list[Errata]
-    findings: list[Finding]
-    must_read: bool
-    texts: dict[Path, str] = field(default_factory=dict)
+    texts: dict[Path, str] = field(default_factory=dict)  # of the files that are to change
 
 
 def build_maps(
-    paths: Iterable[PathLike],
+    paths: PathLike | Iterable[PathLike],
     *,
     output: PathLike | None = None,
     fresh: bool = False,
@@ -70,29 +64,38 @@ def build_maps(
     """
     if fresh and check:
         raise input_error("bad-call", "--check never digitizes, so it cannot go with --fresh")
-    targets = find_targets([Path(path) for path in paths], None if output is None else Path(output))
+    left_out: list[Finding] = []
+    try:
+        targets = find_targets(map(Path, one_or_many(paths)), None if output is None else Path(output), left_out)
+        results = _build(targets, fresh, check, lambda recipes: digitize_all(recipes, jobs, progress, digitizer))
+    except MapkitError as error:
+        raise type(error)([*error.findings, *left_out]) from None
+    return [replace(first, findings=(*left_out, *first.findings)) for first in results[:1]] + results[1:]
+
+
+def _build(targets: list[Target], fresh: bool, check: bool, digitize: DigitizeAll) -> list[Built]:
     errors: list[MapkitError] = []
-    todo: list[_Job] = []
+    jobs: dict[Target, _Job] = {}
     for target in targets:
         try:
-            todo.append(_plan(target, fresh, check))
+            jobs[target] = _plan(target, fresh, check)
         except MapkitError as error:
             errors.append(error)
     if errors and not check:
         raise _joined(errors)
-    readings = read_images([job.target.recipe for job in todo if job.must_read], jobs, progress, digitizer)
+    digitized = digitize([target.recipe for target, job in jobs.items() if job.pipeline.why_digitize])
     built: dict[Target, Built] = {}
-    for job in todo:
-        maker = maker_of_base(job.target, targets)
+    for target, job in jobs.items():
+        maker = maker_of_base(target, targets)
         try:
             if maker is None or maker in built:
-                built[job.target] = _finish(job, readings.get(job.target.recipe.id), built[maker] if maker else None)
-                errors += _stale_files(job, built[job.target]) if check else []
+                built[target] = _finish(job, digitized.get(target.recipe.id), built[maker] if maker else None)
+                errors += _stale_files(job, built[target]) if check else []
         except MapkitError as error:
             errors.append(error)
     if errors:
         raise _joined(errors)
-    write_files({path: text for job in todo for path, text in job.texts.items()})
+    write_files({path: text for job in jobs.values() for path, text in job.texts.items()})
     return list(built.values())
 
 
@@ -103,59 +106,48 @@ def _joined(errors: list[MapkitError]) -> MapkitError:
 
 def _plan(target: Target, fresh: bool, check: bool) -> _Job:
     """All that can be found wrong before an image is read."""
-    recipe, findings = target.recipe, [*target.notes, *silence_faults(target.recipe.document)]
-    errata = recipe.load_errata(findings)
-    earlier = freshness.Earlier() if fresh else freshness.load_earlier(target)
-    reason = freshness.why_read_again(target, earlier, findings) if recipe.sheets else None
-    if reason and check:
+    errata = target.recipe.load_errata(target.notes)
+    pipeline = Pipeline(target, freshness.Earlier() if fresh else freshness.load_earlier(*target.paths))
+    if (reason := pipeline.why_digitize) and check:
         raise _stale(target.printed_path, reason)
-    for sheet in recipe.sheets if reason and earlier.printed else ():
-        if not is_present(sheet.image):
-            message = f"{reason}, and the scan {sheet.image_name} is not here to be read again; build where it is"
-            raise data_error("stale", message, target.printed_path)
-    return _Job(target, earlier, errata, findings, must_read=reason is not None)
+    absent = [sheet.image_name for sheet in target.recipe.sheets if not is_present(sheet.image)]
+    if reason and absent and pipeline.earlier.printed:
+        message = f"{reason}, and the scan {absent[0]} is not here to be read again; build where it is"
+        raise data_error("stale", message, target.printed_path)
+    return _Job(pipeline, errata)
 
 
-def _finish(job: _Job, reading: Reading | MapkitError | None, maker: Built | None) -> Built:
-    target, recipe, earlier = job.target, job.target.recipe, job.earlier
-    if isinstance(reading, MapkitError):
-        raise reading
-    if reading is not None:
-        printed = reading.map
-        job.findings += reading.findings
-        if earlier.printed is not None:
-            freshness.check_ids_stay(target, earlier.printed, printed)
-    elif recipe.base is None and earlier.reading is not None:
-        printed = printed_map(freshness.kept_reading(target, earlier.reading), recipe, job.findings)
+def _finish(job: _Job, digitized: Digitized | MapkitError | None, maker: Built | None) -> Built:
+    """`maker` has just made this recipe's base, which is not yet on disk."""
+    if isinstance(digitized, MapkitError):
+        raise digitized
+    pipeline, target = job.pipeline, job.pipeline.target
+    if maker and (base := target.recipe.base):
+        printed = pipeline.printed(maker.printed if base.name == maker.printed_path.name else maker.corrected)
     else:
-        printed = printed_map(without_source(_base(recipe.base, maker, job.findings)), recipe, job.findings)
-    patched = apply_errata(printed, *job.errata)
-    texts = {target.printed_path: printed.to_text(), target.corrected_path: patched.map.to_text()}
+        printed = pipeline.printed(pipeline.reading(digitized))
+    lines: list[str] = []
+    if digitized:
+        from mapkit.digitize.summary import summary
+
+        lines = summary(replace(digitized, map=printed))
+        if pipeline.earlier.printed:
+            freshness.check_ids_stay(target, pipeline.earlier.printed, printed)
+    corrected = pipeline.corrected(printed, job.errata)
+    texts = {target.printed_path: printed.to_text(), target.corrected_path: pipeline.corrected_text}
     job.texts = {path: text for path, text in texts.items() if not path.is_file() or not _holds(path, text)}
-    # The check is of the file as it will be read back, not of what is in memory.
-    written = parse_json(texts[target.corrected_path], str(target.corrected_path))
-    checked = [finding for finding in validate_map(written) if finding.code != "unresolved"]
-    if errors := [finding for finding in checked if finding.severity == "error"]:
-        raise DataError(errors)
-    findings = unsilenced([*job.findings, *patched.findings, *checked], patched.map)
-    paths, summary = (target.printed_path, target.corrected_path), reading.summary if reading else ()
-    return Built(recipe.id, *paths, printed, patched.map, tuple(findings), tuple(job.texts), summary)
+    findings, written = tuple(pipeline.findings), tuple(job.texts)
+    return Built(target.recipe.id, *target.paths, printed, corrected, findings, written, tuple(lines))
 
 
 def _holds(path: Path, text: str) -> bool:
     return read_bytes(path).replace(b"\r\n", b"\n") == text.encode()  # git may check text out with CRLF
 
 
-def _base(path: Path | None, maker: Built | None, findings: list[Finding]) -> Map:
-    if maker is None or path is None:
-        return load_map(str(path), findings=findings)
-    return maker.printed if path.name == maker.printed_path.name else maker.corrected
-
-
 def _stale_files(job: _Job, built: Built) -> list[DataError]:
     pairs = (
-        (built.printed_path, job.earlier.printed, built.printed),
-        (built.corrected_path, job.earlier.corrected, built.corrected),
+        (built.printed_path, job.pipeline.earlier.printed, built.printed),
+        (built.corrected_path, job.pipeline.earlier.corrected, built.corrected),
     )
     return [_stale(path, freshness.staleness(old, new)) for path, old, new in pairs if path in job.texts]
 

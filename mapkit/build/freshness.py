@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mapkit.build.targets import Target
-from mapkit.files.findings import DataError, Finding, data_error, listing
+from mapkit.files.findings import DataError, Finding, MapkitError, data_error, listing
 from mapkit.files.images import is_present
 from mapkit.files.text import file_sha256
 from mapkit.model.effects import effects_between
 from mapkit.model.hashes import is_reading_hash
+from mapkit.model.image_grid import ImageGrid
+from mapkit.model.layout import natural_order
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.source import is_as_built, reading_of
@@ -19,7 +21,7 @@ from mapkit.model.vocabulary import known_spelling
 from mapkit.patch.annotations import with_classes_renamed
 from mapkit.patch.operations import Renames
 
-_ENOUGH_TO_TELL = 20
+_MAX_MOVED_SOUGHT = 20
 _EDITED = (
     "this file is not as mapkit wrote it, so it is left alone. Put the change in the recipe or the errata, then "
     "restore the file from version control or delete it; build --fresh overwrites it"
@@ -35,15 +37,23 @@ class Earlier:
     reading: Map | None = None
 
 
-def load_earlier(target: Target) -> Earlier:
+def load_earlier(printed_path: Path, corrected_path: Path) -> Earlier:
     """Raises when either file has been edited by hand."""
-    printed, corrected = _load(target.printed_path), _load(target.corrected_path)
+    printed, corrected = _load(printed_path), _load(corrected_path)
     reading = printed and reading_of(printed)
     if printed and not reading:
-        raise data_error("hand-edit", _EDITED, target.printed_path)
+        raise data_error("hand-edit", _EDITED, printed_path)
     if corrected and corrected != printed and not is_as_built(corrected):
-        raise data_error("hand-edit", _EDITED, target.corrected_path)
+        raise data_error("hand-edit", _EDITED, corrected_path)
     return Earlier(printed, corrected, reading)
+
+
+def usable_earlier(printed_path: Path, corrected_path: Path) -> Earlier:
+    """As `load_earlier`, for those who write nothing. Files that a build would refuse to keep count as absent."""
+    try:
+        return load_earlier(printed_path, corrected_path)
+    except MapkitError:
+        return Earlier()
 
 
 def _load(path: Path) -> Map | None:
@@ -104,9 +114,7 @@ def check_ids_stay(target: Target, old: Map, new: Map) -> None:
 
 def _moved_ids(old: Map, new: Map) -> list[str]:
     placed = {name: record for name, record in old.hexes.items() if "center" in record}
-    beside = ((name, old.layout.neighbour(name, 2)) for name in placed)
-    gaps = sorted(math.dist(placed[a]["center"], placed[b]["center"]) for a, b in beside if b in placed and b)
-    reach = gaps[len(gaps) // 2] / 2 if gaps else math.inf
+    reach = (ImageGrid(old).spacing or math.inf) / 2
     newcomers = [(name, record) for name, record in new.hexes.items() if name not in old.hexes]
     moved = []
     for name, record in placed.items():
@@ -114,14 +122,14 @@ def _moved_ids(old: Map, new: Map) -> list[str]:
         if name in new.hexes:
             now = new.hexes[name]
             moved += [name] if now.get("sheet") == sheet and math.dist(now["center"], center) > reach else []
-        elif len(moved) < _ENOUGH_TO_TELL:
+        elif len(moved) < _MAX_MOVED_SOUGHT:
             there = (
                 other
                 for other, now in newcomers
                 if now.get("sheet") == sheet and math.dist(now["center"], center) < reach
             )
             moved += [f"{name} (now {other})" for other in there]
-    return moved
+    return sorted(moved, key=natural_order)
 
 
 def staleness(old: Map | None, new: Map) -> str:

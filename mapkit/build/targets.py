@@ -25,6 +25,10 @@ class Target:
     def corrected_path(self) -> Path:
         return self.folder / f"{self.recipe.id}.map.json"
 
+    @property
+    def paths(self) -> tuple[Path, Path]:
+        return self.printed_path, self.corrected_path
+
     def provides(self, base: Path | None) -> bool:
         """Whether a base is one of this recipe's maps, in the output folder or where it would be by default."""
         names = (self.printed_path.name, self.corrected_path.name)
@@ -32,11 +36,11 @@ class Target:
         return base is not None and base.name in names and base.parent.resolve() in homes
 
 
-def find_targets(paths: Iterable[Path], output: Path | None) -> list[Target]:
-    """Every recipe, each after the one that makes its base."""
+def find_targets(paths: Iterable[Path], output: Path | None, warnings: list[Finding]) -> list[Target]:
+    """Every recipe, each after the one that makes its base. Files that are left out are added to `warnings`."""
     files: dict[Path, Path] = {}
     for path in paths:
-        found = files_in(path, ("recipe",)) if path.is_dir() else [path]
+        found = files_in(path, ("recipe",), warnings) if path.is_dir() else [path]
         if not found:
             raise input_error("nothing-found", "this folder holds no recipe; start one with mapkit init IMAGE", path)
         files |= {file.resolve(): file for file in found}

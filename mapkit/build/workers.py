@@ -5,30 +5,21 @@ from __future__ import annotations
 import gc
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
 from multiprocessing import get_context
 from typing import TYPE_CHECKING
 
-from mapkit.files.findings import Finding, MapkitError, input_error, listing
+from mapkit.files.findings import MapkitError, input_error, listing
 from mapkit.files.progress import Progress, no_progress
-from mapkit.model.map import Map
 from mapkit.model.recipe import Recipe, load_recipe
 
 if TYPE_CHECKING:
-    from mapkit.digitize.digitizer import Digitizer
+    from mapkit.digitize.digitizer import Digitized, Digitizer
 
 
-@dataclass(frozen=True)
-class Reading:
-    map: Map
-    findings: tuple[Finding, ...]
-    summary: tuple[str, ...]
-
-
-def read_images(
+def digitize_all(
     recipes: list[Recipe], jobs: int, progress: Progress, digitizer: Digitizer | None
-) -> dict[str, Reading | MapkitError]:
-    """For each recipe's id, its printed map or what went wrong."""
+) -> dict[str, Digitized | MapkitError]:
+    """For each recipe's id, the reading of its images, or what went wrong."""
     if jobs < 2 or len(recipes) < 2:
         return {recipe.id: _read(recipe, progress, digitizer) for recipe in recipes}
     progress(f"digitizing {listing(recipe.id for recipe in recipes)}")
@@ -40,17 +31,15 @@ def read_images(
         raise input_error("worker-lost", "a worker was stopped, perhaps for lack of memory; try --jobs 1") from None
 
 
-def _read_file(path: str) -> Reading | MapkitError:
+def _read_file(path: str) -> Digitized | MapkitError:
     return _read(load_recipe(path), no_progress, None)
 
 
-def _read(recipe: Recipe, progress: Progress, digitizer: Digitizer | None) -> Reading | MapkitError:
+def _read(recipe: Recipe, progress: Progress, digitizer: Digitizer | None) -> Digitized | MapkitError:
     from mapkit.digitize.digitizer import Digitizer
-    from mapkit.digitize.summary import summary
 
     gc.collect()  # the previous scan, which the command line's paused collector would keep
     try:
-        result = (digitizer or Digitizer()).read(recipe, progress)
+        return (digitizer or Digitizer()).read_images(recipe, progress)
     except MapkitError as error:
         return error
-    return Reading(result.map, result.findings, tuple(summary(result)))

@@ -18,7 +18,7 @@ from mapkit.files.schema import KINDS, Kind, schema_text
 @click.pass_context
 def validate(ctx: click.Context, files: tuple[Path, ...], printed: Path | None, form: str, strict: bool) -> None:
     """Check maps, recipes and errata, or folders of them."""
-    from mapkit.validate.files import UNREADABLE, validate_files
+    from mapkit.build.validation import UNREADABLE, validate_files
     from mapkit.validate.reports import report_lines, verdict
 
     findings = validate_files(files, map=printed)

@@ -1,9 +1,9 @@
-"""From a recipe to its printed map."""
+"""Reading a recipe's images into a map, and keeping what was worked out for the next reading."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -59,9 +59,17 @@ class Digitizer:
         if not isinstance(recipe, Recipe):
             recipe = load_recipe_or_image(Path(recipe), [])
         if recipe.base:
-            findings: list[Finding] = []
-            printed = printed_map(without_source(load_map(recipe.base, findings=findings)), recipe, findings)
-            return Digitized(printed, (), {}, tuple(findings), {}, [], "base", [])
+            notes: list[Finding] = []
+            base = without_source(load_map(recipe.base, findings=notes))
+            result = Digitized(base, (), {}, tuple(notes), {}, [], "base", [])
+        else:
+            result = self.read_images(recipe, progress)
+        findings = list(result.findings)
+        printed = printed_map(result.map, recipe, findings)
+        return replace(result, map=printed, findings=tuple(unsilenced(findings, printed)))
+
+    def read_images(self, recipe: Recipe, progress: Progress = no_progress) -> Digitized:
+        """For mapkit's own use: the map as the images alone give it, without the recipe's annotations."""
         # How BLAS splits a sum changes its rounding, and so the result; its threads would also spin beside ours.
         with collector_paused(), self._libraries.limit(limits=1, user_api="blas"):
             return self._read(recipe, progress)
@@ -86,17 +94,16 @@ class Digitizer:
         if not examples["terrain"]:
             message = f"no terrain examples, so look-alike hexes are named {PLACEHOLDER.format(1)} and so on"
             findings.append(recipe.document.finding(("examples",), "placeholder-terrain", message, "note"))
-        printed = printed_map(assembly.map(readings), recipe, findings)
         confidence = {
             layer: dict(zip(assembly.ids(layer), reading.confidence.tolist(), strict=True))
             for layer, reading in readings.items()
             if examples[layer]
         }
         return Digitized(
-            map=printed,
+            map=assembly.map(readings),
             doubts=tuple(assembly.doubts(readings)),
             expected_errors={layer: len(chances) - sum(chances.values()) for layer, chances in confidence.items()},
-            findings=tuple(unsilenced(findings, printed)),
+            findings=tuple(findings),
             confidence=confidence,
             examples=landed,
             numbering_source=sheet_layout.numbered[0].source,

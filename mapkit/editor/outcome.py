@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mapkit.editor.snapshot import Snapshot
+from mapkit.build.freshness import Earlier, usable_earlier
+from mapkit.build.pipeline import Pipeline
+from mapkit.build.targets import Target
+from mapkit.editor.snapshot import Snapshot, stamp
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import Finding, MapkitError
 from mapkit.files.json_equality import digest
 from mapkit.model.map import Map
-from mapkit.model.map_files import load_map
 from mapkit.model.recipe import Recipe, recipe_from_document
-from mapkit.patch.annotations import annotate
-from mapkit.patch.errata import apply_errata
-from mapkit.validate.suspects import suspects
 
 if TYPE_CHECKING:
     from mapkit.digitize.digitizer import Digitized
@@ -58,38 +60,47 @@ def without(data: Json, keys: tuple[str, ...]) -> Json:
 
 
 def work_out(snapshot: Snapshot, read: Read, earlier: Shown | None) -> Outcome:
-    findings: list[Finding] = []
     try:
         document = snapshot.document(snapshot.recipe_path)
     except MapkitError as error:
         return Outcome(snapshot, list(error.findings), earlier)
     try:
-        shown = _show(document, read, findings)
+        pipeline, shown = _show(document, read)
     except MapkitError as error:
         return Outcome(snapshot, list(error.findings), _fall_back(document, read) or earlier)
     try:
-        patched = apply_errata(shown.printed, *snapshot.errata())
+        corrected = pipeline.corrected(shown.printed, snapshot.errata())
     except MapkitError as error:
-        return Outcome(snapshot, [*error.findings, *findings], shown)
-    return Outcome(snapshot, [*findings, *patched.findings, *suspects(patched.map)], shown, patched.map)
+        return Outcome(snapshot, _for_page([*error.findings, *pipeline.findings], pipeline.target), shown)
+    return Outcome(snapshot, _for_page(pipeline.findings, pipeline.target), shown, corrected)
 
 
-def _show(document: Document, read: Read, findings: list[Finding]) -> Shown:
-    recipe = recipe_from_document(document, findings)
-    if recipe.base:
-        return Shown(recipe, annotate(load_map(recipe.base), recipe, findings), None)
-    digitized = read(recipe)
-    findings += digitized.findings
-    return Shown(recipe, digitized.map, digitized)
+def _show(document: Document, read: Read) -> tuple[Pipeline, Shown]:
+    """The image is digitized even where a built reading is kept, for its doubts and its examples' places."""
+    notes: list[Finding] = []
+    recipe = recipe_from_document(document, notes)
+    digitized = read(recipe) if recipe.sheets else None
+    target = Target(recipe, recipe.folder, notes)
+    pipeline = Pipeline(target, _earlier(target.paths, *map(stamp, target.paths)) if digitized else Earlier())
+    return pipeline, Shown(recipe, pipeline.printed(pipeline.reading(digitized)), digitized)
+
+
+@lru_cache(maxsize=1)
+def _earlier(paths: tuple[Path, Path], *stamps: object) -> Earlier:
+    return usable_earlier(*paths)
+
+
+def _for_page(findings: list[Finding], target: Target) -> list[Finding]:
+    """The corrected map is no file that the page can open."""
+    return [replace(f, file="", line=1, column=1) if f.file == str(target.corrected_path) else f for f in findings]
 
 
 def _fall_back(document: Document, read: Read) -> Shown | None:
-    tried = document.data
-    for keys in _FALLBACKS if isinstance(tried, dict) else ():
+    if not isinstance(tried := document.data, dict):
+        return None
+    for keys in _FALLBACKS:
         if (less := without(tried, keys)) != tried:
             tried = less
-            try:
-                return _show(replace(document, data=less, findings=[]), read, [])
-            except MapkitError:
-                continue
+            with suppress(MapkitError):
+                return _show(replace(document, data=less, findings=[]), read)[1]
     return None

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mapkit.build.builder import build_maps
 from mapkit.editor.edits import ACTIONS, numbering
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.editor.history import History
@@ -114,8 +115,6 @@ class Session:
         return {"label": label}
 
     def _build(self, fresh: bool = False) -> Json:
-        from mapkit.build.builder import build_maps
-
         with self._digitizer_in_use() as digitizer:
             built = build_maps([self._path], fresh=fresh, progress=self._progress, digitizer=digitizer)[-1]
         paths = [str(built.printed_path), str(built.corrected_path)]
@@ -123,9 +122,10 @@ class Session:
 
     def _look_at_disk(self, editor: str) -> None:
         snapshot = Snapshot.take(self._path)
-        with self._announcing(snapshot.revision != self.snapshot.revision) as changed:
+        is_edited = snapshot.revision != self.snapshot.revision
+        with self._announcing(is_edited or snapshot.built_stamps != self.snapshot.built_stamps) as changed:
             if changed:
-                self.snapshot, self._editor = snapshot, editor
+                self.snapshot, self._editor = snapshot, editor if is_edited else ""
                 self._edition += 1
 
     @contextmanager
@@ -153,7 +153,7 @@ class Session:
 
     def _read(self, recipe: Recipe) -> Digitized:
         with self._digitizer_in_use() as digitizer:
-            return digitizer.read(recipe, progress=self._progress)
+            return digitizer.read_images(recipe, progress=self._progress)
 
     def _keep_reading(self) -> None:
         while True:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from mapkit.build.targets import Target
 from mapkit.editor.recipe_lookup import TEXT_SUFFIXES
 from mapkit.files.atomic import write_files
 from mapkit.files.document import Document, as_list
@@ -66,6 +67,7 @@ class Snapshot:
     recipe_path: Path
     contents: Contents
     stamps: tuple[object, ...] = ()  # of the images or the base map, which are too large to read each time
+    built_stamps: tuple[object, ...] = ()  # of the built maps, whose reading the page shows while it holds
 
     @classmethod
     def take(cls, recipe_path: Path) -> Snapshot:
@@ -75,7 +77,8 @@ class Snapshot:
             errata = [path for path, _, _ in recipe.errata_entries() if path.suffix.lower() in TEXT_SUFFIXES]
             sources = [sheet.image for sheet in recipe.sheets] + as_list(recipe.base)
             contents = snapshot.contents | {path: content_of(path) for path in errata}
-            return cls(recipe_path, contents, tuple(map(_stamp, sources)))
+            built = Target(recipe, recipe.folder, []).paths
+            return cls(recipe_path, contents, tuple(map(stamp, sources)), tuple(map(stamp, built)))
         return snapshot
 
     @cached_property
@@ -121,7 +124,7 @@ class Snapshot:
         raise data_error("bad-request", f"{name} is not this recipe or one of its errata files")
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def stamp(path: Path) -> tuple[int, int] | None:
     with suppress(OSError, ValueError):
         return path.stat().st_size, path.stat().st_mtime_ns
     return None

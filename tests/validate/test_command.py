@@ -113,6 +113,6 @@ def test_a_failure_of_mapkit_itself_is_a_message_too(monkeypatch, error, code):
         raise error
 
     monkeypatch.delenv("MAPKIT_TRACEBACK")
-    monkeypatch.setattr("mapkit.validate.files.validate_files", fail)
+    monkeypatch.setattr("mapkit.build.validation.validate_files", fail)
     result = run("validate", "good.map.json")
     assert (result.exit_code, result.stderr.endswith(f"[{code}]\n")) == (2, True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+from functools import cache, partial
 from typing import Any
 
 from mapkit.editor.edits import examples
@@ -10,7 +10,8 @@ from mapkit.editor.edits.changes import current_map, record
 from mapkit.editor.edits.transaction import Transaction, places_label, refusal
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.files.findings import counted
-from mapkit.geometry.hexes import Axial, axial_to_point, distance, point_to_axial, step
+from mapkit.geometry.hexes import Axial, distance, step
+from mapkit.model.image_grid import ImageGrid
 from mapkit.model.map import Map
 from mapkit.model.recipe import Spot
 from mapkit.model.vocabulary import HEX_LAYERS, LAYERS
@@ -79,31 +80,19 @@ def _move_anchors(edit: Transaction, map: Map, leaving: set[str]) -> None:
 
 
 class Cells:
-    """The cells of a map's grid, on the map or off it, placed from the nearest hex."""
+    """The cells of a map's grid, on the map or off it."""
 
     def __init__(self, map: Map) -> None:
-        self._map = map
-        self._placed = {map.layout.axial[name]: record for name, record in map.hexes.items() if "center" in record}
-        gaps = sorted(
-            math.dist(record["center"], other["center"])
-            for axial, record in self._placed.items()
-            if (other := self._placed.get(step(axial, 0, map.orientation)))
-        )
-        self._spacing = gaps[len(gaps) // 2] if gaps else 1
+        self._map, self._grid = map, cache(partial(ImageGrid, map))
 
     def at(self, spot: Spot) -> Axial | None:
         if isinstance(spot, str):
             return self._map.numbering.id_to_axial(spot) if self._map.numbering else None
-        own = [axial for axial, record in self._placed.items() if spot[2:] in ([], [record.get("sheet")])]
-        q, r = min(own or self._placed, key=lambda axial: math.dist(self._placed[axial]["center"], spot[:2]))
-        x, y = self._placed[q, r]["center"]
-        dq, dr = point_to_axial(((spot[0] - x) / self._spacing, (spot[1] - y) / self._spacing), self._map.orientation)
-        return q + dq, r + dr
+        grid = self._grid(*spot[2:])
+        return (grid if grid.known else self._grid()).pixel_to_axial((spot[0], spot[1]))
 
     def as_pixel(self, spot: Spot) -> Spot:
         if not isinstance(spot, str) or (cell := self.at(spot)) is None:
             return spot
-        q, r = min(self._placed, key=lambda axial: distance(axial, cell))
-        dx, dy = axial_to_point((cell[0] - q, cell[1] - r), self._map.orientation)
-        x, y, *sheet = pixel_of(self._map, self._map.layout.ids[q, r])
-        return [round(x + dx * self._spacing), round(y + dy * self._spacing), *sheet]
+        sheet = self._grid().nearest_sheet(cell)
+        return [*map(round, self._grid(sheet).axial_to_pixel(cell)), *as_list(sheet)]

@@ -1,0 +1,73 @@
+"""The one path from a recipe to its maps. `build` writes them, the editor shows them and `validate` checks them.
+
+    reading --annotations--> printed map --errata--> corrected map --> checks
+
+The reading is the map as the image alone gives it, or the recipe's base. While an earlier build's reading holds, it
+is used and no other: to digitize again, on another processor or with a later mapkit, may tip a doubtful place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from mapkit.build import freshness
+from mapkit.build.targets import Target
+from mapkit.files.findings import DataError, Finding
+from mapkit.files.json_reader import parse_json
+from mapkit.model.errata import Errata
+from mapkit.model.map import Map
+from mapkit.model.map_files import load_map
+from mapkit.model.silence import without_silenced
+from mapkit.model.source import without_source
+from mapkit.patch.annotations import printed_map
+from mapkit.patch.errata import apply_errata
+from mapkit.validate.codes import silence_faults
+from mapkit.validate.maps import validate_map
+
+if TYPE_CHECKING:
+    from mapkit.digitize.digitizer import Digitized
+
+
+class Pipeline:
+    """One recipe's run. Each stage raises its errors, and leaves its warnings and notes in `findings`."""
+
+    def __init__(self, target: Target, earlier: freshness.Earlier) -> None:
+        self.target, self.earlier, self._recipe = target, earlier, target.recipe
+        self._findings = [*target.notes, *silence_faults(self._recipe.document)]
+        self._silence = self._recipe.data.get("silence", [])
+        self.corrected_text = ""
+        self.why_digitize = freshness.why_read_again(target, earlier, self._findings) if self._recipe.sheets else None
+
+    @property
+    def findings(self) -> list[Finding]:
+        return without_silenced(self._findings, self._silence)
+
+    def reading(self, digitized: Digitized | None = None) -> Map:
+        """`digitized` is needed only when there is a `why_digitize`. Otherwise only its findings are used."""
+        self._findings += digitized.findings if digitized else ()
+        if self._recipe.base:
+            return load_map(self._recipe.base, findings=self._findings)
+        if self.earlier.reading and not self.why_digitize:
+            return freshness.kept_reading(self.target, self.earlier.reading)
+        if digitized is None:
+            raise ValueError(f"the image must be digitized first, as {self.why_digitize}")
+        return digitized.map
+
+    def printed(self, reading: Map) -> Map:
+        return printed_map(without_source(reading), self._recipe, self._findings)
+
+    def corrected(self, printed: Map, errata: Iterable[Errata]) -> Map:
+        patched = apply_errata(printed, *errata)
+        self._silence = patched.map.data.get("silence", [])
+        self._findings += patched.findings
+        self.corrected_text = patched.map.to_text()
+        self._check()
+        return patched.map
+
+    def _check(self) -> None:
+        """The check is of the file as it would be read back, not of what is in memory."""
+        found = validate_map(parse_json(self.corrected_text, str(self.target.corrected_path)))
+        if errors := [finding for finding in found if finding.severity == "error"]:
+            raise DataError(errors)
+        self._findings += [finding for finding in found if finding.code != "unresolved"]  # the errata have said so
