@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from mapkit.model.map_files import load_map, save_map
+from mapkit import build_maps, load_map, save_map, validate_files
 from support.drawn import draw_map
 from support.maps import errata_text, run, small_map
 from support.scans import recipe_data, write_recipe
@@ -183,7 +183,9 @@ def test_the_written_file_is_validated_and_the_recipe_can_silence_a_warning(here
 @pytest.mark.parametrize(
     "content",
     [
-        b"id: b\nimgae: b.png",
+        b"id: b\nbase: base.json\nanotations: []",
+        b"id: b\nbase: base.json\nerrata: []\nauthor: me",
+        b"format: mapkit-recipe\nid: b\nimgae: b.png",
         b'"id": b\n"base": base.json',
         b"{id: b, base: base.json}",
         b"  id: b\n  base: base.json",
@@ -197,6 +199,74 @@ def test_no_recipe_in_a_folder_is_passed_over(no_scan, content):
     (no_scan / "b.yaml").write_bytes(content)
     result = run("build", "--check")
     assert (result.exit_code > 0, result.stderr.startswith("b.")) == (True, True)
+
+
+@pytest.fixture
+def repository(here):
+    save_map(small_map(), "base.json")
+    (here / "recipe.yaml").write_text("id: test\nbase: base.json\n")
+    return here
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id: r12\ncase: "12.3"',
+        "id: r12\nbased: 1944\nimages: 3\nsheet: A",
+        "name: Opening\nhexes: [0101, 0102]",
+        "name: tool\nimage: python.slim\nsteps: []",
+        "id: tank\nimage: tank.png  # mapkit: ignore",
+        "- id: a\n  image: a.png",
+        "",
+    ],
+)
+def test_a_projects_own_yaml_is_left_alone(repository, text):
+    (repository / "own.yaml").write_text(text)
+    built = run("build")
+    assert (built.exit_code, "own.yaml" in built.stderr) == (0, False)
+    assert run("validate", ".", "--strict").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id: b\nimgae: b.png",
+        "id: b\nbsae: base.json",
+        "id: b\nBase: base.json",
+        "id: b\nsheet: {west: {image: w.png}}",
+        "id: b\nscan: b.png\nexamples: {}",
+        "ID: b\nimage: b.png",
+        "di: b\nbase: base.json",
+        "base: base.json",
+        "format: mapkit-recipie\nname: b",
+        "id: b\nimgae: [b.png",
+        "id: tank\nimage: tank.png\nattack: 4",
+        "id: tank\nimage: tank.png\nformat: png",
+    ],
+)
+def test_a_file_that_only_looks_like_a_recipe_is_not_built_and_fails_a_strict_run(repository, text):
+    (repository / "b.yaml").write_text(text)
+    for result in (run("build"), run("build", "--check")):
+        assert (result.exit_code, result.stderr.count("[unrecognised-file]")) == (0, 1)
+    assert {path.name for path in repository.glob("*.map.json")} == {PRINTED, CORRECTED}
+    assert [run("validate", ".", *flags).exit_code for flags in ([], ["--strict"])] == [0, 1]
+    assert run("validate", "b.yaml").exit_code == 1
+    (repository / "recipe.yaml").unlink()
+    assert "[unrecognised-file]" in run("build").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [("map: cave\nitems: [sword]", "unrecognised-file"), ("id: a\nmap: test\nitems: []", "missing-key")],
+)
+def test_errata_are_told_by_their_exact_keys(repository, text, code):
+    (repository / "e.yaml").write_text(text)
+    assert {finding.code for finding in validate_files(".")} == {code}
+
+
+def test_a_lone_string_is_one_path(repository):
+    assert [built.id for built in build_maps("recipe.yaml")] == ["test"]
+    assert validate_files("recipe.yaml") == []
 
 
 def test_a_number_restated_in_another_spelling_is_no_hand_edit(here):

@@ -12,9 +12,7 @@ def _own_cache(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def _shared_routes(tmp_path_factory, _own_cache):
-    routes = Routes(reset_folder(tmp_path_factory.mktemp("field")))
-    yield routes
-    routes.session.close()
+    return Routes(reset_folder(tmp_path_factory.mktemp("field")))
 
 
 @pytest.fixture
@@ -23,12 +21,3 @@ def editor(_shared_routes):
     reset_folder(_shared_routes.recipe.parent)
     assert _shared_routes.errors() == []
     return _shared_routes
-
-
-@pytest.fixture
-def start():
-    """Starts editors of a test's own."""
-    started = []
-    yield lambda *arguments: started.append(Routes(*arguments)) or started[-1]
-    for routes in started:
-        routes.session.close()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mapkit.model.map_files import load_map
+from mapkit import load_map
 from support.editing import ERRATA, anchors, data_of, field, hexes_of, recipe_text
 
 WHY = {"why": "The marsh was left out.", "cite": "Errata, 3"}
@@ -56,18 +56,18 @@ def test_a_misprint_goes_into_a_new_errata_file_and_not_into_the_examples(editor
 
 
 def test_an_item_joins_an_authors_errata_and_is_reworded_and_removed(editor):
-    sheet = editor.recipe.with_name("first.yaml")
-    sheet.write_text(ERRATA)
+    errata = editor.recipe.with_name("first.yaml")
+    errata.write_text(ERRATA)
     editor.recipe.write_text(recipe_text("errata: [first.yaml]\n"))
-    erratum = WHY | {"file": str(sheet)}
+    erratum = WHY | {"file": str(errata)}
     editor.act("add-class", layer="barriers", name="wall", erratum=erratum)
     item = editor.act("mark", layer="barriers", places={"0102/0101": ["wall"]}, erratum=erratum)["item"]
-    editor.act("reword-item", file=str(sheet), item=item, why="A wall.", cite="")
+    editor.act("reword-item", file=str(errata), item=item, why="A wall.", cite="")
     assert editor.view()["errata"][0]["items"][1] | {"line": 0} == {
         "id": item, "why": "A wall.", "cite": None, "line": 0, "places": ["0101/0102"]
     }  # fmt: skip
-    editor.act("remove-item", file=str(sheet), item=item)
-    assert sheet.read_text() == ERRATA + "legend:\n  barriers:\n    wall: {}\n"
+    editor.act("remove-item", file=str(errata), item=item)
+    assert errata.read_text() == ERRATA + "legend:\n  barriers:\n    wall: {}\n"
 
 
 def test_a_name_given_twice_is_written_once(editor):
@@ -110,8 +110,8 @@ def test_errata_add_and_delete_hexes(editor):
 
 @pytest.mark.parametrize("errata_follow", [False, True])
 def test_the_recipes_ids_follow_new_anchors(editor, errata_follow):
-    sheet = editor.recipe.with_name("first.yaml")
-    sheet.write_text(ERRATA)
+    errata = editor.recipe.with_name("first.yaml")
+    errata.write_text(ERRATA)
     more = "annotations:\n  - at: [0202..0204, 0505/N]  # mine\n    set: {name: '0202'}\nerrata: [first.yaml]\n"
     editor.recipe.write_text(recipe_text(more + "playable: {exclude: [0904]}\n"))
     before, text = editor.hexes(), editor.recipe.read_text()
@@ -126,13 +126,13 @@ def test_the_recipes_ids_follow_new_anchors(editor, errata_follow):
         f"{int(name) + 1:04}": record | {"axial": None} for name, record in before.items()
     }
     assert "  - at: [0203..0205, 0505/0506]  # mine\n    set: {name: '0202'}" in editor.recipe.read_text()
-    assert sheet.read_text() == (ERRATA.replace("0303", "0304") if errata_follow else ERRATA)
+    assert errata.read_text() == (ERRATA.replace("0303", "0304") if errata_follow else ERRATA)
 
 
 def test_a_warning_is_listed_with_its_place_and_can_be_silenced(editor):
     legend = "legend:\n  terrain:\n    sea: {water: true}\n  features:\n    port: {needs_water: true}\n"
-    layout = editor.session.outcome.shown.printed.layout
-    inland = next(h for h in hexes_of("clear") if set(layout.neighbours(h).values()).isdisjoint(hexes_of("sea")))
+    map = load_map(editor.act("build")["paths"][0])
+    inland = next(h for h in hexes_of("clear") if set(map.neighbours(h).values()).isdisjoint(hexes_of("sea")))
     editor.recipe.write_text(recipe_text(f"{legend}annotations:\n  - {{at: {inland}, add: {{features: port}}}}\n"))
     [warning] = [finding for finding in editor.view()["findings"] if finding["at"] == inland]
     editor.act("silence", code=warning["code"], at=inland, reason="It is printed so.")

@@ -6,10 +6,8 @@ import json
 import pytest
 from PIL import Image
 
-from mapkit.editor.recipe_lookup import find_recipe
-from mapkit.files.findings import InputError
-from mapkit.model.map_files import save_map
-from support.editing import ERRATA, anchors, data_of, field, hexes_of, recipe_text, reset_folder
+from mapkit import Editor, InputError, build_maps
+from support.editing import ERRATA, Routes, anchors, data_of, field, hexes_of, recipe_text, reset_folder
 
 SEA = {"layer": "terrain", "places": {"0404": ["sea"], "0405": ["sea"]}}
 
@@ -72,11 +70,11 @@ def test_contradicting_examples_are_mended_with_a_click(editor):
 
 
 def test_errata_that_no_longer_apply_are_mended_by_deleting_the_item(editor):
-    sheet = editor.recipe.with_name("first.yaml")
-    sheet.write_text(ERRATA.replace("0303", "3030"))
+    errata = editor.recipe.with_name("first.yaml")
+    errata.write_text(ERRATA.replace("0303", "3030"))
     editor.recipe.write_text(recipe_text("errata: [first.yaml]\n"))
     assert editor.errors() == ["unknown-hex"]
-    editor.act("remove-item", file=str(sheet), item="ford")
+    editor.act("remove-item", file=str(errata), item="ford")
     assert editor.errors() == []
 
 
@@ -88,15 +86,15 @@ def test_anchors_that_fit_nothing_are_typed_again_without_moving_the_examples(ed
     assert editor.recipe.read_text() == recipe_text()
 
 
-def test_opening_a_recipe_changes_nothing_but_to_pin_made_up_ids(tmp_path, start):
+def test_opening_a_recipe_changes_nothing_but_to_pin_made_up_ids(tmp_path):
     recipe = reset_folder(tmp_path)
-    start(recipe).view()
+    Routes(recipe).view()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["field.png", "field.yaml"]
     assert recipe.read_text() == recipe_text()
 
     unpinned = tmp_path / "unpinned.yaml"
     unpinned.write_text("id: a  # mine\nimage: field.png\n")
-    hexes = start(unpinned).hexes()
+    hexes = Routes(unpinned).hexes()
     assert unpinned.read_text().startswith("id: a  # mine\nimage: field.png\nsize: [")
     for hex_id, pixel in data_of(unpinned)["anchors"].items():
         assert pixel == pytest.approx(hexes[hex_id]["center"], abs=1)
@@ -104,12 +102,13 @@ def test_opening_a_recipe_changes_nothing_but_to_pin_made_up_ids(tmp_path, start
 
 def test_an_image_resumes_its_own_recipe_and_no_other(tmp_path):
     recipe, image = reset_folder(tmp_path), tmp_path / "field.png"
-    assert find_recipe(image) == (recipe, None)
+    assert Routes(image).recipe == recipe
     renamed = recipe.rename(tmp_path / "mine.yml")
     recipe.write_text("id: other\nimage: other.png\n")
-    assert find_recipe(image) == (renamed, None)
+    assert Routes(image).recipe == renamed
     renamed.unlink()
-    assert find_recipe(image) == (tmp_path / "field-2.yaml", image)
+    assert Routes(image).errors() == []
+    assert data_of(tmp_path / "field-2.yaml")["image"] == "field.png"
 
 
 @pytest.mark.parametrize(
@@ -127,27 +126,27 @@ def test_what_cannot_be_edited_is_refused_at_once(tmp_path, name, content, code)
     if content:
         (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=code):
-        find_recipe(tmp_path / name)
+        Editor(tmp_path / name)
 
 
-def test_an_image_with_no_grid_gets_a_message_and_no_recipe(tmp_path, start):
+def test_an_image_with_no_grid_gets_a_message_and_no_recipe(tmp_path):
     Image.new("RGB", (300, 300), "white").save(tmp_path / "blank.png")
-    [finding] = start(*find_recipe(tmp_path / "blank.png")).view()["findings"]
+    [finding] = Routes(tmp_path / "blank.png").view()["findings"]
     assert "grid" in finding["message"]
     assert not (tmp_path / "blank.yaml").exists()
 
 
-def test_a_recipe_with_a_base_is_edited_by_annotations(editor, tmp_path, start):
-    save_map(editor.session.outcome.shown.printed, tmp_path / "base.json")
-    (tmp_path / "winter.yaml").write_text("id: winter\nbase: base.json\n")
-    winter = start(tmp_path / "winter.yaml")
+def test_a_recipe_with_a_base_is_edited_by_annotations(editor, tmp_path):
+    build_maps(editor.recipe, output=tmp_path)
+    (tmp_path / "winter.yaml").write_text("id: winter\nbase: field.map.json\n")
+    winter = Routes(tmp_path / "winter.yaml")
     winter.act("add-class", layer="terrain", name="ice")
     winter.act("mark", layer="terrain", places={"0101": ["ice"]})
     assert data_of(winter.recipe)["annotations"] == [{"at": "0101", "set": {"terrain": "ice"}}]
     assert (winter.hexes()["0101"]["terrain"], winter.view()["map"]["sheets"]) == ("ice", [])
 
 
-def test_each_of_several_sheets_has_its_tiles_and_its_hexes(tmp_path, start):
+def test_each_of_several_sheets_has_its_tiles_and_its_hexes(tmp_path):
     drawn, sheets = field(), {}
     width, height = drawn.image.size
     for name, left, right, columns in (("west", 0, 370, (1, 2, 5)), ("east", 190, width, (5, 6, 9))):
@@ -156,7 +155,7 @@ def test_each_of_several_sheets_has_its_tiles_and_its_hexes(tmp_path, start):
         pixels = {hex_id: [round(drawn.centers[hex_id][0] - left), round(drawn.centers[hex_id][1])] for hex_id in ids}
         sheets[name] = {"image": f"{name}.png", "anchors": pixels}
     (tmp_path / "both.yaml").write_text(json.dumps({"id": "both", "sheets": sheets}, indent=2))
-    both = start(tmp_path / "both.yaml")
+    both = Routes(tmp_path / "both.yaml")
     both.act("take-off", places=["0904"])
     assert both.hexes().keys() == drawn.centers.keys() - {"0904"}
     assert json.loads(both.recipe.read_text())["playable"]["exclude"][0][2] == "east"

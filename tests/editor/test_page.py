@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from mapkit.model.map_files import load_map
+from mapkit import load_map
 from support.editing import Author, anchors, data_of, field, hexes_of, recipe_text, reset_folder, running_editor
 
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"

@@ -6,10 +6,9 @@ import socket
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from click.testing import CliRunner
 
-from mapkit.cli import main
-from support.editing import HOST, TOKEN, recipe_text, reset_folder, running_editor
+from support.editing import recipe_text, reset_folder, running_editor
+from support.maps import run
 
 PATHS = ["static/js/main.js", "static/vendor/leaflet/leaflet.js", "status", "view", "files", "tiles/0/0/0/0"]
 
@@ -17,26 +16,26 @@ PATHS = ["static/js/main.js", "static/vendor/leaflet/leaflet.js", "status", "vie
 @pytest.mark.parametrize("path", PATHS)
 def test_only_a_request_with_the_token_is_answered(editor, path):
     assert editor.get(path).status_code == 200
-    for prefix in ("", "wrong/", "é/", f"{TOKEN}x/"):
-        assert editor.client.get(f"{HOST}/{prefix}{path}").status_code == 403
+    for prefix in ("", "wrong/", "%C3%A9/", f"{editor.token}x/"):
+        assert editor.request(f"/{prefix}{path}").status_code == 403
 
 
 def test_the_page_needs_the_token_and_allows_only_its_own_scripts(editor):
-    page = editor.client.get(f"{HOST}/?token={TOKEN}")
+    page = editor.request(f"/?token={editor.token}")
     assert "script-src 'self';" in page.headers["Content-Security-Policy"]
     assert "Set-Cookie" not in page.headers
     for query in ("", "?token=", "?token=wrong"):
-        refused = editor.client.get(f"{HOST}/{query}")
-        assert (refused.status_code, TOKEN in refused.text) == (403, False)
+        refused = editor.request(f"/{query}")
+        assert (refused.status_code, editor.token.encode() in refused.data) == (403, False)
 
 
 @pytest.mark.parametrize(
     "headers",
     [
-        {"Host": "maps.example:5000"},
-        {"Host": "127.0.0.1:5001"},
+        {"Host": "maps.example:{port}"},
+        {"Host": "127.0.0.1:1"},
         {"Origin": "http://maps.example"},
-        {"Origin": "http://127.0.0.1:5001"},
+        {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
     ],
     ids=str,
@@ -44,7 +43,8 @@ def test_the_page_needs_the_token_and_allows_only_its_own_scripts(editor):
 def test_another_host_or_origin_is_refused_even_with_the_token(editor, headers):
     details = {"layer": "terrain", "name": "lava"}
     body = {"action": "add-class", "details": details, "revision": editor.get("status").json["revision"]}
-    assert editor.client.post(f"{HOST}/{TOKEN}/actions", json=body, headers=headers).status_code == 403
+    headers = {name: value.format(port=editor.port) for name, value in headers.items()}
+    assert editor.request(f"/{editor.token}/actions", body, headers).status_code == 403
     assert editor.recipe.read_text() == recipe_text()
 
 
@@ -73,6 +73,6 @@ def test_the_address_is_the_only_output_and_ctrl_c_stops_the_editor(tmp_path):
 def test_a_port_in_use_is_a_clear_error(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        result = CliRunner().invoke(main, ["edit", str(reset_folder(tmp_path)), "--port", str(port), "--no-browser"])
+        result = run("edit", reset_folder(tmp_path), "--port", port, "--no-browser")
     assert (result.exit_code, result.stdout) == (2, "")
     assert f"port {port} is in use" in result.stderr

@@ -8,10 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from mapkit.digitize.digitizer import Digitizer
-from mapkit.files.document import as_list
-from mapkit.model.map_files import load_map
-from mapkit.model.recipe import load_recipe
+from mapkit import Digitizer, load_map, load_recipe
 from support.maps import run
 
 ROOT = Path(__file__).parents[2]
@@ -33,7 +30,12 @@ def drawn(name):
 
 def read(map):
     records = {**map.hexes, **map.hexsides}
-    return {(layer, kind, at) for at in records for layer in map.legend for kind in as_list(records[at].get(layer))}
+    listed = {(layer, at): records[at].get(layer, []) for at in records for layer in map.legend}
+    return {
+        (layer, kind, at)
+        for (layer, at), kinds in listed.items()
+        for kind in ([kinds] if isinstance(kinds, str) else kinds)
+    }
 
 
 def having(map, field, name):

@@ -1,20 +1,22 @@
 """A drawn map with its recipe, and two ways to edit it: through the routes, and through the page."""
 
+import json
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
+from http.client import HTTPConnection
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from mapkit.editor.app import make_app
-from mapkit.editor.session import Session
-from mapkit.files.yaml_reader import read_yaml
+import mapkit
 from support.drawn import draw_map
 
 PATIENCE = 120  # seconds; nothing waits this long unless it has failed
-TOKEN, HOST = "secret", "http://127.0.0.1:5000"
 ERRATA = """\
 format: mapkit-errata
 version: 1
@@ -64,18 +66,29 @@ def reset_folder(folder):
 
 
 def data_of(path, kind="recipe"):
-    return read_yaml(path, kind).data
+    return (mapkit.load_recipe if kind == "recipe" else mapkit.load_errata)(path).document.data
 
 
 class Routes:
     """An editor in this process, asked as the page would ask it."""
 
-    def __init__(self, recipe, image=None):
-        self.recipe, self.session = recipe, Session(recipe, image)
-        self.client = make_app(self.session, TOKEN, 5000).test_client()
+    def __init__(self, path):
+        editor = mapkit.Editor(path)
+        address = urlsplit(editor.address)
+        self.recipe, self.port, self.token = editor.recipe_path, address.port, address.query.removeprefix("token=")
+        threading.Thread(target=editor.serve, daemon=True).start()
+
+    def request(self, path, body=None, headers=()):
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as connection:
+            headers = {"Content-Type": "application/json", **dict(headers)}
+            connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+            reply = connection.getresponse()
+            data = reply.read()
+        parsed = json.loads(data) if reply.headers.get_content_type() == "application/json" else None
+        return SimpleNamespace(status_code=reply.status, headers=reply.headers, data=data, json=parsed)
 
     def get(self, path):
-        return self.client.get(f"{HOST}/{TOKEN}/{path}")
+        return self.request(f"/{self.token}/{path}")
 
     def view(self):
         """Once the files have been read as they now are."""
@@ -94,7 +107,7 @@ class Routes:
     def attempt(self, action, revision=None, **details):
         self.view()
         body = {"action": action, "details": details, "revision": revision or self.get("status").json["revision"]}
-        return self.client.post(f"{HOST}/{TOKEN}/actions", json=body)
+        return self.request(f"/{self.token}/actions", body)
 
     def act(self, action, **details):
         response = self.attempt(action, **details)
@@ -132,7 +145,7 @@ class Author:
     def open(self, address, afresh=False):
         """With `afresh`, the page does not resume where the editor was left."""
         self.page.goto("about:blank")
-        self.page.goto(address + "#afresh" * afresh)
+        self.page.goto(f"{address}#afresh" if afresh else address)
         self.page.evaluate("history.replaceState(null, '', location.search)")
         self.settle()
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mapkit.model.map_files import save_map
+from mapkit import save_map
 from support.maps import errata_text, run, small_map
 
 RECIPE = "id: test\nimage: scan.png\nexamples:\n  terrain:\n    clear: [0101]\n"

@@ -4,16 +4,14 @@ import json
 import random
 import re
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mapkit.files.findings import MapkitError
-from mapkit.files.json_reader import parse_json
-from mapkit.model.map_files import map_from_json
-from mapkit.patch.errata import apply_errata
-from mapkit.validate.maps import validate_map
+from mapkit import MapkitError, apply_errata, map_from_json, validate_files
 from support.maps import changes, small_map
 
 
@@ -29,7 +27,7 @@ def sound_map(seed):
         regions={"east": {"group": "side"}, "west": {"group": "side"}},
         hexes={"0202": {"lines": [{"route": "road", "points": [[0, 0], [0.1, 0]]}]}},
     )
-    sheet = changes(
+    errata = changes(
         "at: 0101..0112, set: {terrain: sea}",
         "at: 0205, add: {features: port}",
         "path: [0301..0312], add: {routes: road}",
@@ -37,7 +35,7 @@ def sound_map(seed):
         "along: [0501, 0512], add: {barriers: river}",
         head="legend: {routes: {road: {divides: true}}}",
     )
-    data = apply_errata(bare, sheet).map.to_json()
+    data = apply_errata(bare, errata).map.to_json()
     del data["errata"]
     if chance.random() < 0.5:
         del data["grid"]["numbering"]
@@ -46,7 +44,9 @@ def sound_map(seed):
 
 def findings(data_or_text):
     text = data_or_text if isinstance(data_or_text, str) else json.dumps(data_or_text, indent=1)
-    return validate_map(parse_json(text, "m.json")), text.split("\n")
+    with TemporaryDirectory() as folder:
+        Path(folder, "m.json").write_text(text, encoding="utf-8")
+        return validate_files(Path(folder, "m.json")), text.split("\n")
 
 
 def below(hex_id, rows=1):
@@ -201,7 +201,7 @@ def test_a_hex_entered_twice_in_place_of_the_next_gives_the_double_and_the_missi
 
 
 def test_hexes_that_errata_add_or_delete_are_meant():
-    sheet = changes("at: 0303, delete: true", "create: {id: half, beyond: 0101/N, terrain: clear}")
+    errata = changes("at: 0303, delete: true", "create: {id: half, beyond: 0101/N, terrain: clear}")
     assert findings(apply_errata(small_map(), sheet).map.to_text())[0] == []
 
 
