@@ -8,7 +8,7 @@ is used and no other: to digitize again, on another processor or with a later ma
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mapkit.build import freshness
@@ -16,6 +16,7 @@ from mapkit.build.targets import Target
 from mapkit.files.findings import DataError, Finding
 from mapkit.files.json_reader import parse_json
 from mapkit.model.errata import Errata
+from mapkit.model.hashes import kept_if_same
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.silence import without_silenced
@@ -55,15 +56,17 @@ class Pipeline:
         return digitized.map
 
     def printed(self, reading: Map) -> Map:
-        return printed_map(without_source(reading), self._recipe, self._findings)
+        printed = printed_map(without_source(reading), self._recipe, self._findings)
+        return kept_if_same(printed, self.earlier.printed, self._recipe)
 
-    def corrected(self, printed: Map, errata: Iterable[Errata]) -> Map:
+    def corrected(self, printed: Map, errata: Sequence[Errata]) -> Map:
         patched = apply_errata(printed, *errata)
-        self._silence = patched.map.data.get("silence", [])
+        corrected = kept_if_same(patched.map, self.earlier.corrected, self._recipe, errata)
+        self._silence = corrected.data.get("silence", [])
         self._findings += patched.findings
-        self.corrected_text = patched.map.to_text()
+        self.corrected_text = corrected.to_text()
         self._check()
-        return patched.map
+        return corrected
 
     def _check(self) -> None:
         """The check is of the file as it would be read back, not of what is in memory."""

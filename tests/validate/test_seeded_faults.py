@@ -202,7 +202,7 @@ def test_a_hex_entered_twice_in_place_of_the_next_gives_the_double_and_the_missi
 
 def test_hexes_that_errata_add_or_delete_are_meant():
     errata = changes("at: 0303, delete: true", "create: {id: half, beyond: 0101/N, terrain: clear}")
-    assert findings(apply_errata(small_map(), sheet).map.to_text())[0] == []
+    assert findings(apply_errata(small_map(), errata).map.to_text())[0] == []
 
 
 def test_water_comes_from_the_legend_and_not_from_names():
