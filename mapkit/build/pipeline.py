@@ -35,14 +35,14 @@ class Pipeline:
 
     def __init__(self, target: Target, earlier: freshness.Earlier) -> None:
         self.target, self.earlier, self._recipe = target, earlier, target.recipe
-        self._findings = [*target.notes, *silence_faults(self._recipe.document)]
+        self._findings = list(silence_faults(self._recipe.document))
         self._silence = self._recipe.data.get("silence", [])
         self.corrected_text = ""
         self.why_digitize = freshness.why_read_again(target, earlier, self._findings) if self._recipe.sheets else None
 
     @property
     def findings(self) -> list[Finding]:
-        return without_silenced(self._findings, self._silence)
+        return without_silenced([*self.target.notes, *self._findings], self._silence)
 
     def reading(self, digitized: Digitized | None = None) -> Map:
         """`digitized` is needed only when there is a `why_digitize`. Otherwise only its findings are used."""

@@ -27,6 +27,8 @@ from mapkit.validate.sources import errata_faults, recipe_faults, wrong_map_faul
 
 UNREADABLE = ("unreadable", "not-text", "nothing-found")
 
+_Gathered = tuple[Errata, list[Finding]]  # with the notes of reading its file
+
 
 def validate_files(paths: PathLike | Iterable[PathLike], *, map: PathLike | None = None) -> list[Finding]:
     """Every finding in these files or folders, in order of file and line. A file that cannot be read is one too.
@@ -40,7 +42,7 @@ def validate_files(paths: PathLike | Iterable[PathLike], *, map: PathLike | None
     except MapkitError as error:
         findings += error.findings
     of_recipes: set[Path] = set()
-    gathered: list[Errata] = []
+    gathered: list[_Gathered] = []
     order: dict[str | None, int] = {}
     for path in (Path(path) for path in one_or_many(paths)):
         files = files_in(path, KINDS, findings) if path.is_dir() else [path]
@@ -53,30 +55,32 @@ def validate_files(paths: PathLike | Iterable[PathLike], *, map: PathLike | None
             except MapkitError as error:
                 findings += error.findings
     # Errata that a recipe names were checked with it, under its names, skips and silences.
-    unlisted = [errata for errata in gathered if Path(errata.document.file).resolve() not in of_recipes]
+    unlisted = [(errata, notes) for errata, notes in gathered if Path(errata.document.file).resolve() not in of_recipes]
     findings += _check_errata(unlisted, printed)
     return sorted(dict.fromkeys(findings), key=lambda f: (order.setdefault(f.file, len(order)), f.line, f.column))
 
 
-def _validate_file(path: Path, printed: Map | None, findings: list[Finding], gathered: list[Errata]) -> set[Path]:
+def _validate_file(path: Path, printed: Map | None, findings: list[Finding], gathered: list[_Gathered]) -> set[Path]:
     """Errata are only gathered. Returns the errata files that a recipe names."""
     text, notes = read_text(path)
-    findings += notes
     match = kind_of(text)
     kind = match.kind if match else "recipe" if path.suffix.lower() in YAML_SUFFIXES else "map"
+    document = parse_json(text, str(path)) if kind == "map" else parse_yaml(text, str(path), kind)
+    document.findings[:0], notes = notes, []
     if kind == "map":
-        findings += validate_map(parse_json(text, str(path)))
+        findings += validate_map(document)
     elif kind == "errata":
-        gathered.append(errata_to_try(parse_yaml(text, str(path), kind), findings))
+        gathered.append((errata_to_try(document, notes), notes))
     else:
-        recipe = recipe_from_document(parse_yaml(text, str(path), kind), findings)
-        findings += (found := _check_recipe(recipe, printed))
+        recipe = recipe_from_document(document, notes)
+        findings += (found := _check_recipe(recipe, printed, notes))
         return set() if has_errors(found) else {file.resolve() for file, *_ in recipe.errata_entries()}
     return set()
 
 
-def _check_errata(errata: list[Errata], map: Map | None) -> list[Finding]:
-    findings = list(errata_faults(errata))
+def _check_errata(gathered: list[_Gathered], map: Map | None) -> list[Finding]:
+    errata = [errata for errata, _ in gathered]
+    findings = [*(note for _, notes in gathered for note in notes), *errata_faults(errata)]
     if map is None:
         return findings
     try:
@@ -86,8 +90,8 @@ def _check_errata(errata: list[Errata], map: Map | None) -> list[Finding]:
     return unsilenced(findings, map)
 
 
-def _check_recipe(recipe: Recipe, map: Map | None) -> list[Finding]:
-    findings: list[Finding] = []
+def _check_recipe(recipe: Recipe, map: Map | None, notes: list[Finding]) -> list[Finding]:
+    findings = list(notes)
     try:
         findings += recipe_faults(recipe, map)
         if not has_errors(findings):

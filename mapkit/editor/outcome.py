@@ -69,7 +69,7 @@ def work_out(snapshot: Snapshot, read: Read, earlier: Shown | None) -> Outcome:
     except MapkitError as error:
         return Outcome(snapshot, list(error.findings), _fall_back(document, read) or earlier)
     try:
-        corrected = pipeline.corrected(shown.printed, snapshot.errata())
+        corrected = pipeline.corrected(shown.printed, snapshot.errata(pipeline.target.notes))
     except MapkitError as error:
         return Outcome(snapshot, _for_page([*error.findings, *pipeline.findings], pipeline.target), shown)
     return Outcome(snapshot, _for_page(pipeline.findings, pipeline.target), shown, corrected)

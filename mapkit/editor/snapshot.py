@@ -53,7 +53,10 @@ def replace_files(before: Contents, after: Contents) -> None:
 
 @lru_cache(maxsize=16)
 def _parsed(content: bytes, file: str, kind: Kind) -> Document:
-    return parse_yaml(decode(content, file)[0], file, kind)
+    text, notes = decode(content, file)
+    document = parse_yaml(text, file, kind)
+    document.findings[:0] = notes
+    return document
 
 
 @lru_cache(maxsize=16)
@@ -108,9 +111,9 @@ class Snapshot:
     def recipe(self) -> Recipe:
         return Recipe(self.checked(self.recipe_path))
 
-    def errata(self) -> list[Errata]:
+    def errata(self, findings: list[Finding] | None = None) -> list[Errata]:
         return [
-            errata_from_document(self.document(path)).using(
+            errata_from_document(self.document(path), findings).using(
                 names=choices.get("names"), skip=as_list(choices.get("skip")), variants=as_list(choices.get("variants"))
             )
             for path, choices, _ in self.recipe().errata_entries()

@@ -12,7 +12,7 @@ WARNINGS = (
     *("line-mismatch", "line-outside", "lone-hexside", "no-water", "route-gap"),
     *("absent-sheet", "ambiguous", "empty-item", "idle-rule", "unresolved", "unused-example", "vague-pixel"),
     *("number-misprinted", "number-model-missing", "numbering-assumed", "numbers-irregular"),
-    *("numbers-made-up", "print-disagrees"),
+    *("not-unicode", "numbers-made-up", "print-disagrees"),
 )
 
 

@@ -86,9 +86,9 @@ def test_the_page_and_build_and_validate_find_the_same(editor, more, errata, exp
 
 
 def test_an_error_of_the_corrected_map_is_on_the_page_and_found_by_validate(tmp_path):
-    rules = {"ford": {"when": {"action": "move", "to": {"terrain": "lava"}}, "cost": 1}}
+    rules = {"ford": {"when": {"action": "move", "unit": "undeclared"}, "cost": 1}}
     (tmp_path / "base.json").write_text(json.dumps(small_map().to_json() | {"rules": rules}))
     (tmp_path / "r.yaml").write_text("id: test\nbase: base.json\n")
     editor = Routes(tmp_path / "r.yaml")
     validated = [finding.code for finding in mapkit.validate_files(editor.recipe)]
-    assert editor.errors() == validated == [editor.refusal("build")["code"]] == ["unknown-class"]
+    assert editor.errors() == validated == [editor.refusal("build")["code"]] == ["unknown-word"]

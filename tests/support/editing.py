@@ -81,7 +81,7 @@ class Routes:
     def request(self, path, body=None, headers=()):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as connection:
             headers = {"Content-Type": "application/json", **dict(headers)}
-            connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+            connection.request("POST" if body else "GET", path, body and json.dumps(body, sort_keys=True), headers)
             reply = connection.getresponse()
             data = reply.read()
         parsed = json.loads(data) if reply.headers.get_content_type() == "application/json" else None
