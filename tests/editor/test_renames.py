@@ -1,0 +1,31 @@
+"""A new name or a new id reaches every field that holds the old one, and no other."""
+
+from support.editing import ERRATA, anchors, recipe_text
+
+RULE = """\
+    rules:
+      cleared: {when: {to: {terrain: forest, name: forest}}, counts_as: forest, values: {terrain: forest}}
+"""
+
+
+def test_a_renamed_class_is_followed_by_rules_and_by_the_names_of_errata(editor):
+    errata = editor.recipe.with_name("first.yaml")
+    errata.write_text(ERRATA + RULE)
+    errata.with_name("second.yaml").write_text(
+        ERRATA.replace("first", "second").replace("name: Ford", "terrain: trees")
+    )
+    editor.recipe.write_text(recipe_text("errata: [first.yaml, {file: second.yaml, names: {trees: forest}}]\n"))
+    editor.act("change-class", layer="terrain", name="forest", new_name="wood")
+    assert "{terrain: wood, name: forest}}, counts_as: wood, values: {terrain: forest}}" in errata.read_text()
+    assert "names: {trees: wood}" in editor.recipe.read_text()
+    assert editor.errors() == []
+
+
+def test_a_renumbered_frame_keeps_its_directions(editor):
+    errata = editor.recipe.with_name("first.yaml")
+    errata.write_text(ERRATA + "frame: {0202/S: 0203, 0202/N: 0201, 0202/SE: 0303}\n")
+    editor.recipe.write_text(recipe_text("errata: [first.yaml]\n"))
+    assert editor.errors() == []
+    editor.act("renumber", anchors=anchors(shift=1000), errata_follow=True)
+    assert editor.errors() == []
+    assert "1202/SE" in errata.read_text()
