@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 from mapkit.files.document import Json, KeyPath, as_list, each
@@ -42,40 +43,58 @@ class Reference:
 
 def rewritten(value: Any, kind: Kind, path: KeyPath, rewrite: Callable[[Reference], Any]) -> Any:
     """The value that lies at `path` in a file of this kind, with what `rewrite` gives for each reference in it."""
-    root = schema = load_schema(kind)
+    node = _root(kind)
     for key in path:
-        schema = member_schema(_resolved(schema, root, isinstance(key, int))[0], key)
+        node = node.plain(isinstance(key, int)).member(key)
 
-    def walk(value: Any, schema: Json, path: KeyPath, mark: str | None) -> Any:
-        if not schema or not isinstance(value, str | list | dict):
+    def walk(value: Any, node: _Node, path: KeyPath, mark: str | None) -> Any:
+        if not node.schema or not isinstance(value, str | list | dict):
             return value
-        schema, marks = _resolved(schema, root, isinstance(value, list))
-        mark = marks.get("holds", mark)
+        node = node.plain(isinstance(value, list))
+        mark, key_mark = node.marks.get("holds", mark), node.marks.get("keys")
         if isinstance(value, dict):
             members = {}
             for key, item in value.items():
-                name = rewrite(Reference(marks["keys"], key, (*path, key), is_key=True)) if "keys" in marks else key
-                members[name] = walk(item, member_schema(schema, key), (*path, key), mark)
+                name = rewrite(Reference(key_mark, key, (*path, key), is_key=True)) if key_mark else key
+                members[name] = walk(item, node.member(key), (*path, key), mark)
             return members
         if mark:
             return rewrite(Reference(mark, value, path))
         if isinstance(value, list):
-            return [walk(item, member_schema(schema, index), (*path, index), None) for index, item in enumerate(value)]
+            return [walk(item, node.member(index), (*path, index), None) for index, item in enumerate(value)]
         return value
 
-    return walk(value, schema, path, None)
+    return walk(value, node, path, None)
 
 
-def _resolved(schema: Json, root: Json, is_list: bool) -> tuple[Json, dict[str, str]]:
-    """The plain schema for a list, or else for a mapping, and the marks on the way to it. The outermost mark wins."""
-    marks = dict(mark.split("=") for mark in schema.get("$comment", "").split())
-    if "$ref" in schema:
-        choices = [referred(schema, root)]
-    elif "anyOf" in schema:
-        choices = schema["anyOf"]
-    else:
-        return schema, marks
-    found = [_resolved(choice, root, is_list) for choice in choices]
-    wanted = "array" if is_list else "object"
-    plain, inner = next((pair for pair in found if pair[0].get("type") == wanted), found[0])
-    return plain, inner | marks
+@cache
+def _root(kind: Kind) -> _Node:
+    return _Node(load_schema(kind), load_schema(kind), {})
+
+
+class _Node:
+    """A part of a schema, with its marks and those of the references that led to it. The outermost mark wins."""
+
+    def __init__(self, schema: Json, root: Json, outer_marks: dict[str, str]) -> None:
+        self.schema, self._root = schema, root
+        self.marks = dict(mark.split("=") for mark in schema.get("$comment", "").split()) | outer_marks
+        self._members: dict[int, _Node] = {}
+
+    @cached_property
+    def _alternatives(self) -> list[_Node]:
+        choices = [referred(self.schema, self._root)] if "$ref" in self.schema else self.schema.get("anyOf", [])
+        return [node for choice in choices for node in _Node(choice, self._root, self.marks)._alternatives] or [self]
+
+    def plain(self, is_list: bool) -> _Node:
+        """The alternative for a list, or else for a mapping, with references followed."""
+        for node in self._alternatives:
+            if node.schema.get("type") == ("array" if is_list else "object"):
+                return node
+        return self._alternatives[0]
+
+    def member(self, key: str | int) -> _Node:
+        schema = member_schema(self.schema, key)
+        identity = id(schema) if schema else 0
+        if identity not in self._members:
+            self._members[identity] = _Node(schema, self._root, {})
+        return self._members[identity]

@@ -1,5 +1,6 @@
 """A new name or a new id reaches every field that holds the old one, and no other."""
 
+from mapkit import load_map
 from support.editing import ERRATA, anchors, recipe_text
 
 RULE = """\
@@ -21,11 +22,12 @@ def test_a_renamed_class_is_followed_by_rules_and_by_the_names_of_errata(editor)
     assert editor.errors() == []
 
 
-def test_a_renumbered_frame_keeps_its_directions(editor):
+def test_renumbered_errata_with_a_frame_of_their_own_change_the_same_hexside(editor):
+    upside_down = "      - {at: 0404/N, set: {name: Weir}}\nframe: {0202/N: 0203, 0202/NE: 0103}\n"
     errata = editor.recipe.with_name("first.yaml")
-    errata.write_text(ERRATA + "frame: {0202/S: 0203, 0202/N: 0201, 0202/SE: 0303}\n")
+    errata.write_text(ERRATA + upside_down)
     editor.recipe.write_text(recipe_text("errata: [first.yaml]\n"))
-    assert editor.errors() == []
+    assert list(load_map(editor.act("build")["paths"][1]).hexsides) == ["0404/0405"]
     editor.act("renumber", anchors=anchors(shift=1000), errata_follow=True)
     assert editor.errors() == []
-    assert "1202/SE" in errata.read_text()
+    assert "{at: 1404/N, set: {name: Weir}}\nframe: {1202/N: 1203, 1202/NE: 1103}" in errata.read_text()

@@ -8,6 +8,7 @@ from typing import Any
 
 from mapkit.files.document import Json, KeyPath
 from mapkit.files.schema import Kind
+from mapkit.geometry.hexes import DIRECTION_NAMES
 from mapkit.model.layout import Layout, is_hexside
 from mapkit.model.places import PlaceError, PlaceParser
 from mapkit.model.references import Reference, rewritten
@@ -22,18 +23,26 @@ class Renumbering:
         self._new = PlaceParser(Layout(layout.orientation, {new_ids[name]: at for name, at in layout.axial.items()}))
 
     def data(self, value: Json, kind: Kind, path: KeyPath = ()) -> Json:
-        renumbered: Json = rewritten(value, kind, path, self._renumbered)
+        def renumber(reference: Reference) -> Any:
+            if reference.mark not in ("place", "hex"):
+                return reference.value
+            return reference.mapped(lambda text, _: convert(text, reference.mark))
+
+        def convert(text: str, mark: str) -> str | list[str]:
+            # Errata may have a frame of their own, so their directions are left as they are.
+            is_side = kind == "errata" and text.partition("/")[2].strip().upper() in DIRECTION_NAMES
+            return self._hex(text) if mark == "hex" or is_side else self._text(text)
+
+        renumbered: Json = rewritten(value, kind, path, renumber)
         return renumbered
 
-    def _renumbered(self, reference: Reference) -> Any:
-        if reference.mark == "place":
-            return reference.mapped(lambda text, _: self._text(text))
-        if reference.mark == "hex":
-            typed, slash, side = reference.value.partition("/")
-            with suppress(PlaceError):
-                if (old := self._old.hex(typed)) != self._ids[old]:
-                    return self._ids[old] + slash + side
-        return reference.value
+    def _hex(self, text: str) -> str:
+        """A hex, perhaps with a direction after it."""
+        typed, slash, side = text.partition("/")
+        with suppress(PlaceError):
+            if (old := self._old.hex(typed)) != self._ids[old]:
+                return self._ids[old] + slash + side
+        return text
 
     def _text(self, text: str) -> str | list[str]:
         """A run that the new ids cannot spell as a run is written out."""
