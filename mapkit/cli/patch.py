@@ -39,6 +39,7 @@ def patch(
     """Apply errata to a map, in order, and all or nothing."""
     from mapkit.files.atomic import write_file
     from mapkit.model.errata import load_all_errata
+    from mapkit.model.silence import unsilenced
     from mapkit.patch.choices import share_out
     from mapkit.patch.errata import apply_errata
 
@@ -47,7 +48,7 @@ def patch(
     printed = open_map(map_path)
     findings: list[Finding] = []
     chosen = share_out(load_all_errata(errata, findings), names, skip, variants, findings)
-    report(findings)
+    report(finding for finding in findings if finding.code != "not-unicode" or unsilenced([finding], printed))
     patched = apply_errata(printed, *chosen)
     report(patched.findings)
     write_file(output, patched.map.to_text())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NewType
 
 from mapkit.files.document import as_list
 from mapkit.model.derived import courses_by_route, derived_fields
@@ -93,12 +93,12 @@ class Nested:
 
 
 Test = Names | Value | Nested
-Condition = Mapping[str, Test]  # by the key that states each; all must hold
+Condition = NewType("Condition", Mapping[str, Test])  # by the key that states each; all must hold
 
 
 def parse_condition(data: Mapping[str, Any]) -> Condition:
     """From data that the schema accepts."""
-    return {key: _parse_test(key, value) for key, value in data.items() if not key.startswith("x-")}
+    return Condition({key: _parse_test(key, value) for key, value in data.items() if not key.startswith("x-")})
 
 
 def _parse_test(key: Any, value: Any) -> Test:

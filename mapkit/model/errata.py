@@ -53,9 +53,6 @@ def place_parts(text: str, has_dashed_ids: bool = False) -> list[str]:
     return sorted(loosely(part.strip()) for part in re.split("/" if has_dashed_ids else _SLASH_OR_DASH, text))
 
 
-loose_place = place_parts
-
-
 def load_errata(path: PathLike, *, findings: list[Finding] | None = None) -> Errata:
     """Read an errata file and check that it is well formed. Notes of what was repaired are added to `findings`."""
     return errata_from_document(read_yaml(path, "errata"), findings)

@@ -9,7 +9,9 @@ from types import MappingProxyType
 from typing import Any
 
 from mapkit.files.document import Json
+from mapkit.files.findings import data_error
 from mapkit.files.json_reader import collector_paused
+from mapkit.files.limits import MAX_MAP_BYTES
 from mapkit.geometry.hexes import Orientation
 from mapkit.geometry.numbering import Numbering
 from mapkit.model.canonical import canonical_data, canonical_text
@@ -96,7 +98,11 @@ class Map:
 
     def to_text(self) -> str:
         """The canonical text of the map's file."""
-        return canonical_text(self.data)
+        text = canonical_text(self.data)
+        if len(text.encode(errors="replace")) > MAX_MAP_BYTES:
+            limit = f"the map would be over the limit of {MAX_MAP_BYTES // 2**20} MB, and could not be read back"
+            raise data_error("over-limit", f"{limit}; look for a long value that is set in many places")
+        return text
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Map) and self.data == other.data

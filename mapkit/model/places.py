@@ -15,7 +15,7 @@ from mapkit.files.limits import MAX_RUN_HEXES
 from mapkit.geometry.hexes import DIRECTION_NAMES, Axial, distance
 from mapkit.model.layout import Layout, is_hexside, loosely, natural_order
 
-_DASH = re.compile("[-\u2010-\u2015\u2212]")
+DASH = re.compile("[-\u2010-\u2015\u2212]")
 _MAX_PLACE_LENGTH = 200
 _MAX_IDS_COMPARED = 300
 _NEAR_IDS = 30
@@ -65,7 +65,7 @@ class PlaceParser:
             if text != "".join(text.split()):
                 self.repairs.append(f"read {text} as {hexside}")
             return hexside
-        halves = [(text[: m.start()], text[m.end() :]) for m in _DASH.finditer(text[:_MAX_PLACE_LENGTH])]
+        halves = [(text[: m.start()], text[m.end() :]) for m in DASH.finditer(text[:_MAX_PLACE_LENGTH])]
         pairs = [
             (a, b) for a, b in halves if self._matching_ids(a) and (self._matching_ids(b) or _is_direction(b.upper()))
         ]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mapkit import DataError, load_map, map_from_json, save_map
+from mapkit import DataError, load_map, map_from_json, save_map, validate_files
 from support.maps import map_data, small_map
 
 N, NE, SE, S, SW, NW = [0, -0.5], [0.433, -0.25], [0.433, 0.25], [0, 0.5], [-0.433, 0.25], [-0.433, -0.25]
@@ -125,3 +125,20 @@ def test_too_many_hexes_are_refused(monkeypatch):
 def test_whole_numbers_written_with_a_point_are_whole_numbers():
     data = json.loads(small_map().to_text(), parse_int=float)
     assert map_from_json(data).to_text() == small_map().to_text()
+
+
+def test_a_map_too_large_to_read_back_is_not_written(monkeypatch, tmp_path):
+    monkeypatch.setattr("mapkit.model.map.MAX_MAP_BYTES", 1000)
+    with pytest.raises(DataError, match="could not be read back"):
+        save_map(small_map(), tmp_path / "m.json")
+    assert not (tmp_path / "m.json").exists()
+
+
+@pytest.mark.parametrize(("at", "left"), [("03-04", ["04-03"]), ("4-3", ["03-04"]), ([], [])])
+def test_silencing_a_dashed_id_leaves_its_mirror(at, left, tmp_path):
+    port = {"terrain": "clear", "features": ["port"]}
+    hexes = {"03-04": port | {"axial": [3, 4]}, "04-03": port | {"axial": [4, 3]}}
+    silence = {"code": "no-water", "reason": "a dry dock"} | ({"at": at} if at else {})
+    data = map_data(grid={"orientation": "flat"}, silence=[silence]) | {"hexes": hexes}
+    save_map(map_from_json(data), tmp_path / "m.json")
+    assert [finding.at for finding in validate_files(tmp_path / "m.json") if finding.code == "no-water"] == left
