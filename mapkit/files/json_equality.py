@@ -7,14 +7,14 @@ import json
 from typing import Any
 
 
-def _spelling(value: Any) -> str:
+def comparison_key(value: Any) -> str:
     text = json.dumps([value], sort_keys=True, separators=(",", ":"))
     return text.replace(".0,", ",").replace(".0]", "]").replace(".0}", "}")
 
 
 def is_same(a: Any, b: Any) -> bool:
-    return bool(a == b) and (a is b or isinstance(a, str) or _spelling(a) == _spelling(b))
+    return bool(a == b) and (a is b or isinstance(a, str) or comparison_key(a) == comparison_key(b))
 
 
 def digest(value: Any) -> str:
-    return hashlib.sha256(_spelling(value).encode()).hexdigest()
+    return hashlib.sha256(comparison_key(value).encode()).hexdigest()

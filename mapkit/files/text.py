@@ -47,9 +47,7 @@ def read_bytes(path: PathLike, max_bytes: int = MAX_MAP_BYTES) -> bytes:
 
 
 def too_large(path: PathLike, max_bytes: int) -> DataError:
-    return data_error(
-        "over-limit", f"the file is over the limit of {max_bytes // 2**20} MB; is it the right one?", path
-    )
+    return data_error("over-limit", f"the file is over the limit of {max_bytes >> 20} MB; is it the right one?", path)
 
 
 def file_sha256(path: PathLike) -> str:

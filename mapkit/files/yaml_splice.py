@@ -18,7 +18,7 @@ import yaml
 
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, data_error
-from mapkit.files.json_equality import digest, is_same
+from mapkit.files.json_equality import comparison_key, is_same
 from mapkit.files.schema import Kind
 from mapkit.files.text import decode
 from mapkit.files.yaml_nodes import Node, parse_nodes
@@ -260,7 +260,7 @@ class _Splicer:
 
     def _change_list(self, node: Node, old: list[Any], new: list[Any]) -> list[_Edit]:
         entries = self._entries(node)
-        before, after = [digest(item) for item in old], [digest(item) for item in new]
+        before, after = [comparison_key(item) for item in old], [comparison_key(item) for item in new]
         kept, surplus = 0, []
         for index, item in enumerate(before):
             if kept < len(after) and item == after[kept]:

@@ -26,7 +26,7 @@ from mapkit.files.json_reader import parse_json
 from mapkit.files.text import resolve_path
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.files.yaml_writer import to_yaml
-from support.maps import errata_text, map_data, small_map
+from support.maps import errata_text, map_data, run, small_map
 
 CLEAN = errata_text(
     """
@@ -143,6 +143,17 @@ def test_ids_stay_text(tmp_path, hex_id):
 def test_a_free_value_is_a_number_only_as_json_spells_it(tmp_path):
     record = first_hex_after(tmp_path, "properties: {a: [0101, 61.20, 1E3, NO, 10, -2.5, true, null, '7']}")
     assert record["properties"]["a"] == ["0101", "61.20", "1E3", "NO", 10, -2.5, True, None, "7"]
+
+
+@pytest.mark.parametrize("silence", [[], [{"code": "not-unicode", "reason": "It is French."}]])
+def test_the_code_page_warning_never_fails_a_build_and_can_be_silenced(tmp_path, silence):
+    (tmp_path / "base.json").write_text(small_map().to_text())
+    (tmp_path / "e.yaml").write_bytes(CLEAN.encode("cp1252"))
+    recipe = f"id: test\ntitle: Été\nbase: base.json\nerrata: [e.yaml]\nsilence: {json.dumps(silence)}\n"
+    (tmp_path / "recipe.yaml").write_bytes(recipe.encode("cp1252"))
+    built, checked = run("build", tmp_path), run("validate", "--strict", tmp_path)
+    assert (built.exit_code, checked.exit_code) == (0, 0 if silence else 1)
+    assert built.output.count("[not-unicode]") == checked.output.count("[not-unicode]") == (0 if silence else 2)
 
 
 def test_a_map_with_a_mark_and_pasted_quotes_is_the_same_map(tmp_path):
