@@ -9,7 +9,7 @@ from itertools import combinations, product
 from typing import Any
 
 from mapkit.geometry.hexes import Axial, Orientation
-from mapkit.geometry.numbering import LONGEST_COUNT, STAGGERS, Counter, Numbering
+from mapkit.geometry.numbering import MAX_COUNT_LENGTH, STAGGERS, Counter, Numbering
 
 _RUN = re.compile(r"[0-9]+|[A-Z]+|[a-z]+")
 _SKIPS = ("", "IO", "I", "O")  # the commonest first
@@ -80,7 +80,7 @@ def _shapes(orientation: Orientation, hex_id: str) -> Iterator[Numbering]:
 
 def _count_spans(hex_id: str) -> Iterator[tuple[_Span, _Span]]:
     """Where in an id the two counts may stand: two runs of digits or letters, or the two ends of one."""
-    runs = [run.span() for run in _RUN.finditer(hex_id) if len(run[0]) <= 2 * LONGEST_COUNT][-_MAX_RUNS:]
+    runs = [run.span() for run in _RUN.finditer(hex_id) if len(run[0]) <= 2 * MAX_COUNT_LENGTH][-_MAX_RUNS:]
     pairs = list(combinations(runs, 2))
     for start, end in runs:
         if hex_id[start].isdigit() or (len(runs) == 1 and end - start == 2):

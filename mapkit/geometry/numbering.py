@@ -14,7 +14,7 @@ from mapkit.geometry.hexes import Axial, Orientation
 # sit half a hex further on (down, or right): the odd or even ones, or each one more or less than the one before.
 Stagger = Literal["odd", "even", "slant-forward", "slant-back"]
 STAGGERS: tuple[Stagger, ...] = ("even", "odd", "slant-forward", "slant-back")
-LONGEST_COUNT = 9
+MAX_COUNT_LENGTH = 9
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Counter:
     def read(self, text: str) -> int | None:
         """The number that `spell` writes as this text, if there is one."""
         body, alphabet = text.removeprefix("-"), self.alphabet if self.letters else string.digits
-        if not 0 < len(body) <= LONGEST_COUNT or body.strip(alphabet):
+        if not 0 < len(body) <= MAX_COUNT_LENGTH or body.strip(alphabet):
             return None
         if not self.letters:
             number = int(text)

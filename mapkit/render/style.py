@@ -59,11 +59,6 @@ def class_styles(map: Map) -> dict[str, dict[str, Style]]:
     return {layer: layer_styles(layer, map.legend.get(layer, {})) for layer in LAYERS}
 
 
-def class_colors(map: Map) -> dict[str, dict[str, str]]:
-    """Every class's colour as `#rrggbb`, by layer: the legend's, else one that follows from the class's name."""
-    return {layer: _colors(layer, map.legend.get(layer, {})) for layer in LAYERS}
-
-
 def layer_styles(layer: str, classes: Mapping[str, Mapping[str, Any]]) -> dict[str, Style]:
     colors, taken = _colors(layer, classes), set[str]()
     patterns = _BARRIER_DASHES if layer == "barriers" else _DASHES

@@ -13,7 +13,7 @@ import zstandard
 from PIL import Image
 
 from mapkit import DataError, export_map, map_from_json
-from mapkit.render.style import class_colors, rgb
+from mapkit.render.style import class_styles, rgb
 from support.drawn import TERRAIN_COLORS, draw_map
 from support.foreign import imported, rich_map, tmx
 from support.maps import map_data
@@ -256,7 +256,7 @@ def test_tiled_draws_the_ready_tileset_with_no_gaps(tmp_path, orientation, stagg
     picture = Image.open(tmp_path / "m.png").convert("RGBA")
     for hex_id, record in map.hexes.items():
         x, y = cell_centre(tiled, int(hex_id[:2]) - 1, int(hex_id[2:]) - 1)
-        assert picture.getpixel((x, y)) == (*rgb(class_colors(map)["terrain"][record["terrain"]]), 255)
+        assert picture.getpixel((x, y)) == (*rgb(class_styles(map)["terrain"][record["terrain"]].color), 255)
     inside = picture.crop((*cell_centre(tiled, 1, 1), *cell_centre(tiled, 3, 2)))
     assert inside.getchannel("A").getextrema()[0] > 150
 

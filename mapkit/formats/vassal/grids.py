@@ -10,7 +10,7 @@ from itertools import product
 
 from mapkit.formats.nodes import Node
 from mapkit.geometry.hexes import LANE_PITCH, Axial, Orientation, Point
-from mapkit.geometry.numbering import LONGEST_COUNT, STAGGERS, Counter, Numbering
+from mapkit.geometry.numbering import MAX_COUNT_LENGTH, STAGGERS, Counter, Numbering
 
 Raw = tuple[int, int]
 Size = tuple[float, float]
@@ -82,7 +82,7 @@ class GridNumbering:
     def _counter(self, axis: str, descending: bool) -> Counter:
         if self._node.text(f"{axis}Type", "N").upper().startswith("A"):
             return Counter(letters="repeated", descending=descending)
-        digits = min(self._node.integer(f"{axis}Leading", 1, least=0) + 1, LONGEST_COUNT)
+        digits = min(self._node.integer(f"{axis}Leading", 1, least=0) + 1, MAX_COUNT_LENGTH)
         return Counter(digits=digits, descending=descending)
 
     def _counts(self, raw: Raw, size: Size) -> tuple[int, int]:

@@ -12,12 +12,12 @@ from mapkit.formats.nodes import shown
 from mapkit.formats.vassal.boards import Area
 from mapkit.formats.vassal.grids import Box, Raw
 from mapkit.geometry.hexes import Axial, distance
-from mapkit.geometry.numbering import LONGEST_COUNT, Numbering
+from mapkit.geometry.numbering import MAX_COUNT_LENGTH, Numbering
 
 _UNSEEN_HEXES = 6  # along each edge of a board whose size nothing tells
 _MARGIN = 0.25  # of the image on each side, where there may be no hexes
 _ANCHOR_SPOTS = ((0.3, 0.3), (0.65, 0.65), (0.65, 0.3), (0.3, 0.65))  # as shares of the hexes in each direction
-_MAX_LETTER_COUNT = 26 * LONGEST_COUNT
+_MAX_LETTER_COUNT = 26 * MAX_COUNT_LENGTH
 
 
 def _is_printable(scheme: Numbering, axial: Axial) -> bool:
