@@ -90,7 +90,8 @@ def _build(targets: list[Target], fresh: bool, check: bool, digitize: DigitizeAl
         try:
             if maker is None or maker in built:
                 built[target] = _finish(job, digitized.get(target.recipe.id), built[maker] if maker else None)
-                errors += _stale_files(job, built[target]) if check else []
+                if check:
+                    errors += _stale_files(job, built[target])
         except MapkitError as error:
             errors.append(error)
     if errors:

@@ -65,7 +65,7 @@ def _load(path: Path) -> Map | None:
         raise DataError([*error.findings, *data_error("hand-edit", _EDITED, path).findings]) from None
 
 
-def why_read_again(target: Target, earlier: Earlier, notes: list[Finding]) -> str | None:
+def why_digitize(target: Target, earlier: Earlier, notes: list[Finding]) -> str | None:
     """Why the image must be digitized; None when the printed map's reading of it still holds."""
     recipe = target.recipe
     if earlier.printed is None:
@@ -138,9 +138,9 @@ def staleness(old: Map | None, new: Map) -> str:
         return "it has not been built"
     if old == new:
         return "its layout or a derived field has been changed by hand"
-    before, after = ({sheet["id"]: sheet for sheet in map.data.get("errata", ())} for map in (old, new))
-    sheets = [name for name in before | after if before.get(name) != after.get(name)]
-    is_errata = sheets and old.data.get("source") == new.data.get("source")
-    cause = f"the errata {listing(sheets)} have changed" if is_errata else "the recipe or its base has changed"
+    before, after = ({errata["id"]: errata for errata in map.data.get("errata", ())} for map in (old, new))
+    names = [name for name in before | after if before.get(name) != after.get(name)]
+    is_errata = names and old.data.get("source") == new.data.get("source")
+    cause = f"the errata {listing(names)} have changed" if is_errata else "the recipe or its base has changed"
     changed = dict.fromkeys(effect["at"] or effect["field"] for effect in effects_between(old.data, new.data))
-    return cause + (f", which alters {listing(changed, 5)}" if changed else "")
+    return cause + (f", which alters {listing(sorted(changed, key=natural_order), 5)}" if changed else "")

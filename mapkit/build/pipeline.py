@@ -38,7 +38,7 @@ class Pipeline:
         self._findings = list(silence_faults(self._recipe.document))
         self._silence = self._recipe.data.get("silence", [])
         self.corrected_text = ""
-        self.why_digitize = freshness.why_read_again(target, earlier, self._findings) if self._recipe.sheets else None
+        self.why_digitize = freshness.why_digitize(target, earlier, self._findings) if self._recipe.sheets else None
 
     @property
     def findings(self) -> list[Finding]:
@@ -46,7 +46,8 @@ class Pipeline:
 
     def reading(self, digitized: Digitized | None = None) -> Map:
         """`digitized` is needed only when there is a `why_digitize`. Otherwise only its findings are used."""
-        self._findings += digitized.findings if digitized else ()
+        if digitized:
+            self._findings += digitized.findings
         if self._recipe.base:
             return load_map(self._recipe.base, findings=self._findings)
         if self.earlier.reading and not self.why_digitize:

@@ -17,12 +17,13 @@ from mapkit.files.document import Json, as_list
 from mapkit.files.findings import Finding, MapkitError
 from mapkit.geometry.hexes import DIRECTIONS, STEPS, axial_to_point, corners
 from mapkit.model.effects import Effect, applied_items
+from mapkit.model.image_grid import ImageGrid
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions
 from mapkit.render.style import ink_on, layer_styles, rgb
 
 _SURE = 0.995  # a place this sure to be empty is not sent, which on a large map is most of them
-_PLAINLY_APART = 60  # in RGB; marks on a busy scan need more contrast than a render does
+_MIN_COLOR_DISTANCE = 60  # in RGB; marks on a busy scan need more contrast than a render does
 _SPARE_COLORS = ("#d81b60", "#8e24aa", "#00897b", "#f57c00", "#3949ab", "#c0ca33")
 _DRAWN_SPACING = 80  # pixels between the centres of a map that has no scan
 
@@ -48,6 +49,7 @@ def _map_data(outcome: Outcome, shown: Shown) -> Json:
             "moves": [axial_to_point(step, printed.orientation) for step in STEPS[printed.orientation]],
             "corners": corners(printed.orientation),
         },
+        "spacing": (shown.digitized and ImageGrid(printed).spacing) or _DRAWN_SPACING,
         "sheets": _sheets(shown, outcome.snapshot),
         "printed": _records(printed, shown),
         "corrected": None if corrected is printed else _records(corrected, shown),
@@ -118,14 +120,14 @@ def _classes(layer: Layer, shown: Shown, corrected: Map, snapshot: Snapshot) -> 
     classes: list[Json] = []
     for name, origin in origins.items():
         color, taken = styles[name].color, [other["color"] for other in classes]
-        if "color" not in stated.get(name, {}) and _gap(color, taken) < _PLAINLY_APART:
-            color = max((color, *_SPARE_COLORS), key=lambda spare: _gap(spare, taken))
+        if "color" not in stated.get(name, {}) and _color_distance(color, taken) < _MIN_COLOR_DISTANCE:
+            color = max((color, *_SPARE_COLORS), key=lambda spare: _color_distance(spare, taken))
         look = {"color": color, "ink": ink_on(color), "code": styles[name].code, "dashes": styles[name].dashes}
         classes.append({"name": name, "origin": origin, **look})
     return classes
 
 
-def _gap(color: str, others: list[str]) -> float:
+def _color_distance(color: str, others: list[str]) -> float:
     return min((math.dist(rgb(color), rgb(other)) for other in others), default=math.inf)
 
 

@@ -29,13 +29,14 @@ def network_suspects(map: Map) -> Iterator[Suspect]:
         for layer in ("barriers", "routes"):
             for name in record.get(layer, ()):
                 members.setdefault((layer, name), set()).add(hexside)
-        for hex_id, side in map.layout.borders(hexside) if "routes" in record else ():
-            for name in record["routes"]:
+        for name in record.get("routes", ()):
+            for hex_id, side in map.layout.borders(hexside):
                 exits.setdefault(name, {}).setdefault(hex_id, []).append(side)
     for (layer, name), hexsides in members.items():
         if _flag(map, layer, name, "continuous") is not False:
             yield from _lone_hexsides(map, layer, name, hexsides)
-            yield from _gaps(map, name, exits[name]) if layer == "routes" else ()
+            if layer == "routes":
+                yield from _gaps(map, name, exits[name])
     yield from _dry_ports(map)
     yield from _line_faults(map, exits)
 
@@ -93,10 +94,10 @@ def _dry_ports(map: Map) -> Iterator[Suspect]:
     }
 
     def is_wet(place: str) -> bool:
-        record = map.record(place)
+        record = map.stored(place)
         return any(not water[layer].isdisjoint(as_list(record.get(layer))) for layer in LAYERS)
 
-    for hex_id, record in map.hexes.items() if ports else ():
+    for hex_id, record in map.hexes.items():
         if "features" in record and (found := ports.intersection(record["features"])):
             near = (hex_id, *map.layout.hexsides_of(hex_id), *map.layout.neighbours(hex_id).values())
             if not any(is_wet(place) for place in near):

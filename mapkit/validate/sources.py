@@ -36,7 +36,8 @@ def errata_faults(all_errata: list[Errata]) -> Iterator[Finding]:
 
 def _changes_alone(document: Document, parent: Json, path: KeyPath) -> Iterator[Finding]:
     for change, where in each(parent.get(str(path[-1])), path):
-        yield from shape_faults(document, change, where) if change else ()
+        if change:
+            yield from shape_faults(document, change, where)
 
 
 def recipe_faults(recipe: Recipe, map: Map | None) -> Iterator[Finding]:

@@ -21,8 +21,8 @@ def suspects(map: Map, document: Document | None = None) -> list[Finding]:
 
 
 def _unresolved(map: Map) -> Iterator[Suspect]:
-    withdrawn = {name for sheet in map.data.get("errata", ()) for name in sheet.get("withdraws", ())}
-    for sheet, path in each(map.data.get("errata"), ("errata",)):
-        for item, where in each(sheet.get("items"), (*path, "items")):
-            if item.get("status") == "unresolved" and (name := f"{sheet['id']}/{item['id']}") not in withdrawn:
+    withdrawn = {name for errata in map.data.get("errata", ()) for name in errata.get("withdraws", ())}
+    for errata, path in each(map.data.get("errata"), ("errata",)):
+        for item, where in each(errata.get("items"), (*path, "items")):
+            if item.get("status") == "unresolved" and (name := f"{errata['id']}/{item['id']}") not in withdrawn:
                 yield Suspect("unresolved", None, f"{name} is left for a person: {item.get('unresolved')}", where)

@@ -147,14 +147,14 @@ def test_a_misprint_asks_for_its_reason_and_undo_takes_it_all_back(author, recip
     author.answer("The bay is missing.", "Errata, 2")
     author.click(other)
     expect(author.page.locator("#errata")).to_contain_text("Errata, 2 · 2 places")
-    sheet = recipe.with_name("field-errata.yaml")
-    [item] = data_of(sheet, "errata")["items"]
+    errata = recipe.with_name("field-errata.yaml")
+    [item] = data_of(errata, "errata")["items"]
     assert (item["why"], item["changes"][0]["at"]) == ("The bay is missing.", [one, other])
     assert recipe.read_text() == recipe_text("errata: [field-errata.yaml]\n")
 
     author.press("Control+z", "Control+z")
     author.settle()
-    assert (recipe.read_text(), sheet.exists()) == (recipe_text(), False)
+    assert (recipe.read_text(), errata.exists()) == (recipe_text(), False)
     author.press("Control+Shift+z")
     expect(author.page.locator("#errata")).to_contain_text("1 place")
 

@@ -13,11 +13,11 @@ export const REASON_FIELDS = [
 
 /** Resolves to whether an item is open. */
 export async function startErratum() {
-  const sheets = state.view.errata.filter((sheet) => sheet.writable);
-  const options = [...sheets.map((sheet) => [sheet.file, sheet.name]), ["", "A new errata file"]];
-  const file = { name: "file", label: "Write it to", options, value: state.erratum?.file ?? sheets.at(-1)?.file };
+  const files = state.view.errata.filter((errata) => errata.writable);
+  const options = [...files.map((errata) => [errata.file, errata.name]), ["", "A new errata file"]];
+  const file = { name: "file", label: "Write it to", options, value: state.erratum?.file ?? files.at(-1)?.file };
   const text = "Your corrections go into this item until you start another.";
-  const erratum = await ask("New errata item", [...REASON_FIELDS, ...(sheets.length ? [file] : [])], {
+  const erratum = await ask("New errata item", [...REASON_FIELDS, ...(files.length ? [file] : [])], {
     text,
     verb: "Start",
   });

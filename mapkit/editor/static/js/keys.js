@@ -16,7 +16,7 @@ import { applyNumbering } from "./panels/numbering.js";
 import { chooseRegion } from "./panels/regions.js";
 import { classWithKey } from "./reading.js";
 import { DOUBT_COMMANDS, answerWithKey } from "./screens/doubts.js";
-import { SHEET_COMMANDS, reclassWithKey } from "./screens/sheet.js";
+import { GALLERY_COMMANDS, reclassWithKey } from "./screens/gallery.js";
 import { LAYERS, isHexside, onHexsides, state, update } from "./state.js";
 
 const ARROWS = { "←": [-1, 0], "→": [1, 0], "↑": [0, -1], "↓": [0, 1] };
@@ -98,7 +98,7 @@ const ON_THE_MAP = [
   [["H"], "Hold to see the bare scan", () => document.body.classList.add("peeking")],
 ];
 const SHOWING = Object.entries(SHOWN_KEYS).map(([name, key]) => [[key], capitalized(name), () => toggleShown(name)]);
-const SCREENS = { map: ON_THE_MAP, doubts: DOUBT_COMMANDS, sheet: SHEET_COMMANDS };
+const SCREENS = { map: ON_THE_MAP, doubts: DOUBT_COMMANDS, sheet: GALLERY_COMMANDS };
 
 export function showHelp() {
   const groups = {
@@ -108,7 +108,7 @@ export function showHelp() {
     "Screens and modes": GENERAL,
     Files: ALWAYS,
     Doubts: DOUBT_COMMANDS,
-    Sheet: SHEET_COMMANDS,
+    Sheet: GALLERY_COMMANDS,
     "Show or hide": SHOWING,
   };
   const line = ([keys, label]) =>

@@ -14,7 +14,7 @@ import { renderNumbering } from "./panels/numbering.js";
 import { renderPlace } from "./panels/place.js";
 import { renderRegions } from "./panels/regions.js";
 import { renderDoubts } from "./screens/doubts.js";
-import { renderSheet } from "./screens/sheet.js";
+import { renderGallery } from "./screens/gallery.js";
 import { follow } from "./server.js";
 import { onChange, state, update } from "./state.js";
 
@@ -72,7 +72,7 @@ function render() {
   renderErrata();
   renderLayers();
   renderDoubts();
-  renderSheet();
+  renderGallery();
 }
 
 function unpress() {

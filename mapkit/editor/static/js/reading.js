@@ -58,7 +58,7 @@ export const spelled = (names) => names.join(" + ") || NONE;
 export const openDoubts = () => state.map.doubts.filter(({ layer, at }) => !taughtAt(layer, at) && state.board.has(at));
 
 export const errataItems = () =>
-  state.view.errata.flatMap((sheet) => sheet.items.map((item) => ({ ...item, file: sheet.file, name: sheet.name })));
+  state.view.errata.flatMap(({ items, file, name }) => items.map((item) => ({ ...item, file, name })));
 
 const tallies = new WeakMap();
 

@@ -33,10 +33,7 @@ export class Board {
     for (const hex of all) {
       hex.around = this.shape.steps.map(([q, r]) => byCell.get(`${hex.axial[0] + q},${hex.axial[1] + r}`));
     }
-    const gaps = all
-      .filter((hex) => this.#placedBeside(hex, 0) && hex.center)
-      .map((hex) => distance(hex.center, hex.around[0].center));
-    this.spacing = gaps.sort((a, b) => a - b)[gaps.length >> 1] ?? 80;
+    this.spacing = map.spacing;
     this.buckets = new Map();
     for (const hex of all) {
       hex.center ??= this.#centerFromNeighbours(hex);

@@ -6,7 +6,7 @@ import { state } from "../state.js";
 import { between } from "./board.js";
 import { paintReading, trace } from "./painter.js";
 
-const MOST_TILES_KEPT = 120;
+const MAX_TILES_KEPT = 120;
 const tiles = new Map();
 
 export const tileAddress = (sheet, level, column, row) =>
@@ -22,7 +22,7 @@ function loadTile(address) {
         () => null,
       ),
     );
-    if (tiles.size > MOST_TILES_KEPT) tiles.delete(tiles.keys().next().value);
+    if (tiles.size > MAX_TILES_KEPT) tiles.delete(tiles.keys().next().value);
   }
   return tiles.get(address);
 }

@@ -14,10 +14,10 @@ import { onHexsides, state } from "../state.js";
 import { between } from "./board.js";
 
 const [INK, PAPER, DOUBT, ERRATUM] = ["#1d2127", "#ffffff", "#ffd84d", "#d9480f"];
-const LEAST_FOR_DETAIL = 14; // screen pixels between centres
-const LEAST_FOR_LETTERS = 30;
-const LEAST_FOR_ALL_LETTERS = 70; // below this the commonest terrain is the one with no letters
-const MOST_DOUBTS_SHOWN = 20;
+const MIN_SPACING_FOR_DETAIL = 14; // screen pixels between centres
+const MIN_SPACING_FOR_LETTERS = 30;
+const MIN_SPACING_FOR_ALL_LETTERS = 70; // below this the commonest terrain is the one with no letters
+const MAX_DOUBTS_SHOWN = 20;
 const REGION_COLORS = ["#8e24aa", "#00796b", "#e65100", "#283593", "#c2185b", "#558b2f"];
 
 export function trace(context, points, closed = false) {
@@ -56,7 +56,7 @@ class Painter {
     this.focus = shown.focus ?? state.layer;
     this.px = 1 / scale;
     this.size = this.board.spacing * scale;
-    this.hasLetters = this.size >= LEAST_FOR_LETTERS;
+    this.hasLetters = this.size >= MIN_SPACING_FOR_LETTERS;
     this.fontSize = Math.min(14, Math.max(9, this.size / 6));
     Object.assign(context, { lineJoin: "round", textAlign: "center", textBaseline: "middle" });
   }
@@ -133,7 +133,7 @@ class Painter {
           .filter((side) => isWanted(hex, side))
           .map((side) => [hex.corners[side], hex.corners[(side + 1) % 6]]),
       );
-    if (this.size >= LEAST_FOR_DETAIL)
+    if (this.size >= MIN_SPACING_FOR_DETAIL)
       this.stroke(
         outline(this.hexes, () => true),
         INK,
@@ -212,13 +212,13 @@ class Painter {
   badges(layer) {
     const isTerrain = layer === "terrain";
     const isFocus = layer === this.focus;
-    const unlettered = isTerrain && this.size < LEAST_FOR_ALL_LETTERS && commonestTerrain();
+    const unlettered = isTerrain && this.size < MIN_SPACING_FOR_ALL_LETTERS && commonestTerrain();
     for (const hex of this.hexes) {
       const taught = this.shown.examples && isFocus && state.mode === "misread" && taughtAt(layer, hex.id);
       if (
         isTerrain
           ? !taught && !(this.hasLetters && (isFocus || !this.shown.scan))
-          : this.size < LEAST_FOR_DETAIL && !isFocus
+          : this.size < MIN_SPACING_FOR_DETAIL && !isFocus
       )
         continue;
       const names = classesAt(layer, hex.id);
@@ -246,7 +246,7 @@ class Painter {
   doubts() {
     for (const { layer, at } of openDoubts()
       .filter((doubt) => doubt.layer === state.layer)
-      .slice(0, MOST_DOUBTS_SHOWN)) {
+      .slice(0, MAX_DOUBTS_SHOWN)) {
       const { hex, middle } = this.board.locate(at);
       const spot = onHexsides(layer) ? middle : this.board.toPixel(hex, [-0.3, -0.16]);
       if (hex.sheet === state.sheet) this.tag("?", spot, { color: DOUBT, round: true });

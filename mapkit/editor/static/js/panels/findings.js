@@ -8,7 +8,7 @@ import { attempt, reasons } from "../server.js";
 import { state, update } from "../state.js";
 import { editFiles } from "./files.js";
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 const SEVERITIES = ["error", "warning", "note"];
 const QUIET = ["repaired", "placeholder-terrain"];
 
@@ -78,7 +78,7 @@ export function renderFindings() {
   const panel = byId("findings");
   const list = panel.querySelector("ul") ?? el("ul");
   const wasCurrent = list.querySelector("[aria-current=true]");
-  fill(list, findings.slice(0, MOST_LISTED).map(row));
+  fill(list, findings.slice(0, MAX_LISTED).map(row));
   const next = findings.length > 0 && button("Next", () => nextFinding(1), { key: ";", kind: "plain" });
   fill(panel, el("div.row", {}, el("h2.grow", {}, `Findings (${findings.length})`), next), list);
   const isCurrent = list.querySelector("[aria-current=true]");

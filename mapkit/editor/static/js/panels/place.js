@@ -45,7 +45,7 @@ function nextSteps() {
     [Object.keys(state.map.confidence).length > 0 && !openDoubts().length, "Answer the doubts (D)."],
     [false, "Look over each class’s sheet (S), then build (Ctrl+S)."],
   ];
-  const ids = [...state.board.hexes.keys()].sort();
+  const ids = [...state.board.hexes.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
   return [
     el("h3", {}, counted(ids.length, "hex", "hexes")),
     el(

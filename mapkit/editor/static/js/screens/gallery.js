@@ -13,10 +13,12 @@ const head = el("div", { id: "sheet-head" });
 const grid = el("div", { id: "crops" });
 byId("sheet").append(head, grid);
 
-let sheet = null; // {layer, name, places, chosen, cursor}
+let gallery = null; // {layer, name, places, chosen, cursor}
 
 const belongs = (place) =>
-  sheet.name === NONE ? !classesAt(sheet.layer, place).length : classesAt(sheet.layer, place).includes(sheet.name);
+  gallery.name === NONE
+    ? !classesAt(gallery.layer, place).length
+    : classesAt(gallery.layer, place).includes(gallery.name);
 
 // A crop is drawn when it scrolls near, and the last one brings the next batch.
 const watcher = new IntersectionObserver(
@@ -32,7 +34,7 @@ const watcher = new IntersectionObserver(
 
 function addBatch() {
   const start = grid.children.length;
-  sheet.places.slice(start, start + BATCH).forEach((place, offset) => {
+  gallery.places.slice(start, start + BATCH).forEach((place, offset) => {
     const onclick = (event) => choose(start + offset, event.shiftKey);
     const cell = el(
       "button",
@@ -47,9 +49,9 @@ function addBatch() {
 }
 
 function start(layer, name) {
-  sheet = { layer, name, chosen: new Set(), cursor: -1 };
+  gallery = { layer, name, chosen: new Set(), cursor: -1 };
   const certainty = (place) => (taughtAt(layer, place) ? 2 : chanceAt(layer, place));
-  sheet.places = placesOf(layer)
+  gallery.places = placesOf(layer)
     .filter(belongs)
     .sort((a, b) => certainty(a) - certainty(b));
   watcher.disconnect();
@@ -59,54 +61,54 @@ function start(layer, name) {
 }
 
 function choose(index, upTo) {
-  const { places, chosen, cursor } = sheet;
+  const { places, chosen, cursor } = gallery;
   if (upTo)
     places
       .slice(Math.min(Math.max(cursor, 0), index), Math.max(cursor, index) + 1)
       .forEach((place) => chosen.add(place));
   else if (!chosen.delete(places[index])) chosen.add(places[index]);
-  sheet.cursor = index;
+  gallery.cursor = index;
   update();
 }
 
 function move(key) {
-  if (!sheet?.places.length) return;
+  if (!gallery?.places.length) return;
   const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
   const step = { "←": -1, "→": 1, "↑": -columns, "↓": columns }[key.at(-1)];
-  const index = sheet.cursor < 0 ? 0 : Math.min(Math.max(sheet.cursor + step, 0), grid.children.length - 1);
-  if (!key.startsWith("Shift")) sheet.chosen.clear();
+  const index = gallery.cursor < 0 ? 0 : Math.min(Math.max(gallery.cursor + step, 0), grid.children.length - 1);
+  if (!key.startsWith("Shift")) gallery.chosen.clear();
   choose(index, key.startsWith("Shift"));
   grid.children[index].scrollIntoView({ block: "nearest" });
 }
 
 function settle(classesFor) {
-  mark(sheet.layer, Object.fromEntries([...sheet.chosen].map((place) => [place, classesFor(place)])));
-  sheet.chosen.clear();
+  mark(gallery.layer, Object.fromEntries([...gallery.chosen].map((place) => [place, classesFor(place)])));
+  gallery.chosen.clear();
 }
 
-/** Gives the chosen places this class in place of the sheet's. Returns whether any were chosen. */
+/** Gives the chosen places this class in place of the gallery's. Returns whether any were chosen. */
 export function reclassWithKey(name) {
-  if (!sheet?.chosen.size) return false;
-  const others = (place) => (sheet.layer === "terrain" || name === NONE ? [] : classesAt(sheet.layer, place));
-  settle((place) => [...new Set([...others(place).filter((other) => other !== sheet.name), ...asClasses(name)])]);
+  if (!gallery?.chosen.size) return false;
+  const others = (place) => (gallery.layer === "terrain" || name === NONE ? [] : classesAt(gallery.layer, place));
+  settle((place) => [...new Set([...others(place).filter((other) => other !== gallery.name), ...asClasses(name)])]);
   return true;
 }
 
 function confirm() {
-  if (!sheet?.chosen.size) return toast("Choose some crops first.");
-  settle((place) => classesAt(sheet.layer, place));
+  if (!gallery?.chosen.size) return toast("Choose some crops first.");
+  settle((place) => classesAt(gallery.layer, place));
 }
 
 function sortAgain() {
-  sheet = null;
+  gallery = null;
   update();
 }
 
 function showOnMap() {
-  if (!goTo(sheet?.places[sheet.cursor] ?? "")) setScreen("map");
+  if (!goTo(gallery?.places[gallery.cursor] ?? "")) setScreen("map");
 }
 
-export const SHEET_COMMANDS = [
+export const GALLERY_COMMANDS = [
   [["←", "→", "↑", "↓"], "Choose a crop", move],
   [["Shift+arrows"], "Choose several"],
   [["Shift+←", "Shift+→", "Shift+↑", "Shift+↓"], null, move],
@@ -117,7 +119,7 @@ export const SHEET_COMMANDS = [
 ];
 
 function labelCrops() {
-  const { layer, chosen } = sheet;
+  const { layer, chosen } = gallery;
   for (const cell of grid.children) {
     const { place } = cell.dataset;
     const certainty = taughtAt(layer, place) ? "✓" : percent(chanceAt(layer, place));
@@ -130,24 +132,25 @@ function labelCrops() {
   }
 }
 
-export function renderSheet() {
-  if (state.screen !== "sheet") return (sheet = null);
+export function renderGallery() {
+  if (state.screen !== "sheet") return (gallery = null);
   const { layer } = state;
   const classes = classesOf(layer);
   const name = state.brush ?? classes[0]?.name;
   if (!name) {
-    sheet = null;
+    gallery = null;
     grid.replaceChildren();
     return fill(head, el("h3", {}, `There are no classes of ${layer} yet`));
   }
-  if (sheet?.layer !== layer || sheet.name !== name) start(layer, name);
-  const { size } = sheet.chosen;
+  if (gallery?.layer !== layer || gallery.name !== name) start(layer, name);
+  const { size } = gallery.chosen;
   const chip = (style) =>
     button([swatch(style), style.name], () => reclassWithKey(style.name) || setBrush(state.layer, style.name), {
       key: style.key,
       pressed: !size && style.name === name,
     });
-  const title = `${name === NONE ? `No ${layer}` : name}: ${counted(sheet.places.length, "place")}, least certain first`;
+  const count = counted(gallery.places.length, "place");
+  const title = `${name === NONE ? `No ${layer}` : name}: ${count}, least certain first`;
   fill(
     head,
     el("div.row", {}, el("h3.grow", {}, title), button("Sort again", sortAgain, { key: "S", kind: "plain" })),
