@@ -15,7 +15,7 @@ from mapkit.build.targets import Target
 from mapkit.editor.snapshot import Snapshot, stamp
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import Finding, MapkitError
-from mapkit.files.json_equality import digest
+from mapkit.files.json_equality import comparison_key
 from mapkit.model.map import Map
 from mapkit.model.recipe import Recipe, recipe_from_document
 
@@ -49,7 +49,8 @@ class Outcome:
 
 def numbering_key(recipe: Recipe) -> str:
     """While this stays the same, an id means the same hex."""
-    return digest([[sheet.name, *map(sheet.stated.get, ("image", "anchors", "numbering"))] for sheet in recipe.sheets])
+    keys = ("image", "anchors", "numbering")
+    return comparison_key([[sheet.name, *map(sheet.stated.get, keys)] for sheet in recipe.sheets])
 
 
 def without(data: Json, keys: tuple[str, ...]) -> Json:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from typing import Any
 
@@ -14,7 +13,3 @@ def comparison_key(value: Any) -> str:
 
 def is_same(a: Any, b: Any) -> bool:
     return bool(a == b) and (a is b or isinstance(a, str) or comparison_key(a) == comparison_key(b))
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(comparison_key(value).encode()).hexdigest()
