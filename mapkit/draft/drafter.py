@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -13,9 +13,9 @@ from mapkit.draft.hexes import HexFinder, sheet_named, tokenize
 from mapkit.draft.hexsides import HexsideFinder
 from mapkit.draft.ids import Ids
 from mapkit.draft.lexicon import Lexicon
-from mapkit.draft.proposals import Proposal, Proposer, Question
+from mapkit.draft.proposals import Proposal, Question
 from mapkit.draft.sentences import Sentence, split_sentences
-from mapkit.draft.tokens import CLASS, HEX, Token, Tokens
+from mapkit.draft.tokens import CLASS, HEX, Token
 from mapkit.files.document import Document, Json, as_list
 from mapkit.files.findings import DataError, Finding, Severity, counted, data_error
 from mapkit.files.text import PathLike, read_text
@@ -61,10 +61,9 @@ class _Analysis:
     """One sentence, and what it comes to."""
 
     sentence: Sentence
-    tokens: Tokens
-    proposal: Proposal = field(default_factory=Proposal)
-    places: list[Token] = field(default_factory=list)
-    subjects: list[str] = field(default_factory=list)  # the classes and names that it gives or takes
+    proposal: Proposal
+    places: list[Token]
+    subjects: list[str]  # the classes and names that it gives or takes
 
     @property
     def is_prose(self) -> bool:
@@ -112,34 +111,33 @@ class _Drafter:
         sentence = sentences[index]
         sheet = sheet_named(sentence.text) or sheet_named(sentence.heading) or self._sheet_before(sentences, index)
         hexes = self._hexes.marked(tokenize(sentence, self._ids), sheet)
-        read = _Analysis(sentence, self._hexsides.marked(self._lexicon.marked(hexes)))
-        parsed, proposal = parse(read.tokens), read.proposal
-        has_context = parsed.clauses or any(token.symbol == CLASS for token in read.tokens)
-        read.places = [token for token in read.tokens if token.is_place and (token.is_sure or has_context)]
+        tokens = self._hexsides.marked(self._lexicon.marked(hexes))
+        parsed, proposal = parse(tokens), Proposal(self._map, self._lexicon, self._document.text)
+        has_context = parsed.clauses or any(token.symbol == CLASS for token in tokens)
+        places = [token for token in tokens if token.is_place and (token.is_sure or has_context)]
         used = {token.start for clause in parsed.clauses for token in clause.match[0]}
         for token in hexes:
             if token.symbol == HEX and token.place not in (None, token.text) and not token.doubt:
                 self._report(token, "repaired", f"read {token.text} as {token.place}", "note")
-        for token in read.places:
+        for token in places:
             if not token.is_sure and token.start not in used:
                 proposal.doubts.append(f"{token.text} may be a place, or just a number")
             elif token.doubt:
                 proposal.doubts.append(token.doubt)
                 self._report(token, "doubtful-place", token.doubt, "warning")
-        read.places = [token for token in read.places if token.is_sure or token.start in used]
-        proposer = Proposer(self._map, self._lexicon, self._document.text, proposal)
+        places = [token for token in places if token.is_sure or token.start in used]
         for clause in parsed.clauses:
             proposal.doubts += [token.doubt for token in clause.match[0] if token.doubt]
-            read.subjects += [token.text for group in ("new", "old") for token in clause.match[group]]
-            proposer.add(clause)
+            proposal.add(clause)
         if parsed.clauses:
             proposal.doubts += self._conditions(sentences, index, is_whole=parsed.is_whole)
             if parsed.rest:
                 rest = "the sentence goes on to a rule or a reason; if the engine needs it, write it under rules"
                 proposal.questions.append(Question(rest, []))
-        elif read.places:
+        elif places:
             proposal.doubts.append(_NOT_PLAIN)
-        return read
+        subjects = [token.text for one in parsed.clauses for token in (*one.match["new"], *one.match["old"])]
+        return _Analysis(sentence, proposal, places, subjects)
 
     def _sheet_before(self, sentences: list[Sentence], index: int) -> str:
         """A sheet that is named once holds for the rest of its paragraph."""
@@ -168,9 +166,8 @@ class _Drafter:
                 yield f'does "{other.quote}" limit it?'
 
     def _report(self, token: Token, code: str, message: str, severity: Severity) -> None:
-        line, column = self._document.offset_to_position(token.start)
-        where: Json = {"file": self._document.file, "line": line, "column": column, "at": token.place}
-        self._document.findings.append(Finding(**where, severity=severity, code=code, message=message))
+        finding = self._document.finding_at_offset(token.start, code, message, token.place)
+        self._document.findings.append(replace(finding, severity=severity))
 
     def _items_of(self, read: _Analysis) -> Iterator[Json]:
         proposal, sentence = read.proposal, read.sentence
@@ -201,12 +198,9 @@ class _Drafter:
         return []
 
     def _item(self, name: str, cite: str, quote: str, doubts: list[str], changes: list[Json]) -> Json:
-        item = {"id": unused_name(slug(name), self._item_ids), "cite": cite, "why": quote}
-        self._item_ids.add(item["id"])
-        stated = item | {
-            "unresolved": _joined(doubts),
-            "changes": changes,
-        }
+        item_id = unused_name(slug(name), self._item_ids)
+        self._item_ids.add(item_id)
+        stated = {"id": item_id, "cite": cite, "why": quote, "unresolved": _joined(doubts), "changes": changes}
         return {key: value for key, value in stated.items() if value}
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -104,7 +103,7 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ("moves", "NEW at OTHERS (?: should be | belongs | should be moved | is moved ) (?: at | to ) PLACES"),
     (
         "moves",
-        "THERE? NEW (?: PUT | runs | passes | uses )? (?: at | through )? PLACES INSTEAD (?: at | through )? OTHERS",
+        "THERE ? NEW (?: PUT | runs | passes | uses )? (?: at | through )? PLACES INSTEAD (?: at | through )? OTHERS",
     ),
     ("runs", "(?: THERE | add ) NEW (?: running | for | connecting | joining ) through? PLACES"),
     ("runs", "NEW should? (?: runs | goes | passes | connects | joins | continues ) through? PLACES"),
@@ -114,10 +113,7 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ("has", "(?: THERE | add ) NEW (?: at | over ) CLASS at (?P<places> SIDE )"),
     ("has", "(?: THERE | add | place | put | draw ) NEW (?: at | to )? PLACES"),
     ("has", "NEW (?: PUT at | extends (?: at | to ) | has | crosses ) PLACES"),
-    (
-        "has",
-        "NEW MISSING (?: at | from | to | of )? PLACES",
-    ),
+    ("has", "NEW MISSING (?: at | from | to | of )? PLACES"),
     ("has", "NEW at PLACES MISSING"),
     ("lies", rf"(?P<name> {NAME} | \w+ ) 's? NEW PUT at (?P<places> HEX ) (?: INSTEAD at? (?P<others> HEX ) )?"),
     ("lies", f"NEW (?: of | at ) (?P<name> {NAME} ) PUT at (?P<places> HEX ) (?: INSTEAD at? (?P<others> HEX ) )?"),
@@ -127,15 +123,10 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
         "rises",
         r"change? PLACES (?: goes | changes | change )? from level (?P<before> -? \d+ ) to level? (?P<level> -? \d+ )",
     ),
-    (
-        "called",
-        r"(?P<places> HEX | SIDE ) (?: is | should be ) (?: named | called | spelled | spelt ) WORDS",
-    ),
+    ("called", "(?P<places> HEX | SIDE ) (?: is | should be ) (?: named | called | spelled | spelt ) WORDS"),
 )
 _VERBS = [verb for verb, _ in _FORMS]
-_PATTERNS = [
-    " ".join(_PARTS.get(part, part) for part in form.replace("THERE?", "THERE ?").split()) for _, form in _FORMS
-]
+_PATTERNS = [" ".join(_PARTS.get(part, part) for part in form.split()) for _, form in _FORMS]
 
 _LABEL = r"""(?: ,? (?: map | game map | correction | corrections | clarification | addition | note | errata | erratum
     | omission | change ) )+ (?: : | , | - | that )"""
@@ -201,11 +192,8 @@ def _new_barrier(match: Match) -> Tokens:
     if not kind.symbol.islower() or kind.symbol in ("a", "an", "the", "not", "no", "this", "that", "one", "on"):
         return match[0]
     doubt = f"the legend has no barrier {kind.symbol}; add it as here, or use the map's own name"
-    return [
-        *head,
-        replace(kind, symbol=CLASS, senses=(("barriers", slug(kind.symbol)),), doubt=doubt, is_new=True),
-        noun,
-    ]
+    barrier = replace(kind, symbol=CLASS, senses=(("barriers", slug(kind.symbol)),), doubt=doubt, is_new=True)
+    return [*head, barrier, noun]
 
 
 def _without_sheet(match: Match) -> Tokens:
@@ -261,13 +249,13 @@ def _covering(tokens: Tokens) -> list[Clause]:
         for end in (end for end in reversed(ends) if end > start and (end == len(tokens) or end in from_here)):
             part = _trimmed(tokens[start:end])
             part = _trimmed(part[1:]) if start and part and part[0].symbol in ("and", "but", "while") else part
-            if clause := next(_readings(part), None):
+            if clause := _clause(part):
                 from_here[start] = [clause, *from_here.get(end, [])]
                 break
     return from_here.get(0, [])
 
 
-def _readings(tokens: Tokens) -> Iterator[Clause]:
+def _clause(tokens: Tokens) -> Clause | None:
     orders = [tokens, tokens[1:]] if tokens and tokens[0].symbol in ("at", "of") else [tokens]  # "terrain in 0101 is"
     colon = next((index for index, token in enumerate(tokens) if token.symbol in (":", "-", ",")), 0)
     if colon and tokens[colon - 1].is_place and not any(token.is_place for token in tokens[colon:]):
@@ -280,4 +268,5 @@ def _readings(tokens: Tokens) -> Iterator[Clause]:
             orders.append([*places, word("is", places[0]), *said])
     for order in orders:
         if found := first_full_match(_PATTERNS, order):
-            yield Clause(_VERBS[found[0]], found[1])
+            return Clause(_VERBS[found[0]], found[1])
+    return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from mapkit.draft.hexes import folded
@@ -39,7 +40,7 @@ class HexsideFinder:
             (f"(?P<points> {_POINTS} ) {_SIDES} of (?P<owner> {_HEXES} | {NAME} )", self._by_compass),
             (rf"{_OWNER} (?: 's | , )? (?P<points> {_POINTS} ) {_SIDES}", self._by_compass),
             (rf"{_OWNER} \( (?P<points> {_POINTS} ) (?: {_SIDES} )? \)", self._by_compass),
-            (f"{_OWNER} / (?P<points> {_POINT} )", self._by_direction),
+            (f"{_OWNER} / (?P<points> {_POINT} )", partial(self._by_compass, north=0)),
             (
                 f"(?: {_SIDES} of {_A_HEX} {_OWNER} ) (?: that | which )? (?: face | faces | facing | toward | towards "
                 f"| adjoining | bordering ) (?P<others> {_HEXES} )",
@@ -83,9 +84,6 @@ class HexsideFinder:
         if not side.place and (not is_sure or HEX not in (first.symbol, second.symbol)):
             return match[0]
         return [word("at", first), replace(side, is_sure=is_sure)]
-
-    def _by_direction(self, match: Match) -> Tokens:
-        return self._by_compass(match, north=0)
 
     def _by_compass(self, match: Match, north: float | None = None) -> Tokens:
         owners = only(f"{HEX} {NAME}", match["owner"])

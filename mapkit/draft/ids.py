@@ -71,28 +71,22 @@ class Ids:
         if alike := self._layout.loose_ids.get(loosely(text)):
             doubt = f"{text} could be {' or '.join(alike)}" if len(alike) > 1 else None
             return IdMatch(_the_only(alike), doubt)
-        if mended := sorted(set(self._mended(text))):
-            question = f"{text} is no hex; is it {listing(mended).replace(', ', ' or ')}, misread by a scanner?"
-            return IdMatch(_the_only(mended), question)
+        if not (text.isdigit() and text.isascii()):
+            for slips in range(1, _MAX_SLIPS + 1):
+                if mended := sorted(set(self._mended(text, slips))):
+                    question = f"{text} is no hex; is it {listing(mended).replace(', ', ' or ')}, misread by a scanner?"
+                    return IdMatch(_the_only(mended), question)
         if (found := _SHEET_AND_BODY.fullmatch(text)) and found[2] in self:
             return IdMatch(found[2], f"{text} names a sheet, and this map's ids do not; is it {found[2]} of this map?")
         return IdMatch(None, f"the map has no hex {text}") if _shape(text) in self._shapes else None
 
-    def _mended(self, text: str) -> Iterator[str]:
-        if text.isdigit() and text.isascii():
-            return
+    def _mended(self, text: str, slips: int) -> Iterator[str]:
+        """The hexes that a scanner would have read as this text with so many slips."""
         spots = [index for index, character in enumerate(text) if character in _LOOKALIKES]
-        for slips in range(1, _MAX_SLIPS + 1):
-            found = False
-            for chosen in combinations(spots, slips):
-                for characters in product(*(_LOOKALIKES[text[index]] for index in chosen)):
-                    changed = dict(zip(chosen, characters, strict=True))
-                    candidate = "".join(changed.get(index, old) for index, old in enumerate(text))
-                    for hex_id in [candidate] if candidate in self else self._by_body.get(candidate, ()):
-                        found = True
-                        yield hex_id
-            if found:
-                return
+        for chosen in combinations(spots, slips):
+            choices = (_LOOKALIKES[old] if index in chosen else old for index, old in enumerate(text))
+            for candidate in map("".join, product(*choices)):
+                yield from [candidate] if candidate in self else self._by_body.get(candidate, ())
 
 
 def _the_only(hexes: list[str]) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from mapkit.draft.grammar import Clause
 from mapkit.draft.lexicon import Lexicon
@@ -25,15 +25,6 @@ class Question:
     changes: list[Json]
 
 
-@dataclass
-class Proposal:
-    """With any doubt, the changes are only suggested."""
-
-    changes: list[Json] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-
-
 def _listed(places: list[str]) -> str:
     return listing(sorted(places, key=natural_order))
 
@@ -43,18 +34,21 @@ def _grouped(senses: list[Sense]) -> Json:
     return {field: one_or_list([name for other, name in senses if other == field]) for field in fields}
 
 
-class Proposer:
-    """Adds what the clauses of one sentence say to a proposal."""
+class Proposal:
+    """What the clauses of one sentence come to. With any doubt, the changes are only suggested."""
 
-    def __init__(self, map: Map, lexicon: Lexicon, prose: str, proposal: Proposal) -> None:
-        self._map, self._lexicon, self._prose, self._proposal = map, lexicon, prose, proposal
+    def __init__(self, map: Map, lexicon: Lexicon, prose: str) -> None:
+        self._map, self._lexicon, self._prose = map, lexicon, prose
+        self.changes: list[Json] = []
+        self.doubts: list[str] = []
+        self.questions: list[Question] = []
 
     def add(self, clause: Clause) -> None:
         match = clause.match
         if find_all(r"(?: HEX | SIDE ) \. (?: HEX | SIDE )", match[0]):
-            self._proposal.doubts.append("is the full stop in the list a comma?")
+            self.doubts.append("is the full stop in the list a comma?")
         for token in (token for token in match[0] if token.is_new):
-            self._proposal.changes.append({"define": {"legend": {"barriers": {token.senses[0][1]: {}}}}})
+            self.changes.append({"define": {"legend": {"barriers": {token.senses[0][1]: {}}}}})
         try:
             if clause.verb == "lies" or (clause.verb in ("has", "moves") and self._is_a_place_name(match["new"])):
                 self._locate(clause)
@@ -65,7 +59,7 @@ class Proposer:
             else:
                 self._classify(clause)
         except NotPlainError as error:
-            self._proposal.doubts.append(str(error))
+            self.doubts.append(str(error))
 
     def _is_a_place_name(self, tokens: Tokens) -> bool:
         return len(tokens) == 1 and tokens[0].symbol == NAME and any(field == "name" for field, _ in tokens[0].senses)
@@ -101,16 +95,16 @@ class Proposer:
         selection = select(listed, self._map)
         if selection.places:
             on_hexsides = are_hexsides(selection.places)
-            self._proposal.changes += self._changes(clause, selection.places, on_hexsides=on_hexsides)
+            self.changes += self._changes(clause, selection.places, on_hexsides=on_hexsides)
         for colour, kind in [*((None, kind) for kind in selection.classes), *selection.narrowed]:
             on_hexsides = is_line or all(field in ("barriers", "routes") for field, _ in kind.senses)
             where = _grouped(self._senses([kind], on_hexsides=on_hexsides))
             changes = [{"where": where} | self._operation(clause, [], on_hexsides=on_hexsides)]
             if colour:
                 text = f"does {colour.text} {kind.text} mean every {kind.text} of the map?"
-                self._proposal.questions.append(Question(text, changes))
+                self.questions.append(Question(text, changes))
             else:
-                self._proposal.changes += changes
+                self.changes += changes
 
     def _reroute(self, clause: Clause) -> None:
         """ "The railway uses 0102, not 0202": where it passes through the one, it goes through the other."""
@@ -123,11 +117,11 @@ class Proposer:
         ends = [end for side in left for end in layout.hexes_of(side) if end != old]
         if len(left) != 2 or len(ends) != 2 or new == old or not set(ends) <= {new, *layout.neighbours(new).values()}:
             raise NotPlainError(f"between which two hexes does the {route} go by {new} and not by {old}?")
-        self._proposal.changes += [
+        self.changes += [
             {"path": [ends[0], old, ends[1]], "remove": {"routes": route}},
             {"path": list(dict.fromkeys((ends[0], new, ends[1]))), "add": {"routes": route}},
         ]
-        self._proposal.doubts.append(f"does the {route} still run from {ends[0]} to {ends[1]}?")
+        self.doubts.append(f"does the {route} still run from {ends[0]} to {ends[1]}?")
 
     def _draw_line(self, clause: Clause) -> None:
         """A route or a barrier that is given by hexes."""
@@ -140,7 +134,7 @@ class Proposer:
         if not (is_pair or (is_route and is_course)):
             raise NotPlainError(f"{senses[0][1]} is on hexsides; which ones?")
         hexsides = path_of(listed, self._map)
-        self._proposal.changes += self._changes(clause, hexsides, on_hexsides=True)
+        self.changes += self._changes(clause, hexsides, on_hexsides=True)
         if clause.verb != "runs" or not is_route:
             return
         hexes = {token.place for token in only(HEX, listed)}
@@ -149,7 +143,7 @@ class Proposer:
             old = [side for side in sides - set(hexsides) if route in self._map.stored(side).get("routes", ())]
             if old and any(route not in self._map.stored(side).get("routes", ()) for side in hexsides):
                 text = f"the map also has {route} at {_listed(old)}; does the new course replace any of that?"
-                self._proposal.questions.append(Question(text, []))
+                self.questions.append(Question(text, []))
 
     def _changes(self, clause: Clause, places: list[str], *, on_hexsides: bool) -> list[Json]:
         change = {"at": one_or_list(places)} | self._operation(clause, places, on_hexsides=on_hexsides)
@@ -160,7 +154,7 @@ class Proposer:
         if not others or are_hexsides(others) != on_hexsides:
             raise NotPlainError("where does it move from?")
         if "set" in change:
-            self._proposal.questions.append(Question(f"what is the terrain of {_listed(others)} instead?", []))
+            self.questions.append(Question(f"what is the terrain of {_listed(others)} instead?", []))
             return [change]
         if not all(self._has(place, moved) for place in places):
             self._expect(others, moved)
@@ -172,7 +166,7 @@ class Proposer:
     def _expect(self, places: list[str], senses: list[Sense]) -> None:
         if lacking := [place for place in places if not self._has(place, senses)]:
             names = " and ".join(name for _, name in senses)
-            self._proposal.doubts.append(f"the map has no {names} at {_listed(lacking)}; is it misread, or the sheet?")
+            self.doubts.append(f"the map has no {names} at {_listed(lacking)}; is it misread, or the sheet?")
 
     def _operation(self, clause: Clause, places: list[str], *, on_hexsides: bool) -> Json:
         new, old = (self._senses(clause.match[group], on_hexsides=on_hexsides) for group in ("new", "old"))
@@ -184,11 +178,11 @@ class Proposer:
         if "terrain" in lost and "terrain" not in gained:
             raise NotPlainError(f"what is the terrain, if it is not {lost['terrain']}?")
         if clause.verb == "retypes" and ("features" in lost or lost.keys() != gained.keys()):
-            self._proposal.doubts.append("does the one replace the other, or go with it?")
+            self.doubts.append("does the one replace the other, or go with it?")
         if clause.verb == "changes" and not old and "terrain" not in gained:
             had = {name for place in places for field in gained for name in self._map.stored(place).get(field, ())}
             if replaced := sorted(had - {name for _, name in new}):
-                self._proposal.doubts.append(f"does that replace {listing(replaced)}, or go with it?")
+                self.doubts.append(f"does that replace {listing(replaced)}, or go with it?")
         operation: Json = {}
         if clause.verb in ("changes", "retypes") and old:
             self._expect([place for place in places if not self._has(place, new)], old)
@@ -215,39 +209,37 @@ class Proposer:
         if kinds:
             self._locate_feature(name, kinds, targets[0], stated or [p for p in named if self._has(p, kinds)])
         elif targets[0] in named:
-            self._proposal.changes.append({"at": targets[0], "was": {"name": self._map.hexes[targets[0]]["name"]}})
+            self.changes.append({"at": targets[0], "was": {"name": self._map.hexes[targets[0]]["name"]}})
         elif len(named) == 1 and stated in ([], named):
-            self._proposal.changes.append({"at": named[0], "move": {"to": targets[0]}})
+            self.changes.append({"at": named[0], "move": {"to": targets[0]}})
             if taken := self._map.hexes[targets[0]].get("name"):
-                self._proposal.doubts.append(f"{targets[0]} is {taken} on the map; what becomes of that name?")
+                self.doubts.append(f"{targets[0]} is {taken} on the map; what becomes of that name?")
         else:
             raise NotPlainError(f"the map has {name.text} in {_listed(named) or 'no one hex'}; which is meant?")
 
     def _locate_feature(self, name: Token, kinds: list[Sense], target: str, sources: list[str]) -> None:
         if name.symbol != NAME and not (name.text[0].isupper() and self._lexicon.is_part_of_a_name(name)):
-            self._proposal.doubts.append(f"the map has no place called {name.text}")
-        self._proposal.changes.append({"at": target, "add": _grouped(kinds)})
+            self.doubts.append(f"the map has no place called {name.text}")
+        self.changes.append({"at": target, "add": _grouped(kinds)})
         if sources := [place for place in sources if place != target]:
             is_named = len(sources) == 1 and ("name", sources[0]) in name.senses
-            self._proposal.changes.append({"at": one_or_list(sources), "remove": _grouped(kinds)})
+            self.changes.append({"at": one_or_list(sources), "remove": _grouped(kinds)})
             if is_named:
                 move = {"at": sources[0], "move": {"to": target, "name": True}}
-                self._proposal.questions.append(Question(f"does the name {name.text} move with it?", [move]))
+                self.questions.append(Question(f"does the name {name.text} move with it?", [move]))
         elif not self._has(target, kinds):
             beside = [other for other in self._map.neighbours(target).values() if self._has(other, kinds)]
             if beside:
                 text = f"the map has a {kinds[0][1]} next door, in {_listed(beside)}; is that the same one, misplaced?"
-                self._proposal.questions.append(
-                    Question(text, [{"at": one_or_list(beside), "remove": _grouped(kinds)}])
-                )
+                self.questions.append(Question(text, [{"at": one_or_list(beside), "remove": _grouped(kinds)}]))
 
     def _name(self, clause: Clause) -> None:
         words = clause.match["name"]
         name = " ".join(self._prose[words[0].start : words[-1].end].split())
         if not all(token.text[0].isupper() or token.symbol in ("'s", ".") for token in words) or only(HEX, words):
-            self._proposal.doubts.append(f"is the name {name}?")
+            self.doubts.append(f"is the name {name}?")
         place = select(clause.match["places"], self._map).places[0]
-        self._proposal.changes.append({"at": place, "set": {"name": name}})
+        self.changes.append({"at": place, "set": {"name": name}})
 
     def _elevate(self, clause: Clause) -> None:
         level, before = ("".join(token.symbol for token in clause.match[group]) for group in ("level", "before"))
@@ -259,7 +251,5 @@ class Proposer:
         heights = {self._map.hexes[place].get("elevation") for place in selection.places}
         guard = {"was": {"elevation": int(before)}} if before and heights == {int(before)} else {}
         if before and not heights <= {int(before), int(level), None}:
-            self._proposal.doubts.append(
-                f"not all of these are level {before} on the map; is it misread, or the sheet?"
-            )
-        self._proposal.changes.append({"at": one_or_list(selection.places), **guard, "set": {"elevation": int(level)}})
+            self.doubts.append(f"not all of these are level {before} on the map; is it misread, or the sheet?")
+        self.changes.append({"at": one_or_list(selection.places), **guard, "set": {"elevation": int(level)}})

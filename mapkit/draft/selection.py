@@ -41,16 +41,8 @@ def select(tokens: Tokens, map: Map) -> Selection:
             selection.narrowed.append((every["colour"][0], every[0][-1]))
         else:
             selection.classes.append(every[0][-1])
-    runs = {match.span()[0]: match for match in find_all(_RUN, tokens)}
-    at = 0
-    while at < len(tokens):
-        if at in runs:
-            selection.places += _run(runs[at][0], map)
-            at = runs[at].span()[1]
-        else:
-            if tokens[at].is_place:
-                selection.places.append(_place(tokens[at]))
-            at += 1
+    for match in find_all(f"{_RUN} | {HEX} | {SIDE}", tokens):
+        selection.places += _run(match[0], map) if len(match[0]) > 1 else [_place(match[0][0])]
     selection.places = list(dict.fromkeys(selection.places))
     return selection
 

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from mapkit.files.document import Document, Json, as_list
+from mapkit.files.document import Json, as_list
 from mapkit.files.findings import DataError, Finding, data_error, raise_on_errors
 from mapkit.files.json_reader import parse_json
 from mapkit.files.limits import MAX_HEXES
 from mapkit.formats.limits import MAX_LIKE_ERRORS, MAX_LIKE_REMARKS
-from mapkit.formats.nodes import Node
 from mapkit.geometry.hexes import Axial, Orientation
 from mapkit.geometry.inference import infer_numbering
 from mapkit.geometry.numbering import Numbering
@@ -89,19 +89,14 @@ def head_of(map: Map) -> Json:
     return {key: value for key, value in map.data.items() if key not in (TABLES["hex"], TABLES["hexside"])}
 
 
-def embedded_json(text: str, blame: Blame, what: str) -> Document:
+def embedded_json(text: str, blame: Blame, what: str) -> Any:
     """JSON that stands inside a cell or a property."""
     try:
         document = parse_json(text, "")
         raise_on_errors(document.findings)
     except DataError as error:
         raise DataError(blame(found.code, f"{what}: {found.message}") for found in error.findings) from None
-    return document
-
-
-def root_of(document: Document, findings: list[Finding]) -> Node:
-    findings += document.findings
-    return Node.root(document)
+    return document.data
 
 
 def shortened(findings: Iterable[Finding]) -> list[Finding]:

@@ -95,11 +95,9 @@ def _geometry(positions: list[Point], *, is_ring: bool) -> Json:
     parts = [[[round(x, _DECIMALS), round(y, _DECIMALS)] for x, y in part] for part in _cut(positions, is_ring)]
     shapes: list[Any] = [[_anticlockwise(part)] for part in parts] if is_ring else parts
     kind = "Polygon" if is_ring else "LineString"
-    return (
-        {"type": kind, "coordinates": shapes[0]}
-        if len(shapes) == 1
-        else {"type": f"Multi{kind}", "coordinates": shapes}
-    )
+    if len(shapes) == 1:
+        return {"type": kind, "coordinates": shapes[0]}
+    return {"type": f"Multi{kind}", "coordinates": shapes}
 
 
 def _anticlockwise(ring: list[list[float]]) -> list[list[float]]:

@@ -7,11 +7,11 @@ import re
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from mapkit.files.document import Json
-from mapkit.files.findings import InputError, Severity, counted, listing
+from mapkit.files.document import Json, as_list
+from mapkit.files.findings import InputError, counted, listing
 from mapkit.files.json_reader import read_json
 from mapkit.files.text import resolve_path
-from mapkit.formats.assembly import Assembly, add_name, check_hex_count, root_of
+from mapkit.formats.assembly import Assembly, add_name, check_hex_count
 from mapkit.formats.nodes import Node, shown
 from mapkit.geometry.numbering import Numbering
 from mapkit.model.layout import Layout, natural_order
@@ -34,10 +34,6 @@ _USUAL_LAYERS = {
     "rails": ("routes", "rail"),
     "bridges": ("routes", "bridge"),
 }
-
-
-def read_hexwright(manifest: Node, assembly: Assembly) -> None:
-    _Project(manifest, assembly).read()
 
 
 def _find(typed: str, folder: Path) -> Path | None:
@@ -87,9 +83,10 @@ class _Grid:
         return [f"{column:02}{row:02}" for column in range(columns) for row in range(rows)]
 
 
-class _Project:
+class HexwrightReader:
     def __init__(self, manifest: Node, assembly: Assembly) -> None:
         self._manifest, self._assembly = manifest, assembly
+        self._findings = assembly.findings
         self._folder = Path(manifest.document.file).parent
         self._grid = _Grid(self._file("hexgrid"))
         self._palette = self._file("palette", *_DEFAULT_PALETTES)
@@ -112,22 +109,16 @@ class _Project:
         self._describe("terrain", "terrain")
         self._describe("features", "hexFeatures")
         if unpainted := [name for name, record in assembly.hexes.items() if record["terrain"] == _UNPAINTED]:
-            message = f'gave the terrain "{_UNPAINTED}" to {counted(len(unpainted), "hex", "hexes")} with none: '
-            self._remark(
-                self._manifest, "no-terrain", message + listing(sorted(unpainted, key=natural_order)), "warning"
-            )
-
-    def _remark(
-        self, node: Node, code: str, message: str, severity: Severity = "error", key: str | None = None
-    ) -> None:
-        self._assembly.findings.append(node.finding(code, message, severity, key))
+            hexes = listing(sorted(unpainted, key=natural_order))
+            message = f'gave the terrain "{_UNPAINTED}" to {counted(len(unpainted), "hex", "hexes")} with none: {hexes}'
+            self._findings.append(self._manifest.finding("no-terrain", message, "warning"))
 
     def _file(self, key: str, *defaults: str) -> Node:
         """The file that a key names, or the data that stands there in its place."""
         typed = self._manifest.values.get(key)
         named = [typed] if typed and isinstance(typed, str) else [] if typed else defaults
         if path := next(filter(None, (_find(name, self._folder) for name in named)), None):
-            return root_of(read_json(path), self._assembly.findings)
+            return Node.root(read_json(path), self._findings)
         if typed and isinstance(typed, str):
             message = f"cannot find {shown(typed)} beside this file, or from a folder above it; copy it here"
             raise InputError([self._manifest.finding("unreadable", message, key=key)])
@@ -140,7 +131,7 @@ class _Project:
     def _hex(self, typed: str, node: Node, key: str) -> Json:
         """The record of a hex, which is on the map as soon as anything names it."""
         if not _ID.fullmatch(typed):
-            self._remark(node, "unknown-hex", f"{shown(typed)} is not a hex id such as 0304", key=key)
+            self._findings.append(node.finding("unknown-hex", f"{shown(typed)} is not a hex id such as 0304", key=key))
             return {}
         if typed not in self._assembly.hexes:
             self._assembly.hexes[typed] = self._grid.record(typed)
@@ -177,12 +168,13 @@ class _Project:
                 try:
                     hexside = parser.between(pair.text("a"), pair.text("b"))
                 except PlaceError as error:
-                    self._remark(pair, error.code, error.message)
+                    self._findings.append(pair.finding(error.code, error.message))
                 else:
                     add_name(self._assembly.hexsides.setdefault(hexside, {}), layer, name)
         for key in _entries(node):
             if isinstance(node.values[key], dict) and node.values[key]:
-                self._remark(node, "not-carried", f"{key} is not a list of hex pairs, and is left out", "warning", key)
+                message = f"{key} is not a list of hex pairs, and is left out"
+                self._findings.append(node.finding("not-carried", message, "warning", key))
 
     def _class_of(self, key: str, node: Node) -> tuple[str, str]:
         """The layer and the class of one of hexwright's hexside layers."""
@@ -196,14 +188,11 @@ class _Project:
             if key in (plural, usual[1]):
                 return usual
         message = f"no palette says whether {key} lie along hexsides or cross them, so they are read as barriers"
-        self._remark(node, "assumed", message + "; name a palette in the project", "warning", key)
+        self._findings.append(node.finding("assumed", message + "; name a palette in the project", "warning", key))
         return "barriers", key
 
     def _describe(self, layer: str, section: str) -> None:
-        records = self._assembly.hexes.values()
-        used = {
-            name for record in records for name in ([record[layer]] if layer == "terrain" else record.get(layer, ()))
-        }
+        used = {name for record in self._assembly.hexes.values() for name in as_list(record.get(layer))}
         for entry in self._palette.children(section):
             if entry.text("key") in used:
                 self._assembly.definitions(layer)[entry.text("key")] = _class_entry(entry)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -12,11 +12,11 @@ from mapkit.files.findings import DataError, Finding, InputError, input_error, l
 from mapkit.files.json_reader import collector_paused
 from mapkit.files.schema import matches_schema
 from mapkit.files.text import PathLike, read_bytes, read_text
-from mapkit.formats.assembly import Assembly, root_of, shortened
+from mapkit.formats.assembly import Assembly, shortened
 from mapkit.formats.exports import names_a_folder, write_sparing
-from mapkit.formats.hexwright import read_hexwright
+from mapkit.formats.hexwright import HexwrightReader
 from mapkit.formats.nodes import TAG, Node
-from mapkit.formats.spreadsheet.reader import read_tables
+from mapkit.formats.spreadsheet.reader import TableReader
 from mapkit.formats.spreadsheet.table import has_header, read_rows
 from mapkit.formats.tiled.reader import read_tiled
 from mapkit.formats.tiled.tmx import from_tmx
@@ -111,9 +111,7 @@ class _Import:
     stagger: Stagger | None
     board: str | None
     image: Path | None
-
-    def __post_init__(self) -> None:
-        self.findings: list[Finding] = []
+    findings: list[Finding] = field(default_factory=list)
 
     def run(self, inputs: list[Path]) -> Imported:
         path, file = inputs[0], str(inputs[0])
@@ -121,7 +119,7 @@ class _Import:
         if content.startswith(_ZIP_STARTS) or path.suffix.lower() == ".vmod":
             archive = Archive(content, file)
             inner = f"{file}/{archive.build_name}"
-            root = root_of(parse_xml(decode_markup(archive.build_file(), inner)[0], inner), self.findings)
+            root = Node.root(parse_xml(decode_markup(archive.build_file(), inner)[0], inner), self.findings)
             return self._recipes(root, archive, path)
         text, notes = decode_markup(content, file)
         self.findings += notes
@@ -132,7 +130,7 @@ class _Import:
             return self._map(assembly, inputs)
         if not is_structured and path.suffix.lower() not in (".tmx", ".tmj", ".json", ".xml"):
             raise input_error("unknown-format", f"cannot tell what this file is; {_KNOWN}", file)
-        root = root_of(parse_xml_or_json(text, file), self.findings)
+        root = Node.root(parse_xml_or_json(text, file), self.findings)
         if is_xml(text) and root.text(TAG) not in ("map", "tileset"):
             return self._recipes(root, Folder(path.parent), path)
         self._ignore("orientation", "stagger", "board", "image")
@@ -152,11 +150,11 @@ class _Import:
             text, notes = read_text(other)
             self.findings += notes
             rows += read_rows(text, str(other), self.findings)
-        read_tables(rows, assembly, self.orientation, self.stagger)
+        TableReader(rows, assembly).read(self.orientation, self.stagger)
 
     def _read_structured(self, root: Node, assembly: Assembly) -> None:
         if "hexgrid" in root:
-            read_hexwright(root, assembly)
+            HexwrightReader(root, assembly).read()
         elif root.values.get("type") == "FeatureCollection":
             from mapkit.formats.geojson import read_geojson
 
@@ -180,9 +178,8 @@ class _Import:
         from mapkit.formats.vassal.reader import Request, recipe_files
 
         if not root.text(TAG).startswith("VASSAL") and not root.text(TAG).endswith(("Module", "Extension")):
-            raise input_error(
-                "unknown-format", f"this XML is neither a Tiled map nor a VASSAL build file; {_KNOWN}", path
-            )
+            message = f"this XML is neither a Tiled map nor a VASSAL build file; {_KNOWN}"
+            raise input_error("unknown-format", message, path)
         self._ignore("orientation", "stagger")
         request = Request(self.output, self.is_folder, self.id, self.board, self.image)
         contents = recipe_files(root, module, request, self.findings)

@@ -40,7 +40,9 @@ class Node:
     path: KeyPath = ()
 
     @classmethod
-    def root(cls, document: Document) -> Node:
+    def root(cls, document: Document, findings: list[Finding]) -> Node:
+        """What was found in reading the document is added to `findings`."""
+        findings += document.findings
         if not isinstance(document.data, dict):
             raise document.error((), "bad-value", "the file must hold a mapping of keys to values")
         return cls(document, document.data)

@@ -13,7 +13,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 from mapkit.files.curly_quotes import parse_or_repair, with_plain_marks
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, Finding, data_error
-from mapkit.files.json_reader import collector_paused, parse_json
+from mapkit.files.json_reader import parse_json
 from mapkit.files.limits import MAX_NESTING
 from mapkit.files.text import decode
 from mapkit.formats.limits import MAX_XML_TAGS
@@ -61,9 +61,8 @@ def _parse(text: str, file: str) -> Document:
     parser = DefusedXMLParser(target=builder)
     builder.expat = parser.parser
     try:
-        with collector_paused():
-            parser.feed(text)
-            return Document(file, data=parser.close())
+        parser.feed(text)
+        return Document(file, data=parser.close())
     except ParseError as error:
         line, column = error.position
         message = (

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from mapkit.files.findings import Finding, data_error, input_error
 from mapkit.formats.nodes import shown
 from mapkit.geometry.candidate_schemes import schemes_naming
-from mapkit.geometry.hexes import DIRECTION_NAMES, DIRECTIONS, Axial, Orientation, distance
+from mapkit.geometry.hexes import DIRECTION_NAMES, DIRECTIONS, Orientation, distance
 from mapkit.geometry.numbering import STAGGERS, Numbering, Stagger
+from mapkit.model.layout import Layout
 
-Counts = Mapping[str, tuple[int, int]]  # the column and row of each hex
+Counts = dict[str, tuple[int, int]]  # the column and row of each hex
 
 _MAX_ID_LENGTH = 40
-
-
-@dataclass(frozen=True)
-class Placed:
-    orientation: Orientation
-    axial: dict[str, Axial]
-    note: Finding
 
 
 def counts_in_ids(ids: Sequence[str], file: str) -> Counts:
@@ -38,14 +32,14 @@ def counts_in_ids(ids: Sequence[str], file: str) -> Counts:
     raise data_error("no-coordinates", message, file)
 
 
-def place(
+def layout_from_counts(
     counts: Counts,
     hexsides: Sequence[tuple[str, str]],
     orientation: Orientation | None,
     stagger: Stagger | None,
     file: str,
-) -> Placed:
-    """`hexsides` are pairs of hex ids, or a hex id and a direction."""
+) -> tuple[Layout, Finding]:
+    """The layout, and a note of how it was chosen. `hexsides` are pairs of hex ids, or a hex id and a direction."""
     directions = {second for _, second in hexsides if second in DIRECTION_NAMES}
     pairs = [(counts[a], counts[b]) for a, b in hexsides if a in counts and b in counts and b not in DIRECTION_NAMES]
     orientations = [orientation] if orientation else [o for o in DIRECTIONS if directions <= set(DIRECTIONS[o])]
@@ -59,11 +53,8 @@ def place(
     scheme = best[0]
     lanes, shifted = ("columns", "low") if scheme.orientation == "flat" else ("rows", "to the right")
     is_one_lane = len({both[scheme.orientation == "pointy"] for both in counts.values()}) == 1
-    if (
-        not stagger
-        and not is_one_lane
-        and {replace(scheme, stagger="odd"), replace(scheme, stagger="even")} <= set(best)
-    ):
+    fits_both = {replace(scheme, stagger="odd"), replace(scheme, stagger="even")} <= set(best)
+    if fits_both and not stagger and not is_one_lane:
         message = (
             f"nothing here tells whether the odd or the even {lanes} sit half a hex {shifted}, and so which hexes are "
             "neighbours; look at the map and give --stagger odd or --stagger even"
@@ -74,4 +65,4 @@ def place(
     why = "as asked" if stagger else "which makes no difference" if is_one_lane else "as the hexsides show"
     message = f"laid the hexes out by column and then row, with {tops} and the stagger {scheme.stagger}, {why}"
     axial = {hex_id: scheme.counts_to_axial(*both) for hex_id, both in counts.items()}
-    return Placed(scheme.orientation, axial, Finding(file=file, severity="note", code="assumed", message=message))
+    return Layout(scheme.orientation, axial), Finding(file=file, severity="note", code="assumed", message=message)

@@ -11,7 +11,7 @@ from mapkit.files.yaml_reader import free_value
 from mapkit.formats.assembly import Assembly, add_name, check_hex_count, embedded_json, numbering_of
 from mapkit.formats.nodes import shown
 from mapkit.formats.spreadsheet.cells import cell_to_names, cell_to_text, means_nothing
-from mapkit.formats.spreadsheet.coordinates import Counts, counts_in_ids, place
+from mapkit.formats.spreadsheet.coordinates import counts_in_ids, layout_from_counts
 from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_beyond_repair, is_same_number, recovered_ids
 from mapkit.formats.spreadsheet.numbers import Numbers
 from mapkit.formats.spreadsheet.spellings import unify_spellings
@@ -21,7 +21,7 @@ from mapkit.geometry.numbering import Numbering, Stagger
 from mapkit.model.layout import Layout, is_hexside, loosely
 from mapkit.model.places import PlaceError, PlaceParser
 from mapkit.model.recipe import slug
-from mapkit.model.vocabulary import FIELDS, SET_FIELDS, PlaceKind
+from mapkit.model.vocabulary import FIELDS, NAME_FIELDS, SET_FIELDS, PlaceKind
 
 _HEXSIDE_COLUMNS = frozenset(FIELDS["hexside"]) - frozenset(FIELDS["hex"])
 _HEX_COLUMNS = frozenset(FIELDS["hex"]) - frozenset(FIELDS["hexside"])
@@ -30,17 +30,13 @@ _JOINT = re.compile(r"\s*[/\u2010-\u2015\u2212-]\s*")
 _HEX_ID = re.compile(r"(?!.*\.\.)[!-.0-~]+")
 
 
-def read_tables(rows: list[Row], assembly: Assembly, orientation: Orientation | None, stagger: Stagger | None) -> None:
-    _Tables(rows, assembly).read(orientation, stagger)
-
-
 def _is_hexside_row(row: Row) -> bool:
     if "terrain" in row.cells:
         return is_hexside(row.cells.get("id", ""))
     return is_hexside(row.cells.get("id", "")) or "b" in row.cells or not _HEXSIDE_COLUMNS.isdisjoint(row.cells)
 
 
-class _Tables:
+class TableReader:
     def __init__(self, rows: list[Row], assembly: Assembly) -> None:
         self._assembly, self._findings = assembly, assembly.findings
         self._rows, self._numbers = rows, Numbers(rows, assembly.findings)
@@ -66,7 +62,8 @@ class _Tables:
         self._read_map_id()
         for row in self._side_rows:
             self._read_hexside(row, PlaceParser(layout))
-        unify_spellings(assembly)
+        for field in NAME_FIELDS:
+            unify_spellings(assembly, field)
         self._note_repairs()
 
     def _repaired(self, kind: str, row: Row, what: str) -> None:
@@ -149,7 +146,7 @@ class _Tables:
 
     def _json(self, row: Row, column: str) -> Any:
         try:
-            return embedded_json(row.cells[column], row.finding, column).data
+            return embedded_json(row.cells[column], row.finding, column)
         except DataError as error:
             if column in _JSON_COLUMNS:
                 self._findings += error.findings
@@ -171,30 +168,26 @@ class _Tables:
             self._assembly.head["id"] = name if re.fullmatch(r"[^\W_][\w.-]{0,99}", name) else slug(name)
 
     def _layout(self, orientation: Orientation | None, stagger: Stagger | None) -> Layout:
-        given = {
-            name: axial for name, row in self._hex_rows.items() if (axial := self._numbers.whole_pair(row, "q", "r"))
-        }
-        if given:
+        if given := self._whole_pairs("q", "r"):
             if not orientation:
                 message = "took the hexes to have flat tops; if not, give --orientation pointy"
                 self._findings.append(self._rows[0].finding("assumed", message, "note"))
             return Layout(orientation or "flat", self._completed(given, orientation or "flat"))
-        counts = self._counts()
+        counts = self._whole_pairs("column", "row")
+        raise_on_errors(self._findings)
+        if len(counts) < len(self._hex_rows):
+            counts = counts_in_ids([*self._hex_rows], self._assembly.file)
         ids = {loosely(hex_id): hex_id for hex_id in counts}
         ends = (_JOINT.split(self._typed_hexside(row), maxsplit=1) for row in self._side_rows)
         pairs = [(ids.get(loosely(e[0]), ""), ids.get(loosely(e[1]), e[1].upper())) for e in ends if len(e) == 2]
-        placed = place(counts, pairs, orientation, stagger, self._assembly.file)
-        self._findings.append(placed.note)
-        return Layout(placed.orientation, placed.axial)
+        layout, note = layout_from_counts(counts, pairs, orientation, stagger, self._assembly.file)
+        self._findings.append(note)
+        return layout
 
-    def _counts(self) -> Counts:
-        counts = {
-            name: both
-            for name, row in self._hex_rows.items()
-            if (both := self._numbers.whole_pair(row, "column", "row"))
-        }
-        raise_on_errors(self._findings)
-        return counts if len(counts) == len(self._hex_rows) else counts_in_ids([*self._hex_rows], self._assembly.file)
+    def _whole_pairs(self, first: str, second: str) -> dict[str, tuple[int, int]]:
+        """The numbers in two columns, for each hex that has them."""
+        pairs = {hex_id: self._numbers.whole_pair(row, first, second) for hex_id, row in self._hex_rows.items()}
+        return {hex_id: pair for hex_id, pair in pairs.items() if pair}
 
     def _completed(self, given: dict[str, Axial], orientation: Orientation) -> dict[str, Axial]:
         """A row that was added without coordinates goes where the numbering of the others puts it."""

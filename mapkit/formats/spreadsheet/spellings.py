@@ -11,7 +11,6 @@ from dataclasses import replace
 from mapkit.files.document import as_list
 from mapkit.files.findings import Severity
 from mapkit.formats.assembly import Assembly
-from mapkit.model.vocabulary import NAME_FIELDS
 
 _MIN_SIMILARITY = 0.85
 _MAX_COMPARED = 100
@@ -22,12 +21,7 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def unify_spellings(assembly: Assembly) -> None:
-    for field in NAME_FIELDS:
-        _unify(assembly, field)
-
-
-def _unify(assembly: Assembly, field: str) -> None:
+def unify_spellings(assembly: Assembly, field: str) -> None:
     """The spelling in small letters wins, else the commonest."""
     records = {place: r for table in (assembly.hexes, assembly.hexsides) for place, r in table.items() if field in r}
     uses = Counter(name for record in records.values() for name in as_list(record[field]))

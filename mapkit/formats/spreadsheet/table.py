@@ -108,6 +108,7 @@ def _long_cells() -> Iterator[None]:
 def _records(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line that it starts on."""
     end = "\0"  # no text holds it, so finding it in a cell shows that a quote was never closed
+    text = text.removesuffix("\n")  # what follows the last line end is no row
     reader = csv.reader(io.StringIO(f"{text}\n{end}"), delimiter=separator, skipinitialspace=True)
     line = 1
     for cells in reader:
@@ -175,11 +176,8 @@ class _Reader:
                 if cells != typed:
                     self._repair("took the spaces off cells in {}", "row", line)
                 rows.append(self._row(cells, line))
-        if self._repairs.get(last := ("skipped {}", "empty row"), [0])[-1] == line and not typed:
-            self._repairs[last].pop()  # what follows the last line end is no row
         for (what, noun), lines in self._repairs.items():
-            if lines:
-                self._findings.append(repair_note(self._file, what.format(counted(len(lines), noun)), lines[0]))
+            self._findings.append(repair_note(self._file, what.format(counted(len(lines), noun)), lines[0]))
         return rows
 
     def _starts_table(self, cells: list[str], filled: list[str]) -> bool:

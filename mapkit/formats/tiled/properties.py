@@ -67,9 +67,7 @@ def read_properties(node: Node) -> Json:
 def read_record(node: Node, *, is_hex: bool) -> Json:
     """The reverse of `record_to_properties`."""
     free = {_own_name(name): value for name, value in read_properties(node).items()}
-    record = (
-        embedded_json(str(free.pop(CARRIED)), node.finding, f"the property {CARRIED}").data if CARRIED in free else {}
-    )
+    record = embedded_json(str(free.pop(CARRIED)), node.finding, f"the property {CARRIED}") if CARRIED in free else {}
     if not isinstance(record, dict) or not isinstance(record.get("properties", {}), dict):
         raise node.error("bad-value", f"the property {CARRIED} must be a JSON mapping; undo the edit, or delete it")
     if is_hex and tiled_type(free.get(ELEVATION)) in ("int", "float"):

@@ -93,10 +93,8 @@ class _Reader:
             if not gid & TILE_BITS:
                 continue
             turned += gid > TILE_BITS
-            tile, record = (
-                self._tilesets.tile(gid & TILE_BITS),
-                self._records.setdefault(self._grid.cell_to_axial(cell), {}),
-            )
+            tile = self._tilesets.tile(gid & TILE_BITS)
+            record = self._records.setdefault(self._grid.cell_to_axial(cell), {})
             field = tile.field or ("features" if "terrain" in record else "terrain")
             if (gid, field) not in classes:
                 classes[gid, field] = self._class(field, tile.name, tile.properties)

@@ -7,10 +7,9 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from mapkit.files.document import Document, Json
+from mapkit.files.document import Json
 from mapkit.files.findings import Finding
 from mapkit.files.text import read_bytes, resolve_path
-from mapkit.formats.assembly import root_of
 from mapkit.formats.nodes import Node, shown
 from mapkit.formats.tiled.properties import TILE_FIELDS, read_properties
 from mapkit.formats.tiled.tmx import from_tmx
@@ -24,13 +23,6 @@ class Tile:
     field: str | None  # None when the tile does not say, and its layer decides
     properties: Json
     is_named: bool = True
-
-
-def tiled_document(text: str, file: str) -> Document:
-    document = parse_xml_or_json(text, file)
-    if is_xml(text):
-        document.data = from_tmx(document.data)
-    return document
 
 
 class Tilesets:
@@ -84,7 +76,8 @@ class Tilesets:
         if path not in self._files:
             text, notes = decode_markup(read_bytes(path), str(path))
             self._findings += notes
-            self._files[path] = root_of(tiled_document(text, str(path)), self._findings)
+            root = Node.root(parse_xml_or_json(text, str(path)), self._findings)
+            self._files[path] = Node(root.document, from_tmx(root.values)) if is_xml(text) else root
         return self._files[path]
 
 

@@ -9,8 +9,7 @@ from functools import cached_property
 import shapely
 
 from mapkit.formats.nodes import TAG, Node, to_number
-from mapkit.formats.vassal.grids import LOCATION, Box, GridNumbering, HexGrid
-from mapkit.geometry.hexes import Point
+from mapkit.formats.vassal.grids import LOCATION, Box, GridNumbering, HexGrid, Raw
 
 _OBLIQUE = "ObliqueHexGridNumbering"
 
@@ -62,14 +61,15 @@ class Area:
         left, top, right, bottom = shapely.total_bounds([zone.shape for zone in zones]).tolist()
         return (0, 0, right, bottom) if self.is_background else (left, top, right, bottom)
 
-    def zones_at(self, pixels: list[Point]) -> list[Zone | None]:
-        """The first zone in the file that holds each pixel."""
-        found: list[Zone | None] = [None] * len(pixels)
-        if pixels and self.all_zones:
+    def zones_in(self, box: Box) -> dict[Raw, Zone | None]:
+        """The hexes in a box, each with the first zone in the file that holds it."""
+        hexes = list(self.grid.hexes_in(box))
+        found: dict[Raw, Zone | None] = dict.fromkeys(hexes)
+        if hexes and self.all_zones:
             tree = shapely.STRtree([zone.shape for zone in self.all_zones])
-            hits = tree.query(shapely.points(pixels), predicate="intersects").T.tolist()
-            for pixel, zone in sorted(hits, reverse=True):
-                found[pixel] = self.all_zones[zone]
+            hits = tree.query(shapely.points(list(map(self.grid.pixel, hexes))), predicate="intersects").T.tolist()
+            for index, zone in sorted(hits, reverse=True):
+                found[hexes[index]] = self.all_zones[zone]
         return found
 
     def owns(self, zone: Zone | None) -> bool:

@@ -36,9 +36,9 @@ class AreaReader:
         lanes, places = self.area.grid.ranges(box)
         if len(lanes) * len(places) > MAX_HEXES:
             raise self.area.grid_node.error("over-limit", f"the grid is over the limit of {MAX_HEXES:,} hexes")
-        hexes = list(self.area.grid.hexes_in(box))
-        zones = self.area.zones_at([self.area.grid.pixel(raw) for raw in hexes])
-        own = [raw for raw, zone in zip(hexes, zones, strict=True) if self.area.owns(zone)] or hexes
+        zones = self.area.zones_in(box)
+        hexes = list(zones)
+        own = [raw for raw, zone in zones.items() if self.area.owns(zone)] or hexes
         scheme = self._scheme(hexes) if hexes else None
         keys: Json = {"size": list(self.size)} if self.size else {}
         if scheme and (anchors := self._anchors(scheme, own)):
@@ -121,7 +121,5 @@ class AreaReader:
         whole = (0, 0, *self.size) if self.size else None
         if whole is None or math.prod(map(len, area.grid.ranges(whole))) > MAX_HEXES:
             return []
-        hexes = list(area.grid.hexes_in(whole))
-        zones = area.zones_at([area.grid.pixel(raw) for raw in hexes])
-        foreign = (not area.owns(zone) and bool(not area.is_background or (zone and zone.grid)) for zone in zones)
-        return [self._pixel(raw) for raw, is_foreign in zip(hexes, foreign, strict=True) if is_foreign]
+        others = {raw: zone for raw, zone in area.zones_in(whole).items() if not area.owns(zone)}
+        return [self._pixel(raw) for raw, zone in others.items() if not area.is_background or (zone and zone.grid)]
