@@ -33,5 +33,5 @@ def copy_example(name: str, folder: PathLike) -> Path:
     for path, content in files.items():
         if path.is_file() and path.read_bytes() != content:
             raise input_error("would-overwrite", "this file is in the way; choose an empty folder", path)
-    write_files(dict(files))
+    write_files(files)
     return Path(folder, _RECIPE)

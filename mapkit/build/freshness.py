@@ -119,16 +119,13 @@ def _moved_ids(old: Map, new: Map) -> list[str]:
     moved = []
     for name, record in placed.items():
         sheet, center = record.get("sheet"), record["center"]
-        if name in new.hexes:
-            now = new.hexes[name]
-            moved += [name] if now.get("sheet") == sheet and math.dist(now["center"], center) > reach else []
+        if now := new.hexes.get(name):
+            if now.get("sheet") == sheet and math.dist(now["center"], center) > reach:
+                moved.append(name)
         elif len(moved) < _MAX_MOVED_SOUGHT:
-            there = (
-                other
-                for other, now in newcomers
-                if now.get("sheet") == sheet and math.dist(now["center"], center) < reach
-            )
-            moved += [f"{name} (now {other})" for other in there]
+            for other, now in newcomers:
+                if now.get("sheet") == sheet and math.dist(now["center"], center) < reach:
+                    moved.append(f"{name} (now {other})")
     return sorted(moved, key=natural_order)
 
 

@@ -31,7 +31,7 @@ class Target:
 
     def provides(self, base: Path | None) -> bool:
         """Whether a base is one of this recipe's maps, in the output folder or where it would be by default."""
-        names = (self.printed_path.name, self.corrected_path.name)
+        names = [path.name for path in self.paths]
         homes = (self.folder.resolve(), self.recipe.folder.resolve())
         return base is not None and base.name in names and base.parent.resolve() in homes
 
@@ -61,7 +61,7 @@ def find_targets(paths: Iterable[Path], output: Path | None, warnings: list[Find
         elif recipe.id.casefold().endswith(".printed"):
             message = "an id that ends in .printed would share a file name with another map; choose another"
             faults.append(recipe.document.finding(("id",), "bad-recipe", message))
-        elif recipe.base and recipe.base.resolve() in (target.printed_path.resolve(), target.corrected_path.resolve()):
+        elif recipe.base and recipe.base.resolve() in map(Path.resolve, target.paths):
             message = f"building would overwrite the base {recipe.base.name}; rename it, or build elsewhere with -o"
             faults.append(recipe.document.finding(("base",), "bad-recipe", message))
     raise_on_errors(faults)

@@ -25,8 +25,11 @@ def build(paths: tuple[Path, ...], output: Path | None, fresh: bool, check: bool
         jobs = jobs or os.cpu_count() or 1
         results = build_maps(paths or [Path()], output=output, fresh=fresh, check=check, jobs=jobs, progress=stage)
     for built in results:
-        for line in (*built.summary, *(errata_summary(built.corrected) if built.written else ())):
+        for line in built.summary:
             say(line)
+        if built.written:
+            for line in errata_summary(built.corrected):
+                say(line)
         report(built.findings)
         say(f"wrote {' and '.join(map(str, built.written))}" if built.written else f"{built.id} is up to date")
 

@@ -45,9 +45,9 @@ def open_map(path: Path) -> Map:
     return map
 
 
-def refuse_to_overwrite(output: Path | None, *inputs: Path) -> None:
+def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:
     """For commands whose output is another kind of file than their input."""
-    if output and output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+    if output and output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
         raise click.UsageError(f"{output} is also an input, and would be lost; choose another output file.")
 
 

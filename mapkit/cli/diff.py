@@ -55,7 +55,7 @@ def diff(
     found = _compare_for_git(files, printed) if _is_from_git(files) else _compare_for_people(files, printed)
     if found is None:
         return
-    refuse_to_overwrite(output, *files, *filter(None, (printed, image)))
+    refuse_to_overwrite(output, *files, printed, image)
     if output:
         write_file(output, format_diff(found, format, image=image, sheet=sheet))
         say(f"wrote {output}")

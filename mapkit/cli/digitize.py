@@ -25,7 +25,7 @@ def digitize(source: Path, output: Path, doubts: Path | None) -> None:
     recipe = load_recipe_or_image(source, findings)
     report(findings)
     for path in (output, doubts):
-        refuse_to_overwrite(path, source, recipe.base or source, *(sheet.image for sheet in recipe.sheets))
+        refuse_to_overwrite(path, source, recipe.base, *(sheet.image for sheet in recipe.sheets))
         refuse_yaml_output(path)
     if doubts and doubts.resolve() == output.resolve():
         raise click.UsageError("the map and the doubts need a file each.")

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from mapkit.cli.common import PATH, open_map, print_json, refuse_to_overwrite, refuse_yaml_output, report, say
 from mapkit.files.findings import Finding, printable
-
-if TYPE_CHECKING:
-    from mapkit.model.map import Map
 
 
 def _pairs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -42,6 +38,7 @@ def patch(
     from mapkit.model.silence import unsilenced
     from mapkit.patch.choices import share_out
     from mapkit.patch.errata import apply_errata
+    from mapkit.patch.provenance import errata_summary
 
     refuse_to_overwrite(output, *errata)
     refuse_yaml_output(output)
@@ -52,15 +49,9 @@ def patch(
     patched = apply_errata(printed, *chosen)
     report(patched.findings)
     write_file(output, patched.map.to_text())
-    say_what_changed(patched.map, first=len(printed.data.get("errata", ())))
-    say(f"wrote {output}")
-
-
-def say_what_changed(map: Map, first: int = 0) -> None:
-    from mapkit.patch.provenance import errata_summary
-
-    for line in errata_summary(map, first):
+    for line in errata_summary(patched.map, first=len(printed.data.get("errata", ()))):
         say(line)
+    say(f"wrote {output}")
 
 
 @click.command()

@@ -19,6 +19,6 @@ def render(map_file: Path, output: Path, image: Path | None, sheet: str | None, 
     """Draw a map, on its own or over its scan."""
     from mapkit.render.pictures import render_map
 
-    refuse_to_overwrite(output, map_file, *([image] if image else []))
+    refuse_to_overwrite(output, map_file, image)
     render_map(open_map(map_file), output, image=image, sheet=sheet, highlight=highlight)
     say(f"wrote {output}")

@@ -13,6 +13,7 @@ import click
 
 from mapkit.cli.common import PATH, open_map, print_json, refuse_to_overwrite, report, say
 from mapkit.files.findings import Finding, counted, printable, raise_on_errors
+from mapkit.files.json_reader import read_json
 
 if TYPE_CHECKING:
     from mapkit.model.map import Map
@@ -40,10 +41,9 @@ def _question_options(command: Command) -> Command:
 
 
 def _route_options(command: Command) -> Command:
-    command = click.option("-o", "--output", type=PATH, help="Also draw it to this .png or .svg file.")(command)
-    return click.option("--action", metavar="WORD", default="move", show_default=True, help="What each step is.")(
-        command
-    )
+    action = click.option("--action", metavar="WORD", default="move", show_default=True, help="What each step is.")
+    output = click.option("-o", "--output", type=PATH, help="Also draw it to this .png or .svg file.")
+    return action(output(command))
 
 
 @click.command()
@@ -143,7 +143,6 @@ def reach(map_file: Path, start: str, points: float | None, output: Path | None,
 @contextmanager
 def _open_rules(map_file: Path) -> Iterator[tuple[Map, list[Finding]]]:
     """A map whose rules are sound, and a list for warnings, which are reported whatever happens."""
-    from mapkit.files.json_reader import read_json
     from mapkit.model.rules import rule_faults
 
     map, findings = open_map(map_file), list[Finding]()

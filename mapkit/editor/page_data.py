@@ -29,10 +29,8 @@ _DRAWN_SPACING = 80  # pixels between the centres of a map that has no scan
 
 
 def page_data(outcome: Outcome) -> Json:
-    data: Json = {"findings": findings_data(outcome.findings), "errata": list(_errata(outcome)), "map": None}
-    if outcome.shown:
-        data["map"] = _map_data(outcome, outcome.shown)
-    return data
+    map = outcome.shown and _map_data(outcome, outcome.shown)
+    return {"findings": findings_data(outcome.findings), "errata": list(_errata(outcome)), "map": map}
 
 
 def findings_data(findings: Iterable[Finding]) -> list[Json]:
@@ -63,7 +61,8 @@ def _map_data(outcome: Outcome, shown: Shown) -> Json:
     if digitized := shown.digitized:
         for place, example in digitized.examples:
             names = data["examples"][example.layer].setdefault(place, [])
-            names += [] if example.name in (NONE, *names) else [example.name]
+            if example.name not in (NONE, *names):
+                names.append(example.name)
         data["doubts"] = [{"layer": doubt.layer, "at": doubt.at} for doubt in digitized.doubts]
         data["confidence"] = {
             layer: {

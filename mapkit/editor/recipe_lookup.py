@@ -10,7 +10,7 @@ from mapkit.files.findings import DataError, MapkitError, input_error
 from mapkit.files.images import IMAGE_SUFFIXES, image_size
 from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.text import read_text, resolve_path
-from mapkit.files.yaml_reader import parse_yaml
+from mapkit.files.yaml_reader import parse_yaml, read_yaml
 
 TEXT_SUFFIXES = (".yaml", ".yml", ".json")
 _OTHER_KINDS = {"mapkit-map": "a map; name it as `base` in a recipe", "mapkit-errata": "errata; list them in a recipe"}
@@ -41,7 +41,7 @@ def _is_text(path: Path) -> bool:
 
 def _refuse_other_kinds(path: Path) -> None:
     with suppress(DataError):  # a broken recipe opens, to be mended there
-        data = parse_yaml(read_text(path)[0], str(path), None).data
+        data = read_yaml(path, None).data
         if isinstance(data, dict) and (advice := _OTHER_KINDS.get(str(data.get("format")))):
             raise input_error("not-a-recipe", f"this is {advice}, and edit that", path)
 

@@ -123,18 +123,17 @@ class Session:
     def _look_at_disk(self, editor: str) -> None:
         snapshot = Snapshot.take(self._path)
         is_edited = snapshot.revision != self.snapshot.revision
-        with self._announcing(is_edited or snapshot.built_stamps != self.snapshot.built_stamps) as changed:
-            if changed:
+        if is_edited or snapshot.built_stamps != self.snapshot.built_stamps:
+            with self._announcing():
                 self.snapshot, self._editor = snapshot, editor if is_edited else ""
                 self._edition += 1
 
     @contextmanager
-    def _announcing(self, is_news: bool = True) -> Iterator[bool]:
+    def _announcing(self) -> Iterator[None]:
         with self._news:
-            yield is_news
-            if is_news:
-                self._version += 1
-                self._news.notify_all()
+            yield
+            self._version += 1
+            self._news.notify_all()
 
     def _progress(self, stage: str) -> None:
         with self._announcing():
@@ -163,16 +162,16 @@ class Session:
                     return
                 snapshot, edition = self.snapshot, self._edition
             try:
-                outcome = self._work_out(snapshot)
-                data = page_data(outcome) if outcome else {}
+                if (outcome := self._work_out(snapshot)) is None:
+                    continue
+                data = page_data(outcome)
             except Exception as error:  # the page must hear of it, or it would wait for ever
                 outcome = Outcome(snapshot, _findings_of(error), None)
                 data = page_data(outcome)
-            if outcome:
-                view = json.dumps(data | {"edition": edition}, separators=(",", ":"))
-                with self._announcing():
-                    self.outcome, self.view, self._shown_edition, self._stage = outcome, view, edition, ""
-                    self._last_sound = snapshot if outcome.corrected else self._last_sound
+            view = json.dumps(data | {"edition": edition}, separators=(",", ":"))
+            with self._announcing():
+                self.outcome, self.view, self._shown_edition, self._stage = outcome, view, edition, ""
+                self._last_sound = snapshot if outcome.corrected else self._last_sound
 
     def _work_out(self, snapshot: Snapshot) -> Outcome | None:
         """None when the recipe had first to be written or pinned, and so is to be read again."""

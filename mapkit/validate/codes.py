@@ -18,8 +18,6 @@ WARNINGS = (
 
 def silence_faults(document: Document) -> Iterator[Finding]:
     for entry, path in each(document.data.get("silence"), ("silence",)):
-        if entry["code"] not in WARNINGS:
-            message = (
-                f"{entry['code']} is no warning, so this silences nothing; {did_you_mean(entry['code'], WARNINGS)}"
-            )
+        if (code := entry["code"]) not in WARNINGS:
+            message = f"{code} is no warning, so this silences nothing; {did_you_mean(code, WARNINGS)}"
             yield document.finding((*path, "code"), "unknown-code", message, "warning")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mapkit.files.document import Document
+from mapkit.files.document import Document, each
 from mapkit.files.findings import Finding, has_errors
 from mapkit.files.json_reader import collector_paused
 from mapkit.files.yaml_writer import to_flow
@@ -14,7 +14,9 @@ from mapkit.model.map_checks import check_map
 from mapkit.model.rules import rule_faults
 from mapkit.model.silence import unsilenced
 from mapkit.model.vocabulary import DERIVED_FIELDS
-from mapkit.validate.suspects import suspects
+from mapkit.validate.grid import grid_suspects
+from mapkit.validate.networks import network_suspects
+from mapkit.validate.suspect import Suspect
 
 # These leave every place's id and coordinates sound, so the search for suspects can go on.
 _HARMLESS_TO_THE_GRID = (
@@ -41,9 +43,22 @@ def validate_map(document: Document) -> list[Finding]:
         more = list(_wrong_derived(map, document))
         if not has_errors(finding for finding in findings if finding.code not in _HARMLESS_TO_THE_GRID):
             more += [document.finding(*fault) for fault in rule_faults(data)]
-            more += suspects(map, document)
+            more += unsilenced(_suspects(map, document), map)
             findings = unsilenced(findings, map)
     return findings + more
+
+
+def _suspects(map: Map, document: Document) -> Iterator[Finding]:
+    for code, at, message, path in (*grid_suspects(map), *network_suspects(map), *_unresolved(map)):
+        yield document.finding(path, code, message, "warning", at=at, key=True)
+
+
+def _unresolved(map: Map) -> Iterator[Suspect]:
+    withdrawn = {name for errata in map.data.get("errata", ()) for name in errata.get("withdraws", ())}
+    for errata, path in each(map.data.get("errata"), ("errata",)):
+        for item, where in each(errata.get("items"), (*path, "items")):
+            if item.get("status") == "unresolved" and (name := f"{errata['id']}/{item['id']}") not in withdrawn:
+                yield Suspect("unresolved", None, f"{name} is left for a person: {item.get('unresolved')}", where)
 
 
 def _wrong_derived(map: Map, document: Document) -> Iterator[Finding]:

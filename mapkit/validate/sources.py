@@ -25,7 +25,7 @@ def errata_faults(all_errata: list[Errata]) -> Iterator[Finding]:
     for errata in all_errata:
         yield from errata.faults
         for item, path in each(errata.items, ("items",)):
-            yield from _changes_alone(errata.document, item, (*path, "changes"))
+            yield from _changes_alone(errata.document, item.get("changes"), (*path, "changes"))
             if "unresolved" in item:
                 yield unresolved(errata, item, path)
             elif not any(item.get(key) for key in ("changes", "rules", "notes")):
@@ -34,15 +34,15 @@ def errata_faults(all_errata: list[Errata]) -> Iterator[Finding]:
                 yield errata.document.finding(path, "empty-item", message, "warning")
 
 
-def _changes_alone(document: Document, parent: Json, path: KeyPath) -> Iterator[Finding]:
-    for change, where in each(parent.get(str(path[-1])), path):
+def _changes_alone(document: Document, changes: list[Json] | None, path: KeyPath) -> Iterator[Finding]:
+    for change, where in each(changes, path):
         if change:
             yield from shape_faults(document, change, where)
 
 
 def recipe_faults(recipe: Recipe, map: Map | None) -> Iterator[Finding]:
     """With a map, the examples are looked up in it."""
-    yield from _changes_alone(recipe.document, recipe.data, ("annotations",))
+    yield from _changes_alone(recipe.document, recipe.data.get("annotations"), ("annotations",))
     yield from silence_faults(recipe.document)
     yield from _absent_files(recipe)
     for sheet in recipe.sheets:
@@ -72,9 +72,8 @@ def _absent_files(recipe: Recipe) -> Iterator[Finding]:
 
 def _examples_alone(recipe: Recipe) -> list[Finding]:
     """Without the map's ids, those of the anchors show what an id looks like."""
-    lengths = {len(hex_id) for sheet in recipe.sheets for hex_id in sheet.stated.get("anchors", ())} or {
-        _USUAL_ID_LENGTH
-    }
+    anchors = [hex_id for sheet in recipe.sheets for hex_id in sheet.stated.get("anchors", ())]
+    lengths = set(map(len, anchors)) or {_USUAL_ID_LENGTH}
     pairs = ambiguous_pairs(recipe, lambda text: len(text) in lengths, lambda pixel: True)
     if findings := [replace(finding, severity="warning") for finding in pairs]:
         return findings

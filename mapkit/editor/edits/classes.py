@@ -7,7 +7,6 @@ from mapkit.editor.edits.errata import file_for, writable_files
 from mapkit.editor.edits.renames import with_class_renamed
 from mapkit.editor.edits.transaction import Transaction, refusal
 from mapkit.files.document import Json
-from mapkit.files.schema import Kind
 from mapkit.model.vocabulary import NONE, Layer, definitions, known_spelling
 
 
@@ -18,24 +17,22 @@ def add(edit: Transaction, layer: Layer, name: str, erratum: Json | None = None)
         target(edit, erratum).setdefault("legend", {}).setdefault(layer, {})[name] = {}
     else:
         edit.recipe.setdefault("examples", {}).setdefault(layer, {})[name] = []
-    return {"label": f"add the class {name}", "name": name} | (
-        {"file": str(file_for(edit, erratum))} if erratum else {}
-    )
+    reply = {"label": f"add the class {name}", "name": name}
+    return reply | {"file": str(file_for(edit, erratum))} if erratum else reply
 
 
 def change(edit: Transaction, layer: Layer, name: str, new_name: str, color: str | None = None) -> Json:
-    if new_name.strip() != name:
+    if (new_name := new_name.strip()) != name:
         new_name = _new_name(edit, layer, new_name, renaming=name)
         if "base" in edit.recipe:
             raise refusal(f"{name} is a class of the base map; rename it there")
         for path in (edit.snapshot.recipe_path, *writable_files(edit.snapshot)):
             data = edit.data(path)
             if path.parent == edit.snapshot.recipe_path.parent:  # errata kept elsewhere may serve other maps
-                kind: Kind = "recipe" if path == edit.snapshot.recipe_path else "errata"
-                data.update(with_class_renamed(data, kind, layer, name, new_name))
+                data.update(with_class_renamed(data, edit.snapshot.kind(path), layer, name, new_name))
     if color:
-        edit.recipe.setdefault("legend", {}).setdefault(layer, {}).setdefault(new_name.strip(), {})["color"] = color
-    return {"label": f"change the class {name}", "name": new_name.strip()}
+        edit.recipe.setdefault("legend", {}).setdefault(layer, {}).setdefault(new_name, {})["color"] = color
+    return {"label": f"change the class {name}", "name": new_name}
 
 
 def remove(edit: Transaction, layer: Layer, name: str) -> Json:

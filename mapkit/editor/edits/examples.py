@@ -16,11 +16,13 @@ def restate(edit: Transaction, layer: Layer, wanted: Mapping[str, Collection[str
     listed = edit.recipe.get("examples", {}).get(layer, {})
     names = edit.snapshot.recipe().classes[layer]
     missing = {place: list(classes) for place, classes in wanted.items()}
-    finder = _Finder(edit, layer)
+    parser = PlaceParser(edit.printed.layout)
+    landed = edit.shown.digitized.examples if edit.shown.digitized else []
+    pixels = {str(example.spot): place for place, example in landed if example.layer == layer}
     for typed, name in names.items():
         kept: list[Spot] = []
         for spot in as_list(listed[typed]):
-            places = finder.places(spot)
+            places = _places(spot, parser) if isinstance(spot, str) else as_list(pixels.get(str(spot)))
             right = [place for place in places if place not in wanted or name in wanted[place]]
             kept += [spot] if right == places else right
             for place in right:
@@ -35,16 +37,8 @@ def restate(edit: Transaction, layer: Layer, wanted: Mapping[str, Collection[str
             listed[typed] = [*as_list(listed.get(typed)), place]
 
 
-class _Finder:
-    def __init__(self, edit: Transaction, layer: Layer) -> None:
-        self._parser = PlaceParser(edit.printed.layout)
-        landed = edit.shown.digitized.examples if edit.shown.digitized else []
-        self._pixels = {str(example.spot): place for place, example in landed if example.layer == layer}
-
-    def places(self, spot: Spot) -> list[str]:
-        if not isinstance(spot, str):
-            return as_list(self._pixels.get(str(spot)))
-        try:
-            return self._parser.places(spot)
-        except PlaceError:
-            return [spot]
+def _places(text: str, parser: PlaceParser) -> list[str]:
+    try:
+        return parser.places(text)
+    except PlaceError:
+        return [text]

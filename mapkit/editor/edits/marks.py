@@ -68,7 +68,8 @@ def draw(
     map = current_map(edit, erratum)
     place = map.place(place)
     lines = [line["points"] for line in map.record(place).get("lines", ()) if keep and line["route"] == route]
-    lines += [_tidied(track, map.orientation)] if track else []
+    if track:
+        lines.append(_tidied(track, map.orientation))
     return record(edit, [{"at": place, "set": {"lines": {route: lines}}}], erratum, f"redraw {route} in {place}")
 
 

@@ -37,7 +37,7 @@ def renumber(edit: Transaction, anchors: Json, sheet: str | None = None, errata_
     # Where the ids do not hold, the recipe was written for ids that never showed, which these anchors are to give.
     if edit.ids_hold:
         renumbering = Renumbering(edit.printed.layout, trial.new_ids)
-        edit.recipe.update(_with_pixel_outline(edit, edit.recipe))
+        edit.recipe.update(_with_pixel_outline(edit))
         edit.recipe.update(renumbering.data(edit.recipe, "recipe"))
         if errata_follow:
             for path in list(edit.snapshot.contents)[1:]:
@@ -67,19 +67,19 @@ def _sheet(recipe: Json, name: str | None) -> Json:
     return sheet
 
 
-def _with_pixel_outline(edit: Transaction, recipe: Json) -> Json:
-    if "playable" not in recipe or not edit.ids_hold:
-        return recipe
-    cells, playable = Cells(edit.printed), dict(recipe["playable"])
+def _with_pixel_outline(edit: Transaction) -> Json:
+    if "playable" not in edit.recipe or not edit.ids_hold:
+        return edit.recipe
+    cells, playable = Cells(edit.printed), dict(edit.recipe["playable"])
     for key in playable.keys() & {"include", "exclude"}:
         playable[key] = [cells.as_pixel(spot) for spot in as_list(playable[key])]
-    return recipe | {"playable": playable}
+    return edit.recipe | {"playable": playable}
 
 
 def _try(edit: Transaction, anchors: Json, name: str | None) -> _Trial:
     if "base" in edit.recipe:
         raise refusal("the ids come from the base map; renumber that")
-    data = deepcopy(without(_with_pixel_outline(edit, edit.recipe), (*ANNOTATING, "examples")))
+    data = deepcopy(without(_with_pixel_outline(edit), (*ANNOTATING, "examples")))
     sheet = _sheet(data, name)
     sheet["anchors"] = anchors
 
