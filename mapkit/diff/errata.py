@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from mapkit.diff.changes import Cause, Diff
@@ -60,8 +61,12 @@ def _items(diff: Diff, old: Map, new: Map) -> list[Json]:
         said = {"cite": cause.cite, "why": cause.why} if cause.status == "applied" else {}
         name = (cause.item or "places") if cause.status in ("applied", "unexplained") else f"undo-{cause.item or 'it'}"
         items.append({"id": name[:90], **{k: v for k, v in said.items() if v}, "changes": _places(effects, has_lines)})
-    faces = [effect for effects in by_cause.values() for effect in effects if effect["field"] == "faces"]
-    items.append({"id": "whole-map", "changes": [*_faces(faces), *_whole_map(middle, new)]})
+    faces = [  # after the places, whose barriers they need
+        {"at": effect["at"], "set": {"faces": _merging(effect["before"] or {}, effect["after"] or {})}}
+        for effect in chain.from_iterable(by_cause.values())
+        if effect["field"] == "faces"
+    ]
+    items.append({"id": "whole-map", "changes": [*faces, *_whole_map(middle, new)]})
     named: list[Json] = []
     for item in items:
         if item["changes"]:
@@ -161,12 +166,6 @@ def _link(at: str, before: Json | None, after: Json | None) -> Iterator[Json]:
         yield {"link": at.split("/"), "delete": True}
     if after is not None:
         yield {"link": at.split("/"), "set": after or {"routes": []}}
-
-
-def _faces(effects: list[Effect]) -> Iterator[Json]:
-    """After the places, whose barriers they need."""
-    for effect in effects:
-        yield {"at": effect["at"], "set": {"faces": _merging(effect["before"] or {}, effect["after"] or {})}}
 
 
 def _whole_map(middle: Map, new: Map) -> Iterator[Json]:

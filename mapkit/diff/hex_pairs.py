@@ -56,7 +56,8 @@ def match_hexes(old: Map, new: Map) -> tuple[Pairs, RigidMotion] | None:
     # When the hexes that kept their ids kept all else too, the map was only cut or extended at its edges.
     stayed = same and not moved and not recentred and differing - gone < _MIN_RENAMED
     others = _candidates(old, new, bool(gone or moved), bool(gone or recentred), may_have_slid)
-    for pairs in [_shifted(old, new, (0, 0))] if stayed else others:
+    motions = [RigidMotion()] if stayed else others
+    for pairs in (_following(old, new, motion) for motion in motions):
         renamed = sum(name != other for name, other in pairs.items())
         if renamed >= min(_MIN_RENAMED, len(before)) and (cost := _mismatches(old, new, pairs)) < least:
             best, least = pairs, cost
@@ -64,20 +65,16 @@ def match_hexes(old: Map, new: Map) -> tuple[Pairs, RigidMotion] | None:
     return None if best is same and motion == RigidMotion() and old.orientation == new.orientation else (best, motion)
 
 
-def _candidates(old: Map, new: Map, by_axial: bool, by_center: bool, by_content: bool) -> Iterator[Pairs]:
+def _candidates(old: Map, new: Map, by_axial: bool, by_center: bool, by_content: bool) -> Iterator[RigidMotion]:
     if by_axial:
-        yield _shifted(old, new, (0, 0))
+        yield RigidMotion()
         (q, r), (to_q, to_r) = min(old.layout.ids), min(new.layout.ids)
         if (q, r) != (to_q, to_r):
-            yield _shifted(old, new, (to_q - q, to_r - r))
+            yield RigidMotion(shift=(to_q - q, to_r - r))
     if by_center and (pairs := _with_equal(_rough_centers(old), _rough_centers(new))):
-        yield _following(old, new, _motion(old, new, pairs))
+        yield _motion(old, new, pairs)
     if by_content and (pairs := _with_equal(_surroundings(old), _surroundings(new))):
-        yield _following(old, new, _motion(old, new, pairs))
-
-
-def _shifted(old: Map, new: Map, shift: Axial) -> Pairs:
-    return _following(old, new, RigidMotion(shift=shift))
+        yield _motion(old, new, pairs)
 
 
 def _following(old: Map, new: Map, motion: RigidMotion) -> Pairs:

@@ -60,9 +60,8 @@ def to_markdown(diff: Diff) -> str:
         sections.append("\n".join(["### Also", "", *(f"- {_literal(remark_text(it))}" for it in diff.remarks)]))
     text = "\n\n".join([f"**{headline(diff)}**", *sections]) + "\n"
     if len(text) > _MAX_COMMENT_LENGTH:
-        text = (
-            text[: text.rindex("\n", 0, _MAX_COMMENT_LENGTH)] + "\n\nCut short here. The other formats list it all.\n"
-        )
+        end = text.rindex("\n", 0, _MAX_COMMENT_LENGTH)
+        return text[:end] + "\n\nCut short here. The other formats list it all.\n"
     return text
 
 

@@ -13,7 +13,7 @@ from mapkit.model.layout import natural_order
 from mapkit.model.vocabulary import SET_FIELDS
 
 _shown = partial(value_text, max_length=203)
-_TAGS = {"withdrawn": "WITHDRAWN", "amended": "AMENDED"}
+_TAGS = {"withdrawn": "WITHDRAWN ", "amended": "AMENDED "}
 _MEANINGS = {
     "withdrawn": "The item no longer applies, so these changes undo it.",
     "amended": "The item no longer does all that it did, so these changes undo a part of it.",
@@ -40,9 +40,7 @@ def heading(cause: Cause) -> str:
     if cause.errata is None:
         return "NOT EXPLAINED by any errata item"
     name = cause.name if cause.item else f"{cause.errata}, outside its items"
-    return (
-        (f"{_TAGS[cause.status]} " if cause.status in _TAGS else "") + name + (f" ({cause.cite})" if cause.cite else "")
-    )
+    return _TAGS.get(cause.status, "") + name + (f" ({cause.cite})" if cause.cite else "")
 
 
 def reason(cause: Cause) -> str:

@@ -10,7 +10,6 @@ from mapkit.digitize.placement import Location
 from mapkit.digitize.reading import LayerReading, Question
 from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.files.document import Json
-from mapkit.geometry.hexes import Axial
 from mapkit.model.layout import Layout
 from mapkit.model.map import MAP_HEADER, Map, make_map
 from mapkit.model.vocabulary import HEX_LAYERS, NONE, Layer
@@ -33,16 +32,13 @@ class Assembly:
 
     def __init__(self, sheet_layout: SheetLayout, readers: LayerReaders) -> None:
         self.sheet_layout, self.readers, self.mosaic = sheet_layout, readers, readers.mosaic
-        self._origin = sheet_layout.numbered[0].numbering.origin
         self.hex_ids = [sheet_layout.ids[cell] for cell in self.mosaic.cells]
-        pairs = zip(self.hex_ids, self.mosaic.cells, strict=True)
-        self.layout = Layout(sheet_layout.orientation, {hex_id: self._axial(cell) for hex_id, cell in pairs})
+        left, top = sheet_layout.numbered[0].numbering.origin
+        axial = {sheet_layout.ids[q, r]: (q - left, r - top) for q, r in self.mosaic.cells}
+        self.layout = Layout(sheet_layout.orientation, axial)
         if len(self.layout.axial) < len(set(self.mosaic.cells)):
             message = "two hexes have the same id; check the anchors, or give each sheet its own prefix"
             raise sheet_layout.recipe.document.error((), "sheets-apart", message)
-
-    def _axial(self, cell: Axial) -> Axial:
-        return cell[0] - self._origin[0], cell[1] - self._origin[1]
 
     @cached_property
     def hexside_ids(self) -> list[str]:

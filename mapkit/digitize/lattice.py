@@ -64,8 +64,7 @@ class Lattice:
         normal, moment = ideal.transpose(0, 2, 1) @ ideal, ideal.transpose(0, 2, 1) @ seen
         overall = np.linalg.pinv(normal.sum(axis=0)) @ moment.sum(axis=0)
         # A light pull toward the whole map's frame settles hexes with too few neighbours.
-        local: Floats = np.linalg.solve(normal + 0.1 * np.eye(2), moment + 0.1 * overall)
-        return local
+        return np.linalg.solve(normal + 0.1 * np.eye(2), moment + 0.1 * overall)
 
     @cached_property
     def corners(self) -> Floats:
@@ -83,6 +82,11 @@ class Lattice:
     def spacing(self) -> float:
         """The usual distance between neighbouring centres."""
         return float(np.median(np.sqrt(np.abs(np.linalg.det(self.frames)))))
+
+
+def unit_axes(orientation: Orientation) -> Floats:
+    """`axial @ unit_axes` is a centre in hex units."""
+    return np.array([axial_to_point(step, orientation) for step in ((1, 0), (0, 1))])
 
 
 def outline_share(points: Floats, orientation: Orientation) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from mapkit.digitize.lattice import Floats, Lattice, Pixels
 from mapkit.digitize.placement import Location
 from mapkit.digitize.sheet_layout import SheetLayout
-from mapkit.geometry.hexes import Axial, opposite, step
+from mapkit.geometry.hexes import Axial
 
 _CELLS_APART = 4
 
@@ -34,24 +34,16 @@ class Mosaic:
             if keep.any():
                 parts.append((scan.grid.pixels, scan.lattice.subset(keep), scan.lattice.spacing))
         self.pixels, self.lattice = parts[0][:2] if len(parts) == 1 else _side_by_side(parts)
-
-    @cached_property
-    def _hex_copies(self) -> dict[Axial, list[int]]:
-        copies: dict[Axial, list[int]] = {}
+        self._hex_copies: dict[Axial, list[int]] = {}
         for index, cell in enumerate(self.cells):
-            copies.setdefault(cell, []).append(index)
-        return copies
+            self._hex_copies.setdefault(cell, []).append(index)
 
     def copies(self, location: Location) -> list[int]:
         """The indices of a hex in `lattice`, or of a hexside in `lattice.sides`."""
         if location.side is None:
             return self._hex_copies[location.cell]
-        borders = (
-            (location.cell, location.side),
-            (step(location.cell, location.side, self.orientation), opposite(location.side)),
-        )
-        table = self.lattice.hex_sides
-        return sorted({int(table[index, side]) for cell, side in borders for index in self._hex_copies.get(cell, ())})
+        table, aliases = self.lattice.hex_sides, location.aliases(self.orientation)
+        return sorted({int(table[i, alias.side]) for alias in aliases for i in self._hex_copies.get(alias.cell, ())})
 
     @cached_property
     def best_copies(self) -> list[int]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from mapkit.digitize.sheet_layout import SheetLayout, outside_image
 from mapkit.files.document import KeyPath
 from mapkit.files.findings import Finding, raise_on_errors
-from mapkit.geometry.hexes import Axial, distance, step
+from mapkit.geometry.hexes import Axial, Orientation, distance, opposite, step
 from mapkit.model.layout import Layout, is_hexside
 from mapkit.model.places import PlaceError, PlaceParser, PlaceReader
 from mapkit.model.recipe import Example, Spot, ambiguous_pairs, wrong_place
@@ -25,26 +25,30 @@ class Location:
     cell: Axial
     side: int | None = None
 
+    def aliases(self, orientation: Orientation) -> list[Location]:
+        """Itself, and then for a side the same side as seen from the cell beyond it."""
+        if self.side is None:
+            return [self]
+        return [self, Location(step(self.cell, self.side, orientation), opposite(self.side))]
+
 
 class Placement:
     def __init__(self, sheet_layout: SheetLayout) -> None:
         self.sheet_layout, self.recipe, self.document = sheet_layout, sheet_layout.recipe, sheet_layout.recipe.document
+        self.orientation = sheet_layout.orientation
         self.findings: list[Finding] = []
         self._wanted: list[tuple[Axial, KeyPath]] = []  # cells that must be on the map
         for index, sheet in enumerate(self.recipe.sheets):
-            anchors = sheet_layout.anchors[index].items()
-            self._wanted += [
-                (sheet_layout.cells[index][cell], (*sheet.path, "anchors", name)) for name, cell in anchors
-            ]
+            for name, cell in sheet_layout.anchors[index].items():
+                self._wanted.append((sheet_layout.cells[index][cell], (*sheet.path, "anchors", name)))
         self._refuse_ambiguous_pairs()
         included, excluded = (self._playable(key) for key in ("include", "exclude"))
         self.on_map = set(sheet_layout.found) | included
         placed = [(location, e) for e in self.recipe.examples for location in self._locations(e.spot, e.path, e.layer)]
         for location, example in placed:
-            if self.on_map.isdisjoint(self._cells_of(location)):
-                self._wanted.append(
-                    (min(self._cells_of(location) & sheet_layout.owners.keys(), key=self._gap), example.path)
-                )
+            cells = {alias.cell for alias in location.aliases(self.orientation)}
+            if self.on_map.isdisjoint(cells):
+                self._wanted.append((min(cells & sheet_layout.owners.keys(), key=self._gap), example.path))
         self._extend([(cell, path) for cell, path in self._wanted if cell not in excluded])
         raise_on_errors(self.findings)
         self.on_map -= excluded
@@ -70,8 +74,7 @@ class Placement:
         """For the hexes inside the outline, and for those beyond it too."""
         inside = {self.sheet_layout.ids[cell]: cell for cell in self.sheet_layout.found}
         everywhere = {hex_id: cell for cell, hex_id in self.sheet_layout.ids.items()} | inside
-        orientation = self.sheet_layout.orientation
-        return PlaceParser(Layout(orientation, inside)), PlaceParser(Layout(orientation, everywhere))
+        return PlaceParser(Layout(self.orientation, inside)), PlaceParser(Layout(self.orientation, everywhere))
 
     def _locations(self, spot: Spot, path: KeyPath, layer: str) -> list[Location]:
         on_hexsides = layer not in (*HEX_LAYERS, "playable")
@@ -103,13 +106,6 @@ class Placement:
                 locations.append(Location(parser.layout.axial[place]))
         return locations
 
-    def _cells_of(self, location: Location) -> set[Axial]:
-        return (
-            {location.cell}
-            if location.side is None
-            else {location.cell, step(location.cell, location.side, self.sheet_layout.orientation)}
-        )
-
     def _nearest(self, cell: Axial) -> Axial:
         return min(self.on_map, key=lambda other: (distance(cell, other), other))
 
@@ -132,34 +128,23 @@ class Placement:
                 continue
             while cell != goal:
                 self.on_map |= {cell} & self.sheet_layout.owners.keys()
-                steps = (step(cell, side, self.sheet_layout.orientation) for side in range(6))
+                steps = (step(cell, side, self.orientation) for side in range(6))
                 cell = min(steps, key=lambda other: (distance(other, goal), other not in self.sheet_layout.owners))
 
     def _gridded_area(self, start: Axial) -> set[Axial]:
         """Where the map's own grid is drawn round a far example, it is the outline that is wrong."""
-
-        def is_left_out(cell: Axial) -> bool:
-            sheet, index = self.sheet_layout.owners.get(cell, (None, 0))
-            return (
-                sheet is not None
-                and cell not in self.on_map
-                and bool(self.sheet_layout.scans[sheet].grid.gridded[index])
-            )
-
+        scans, owners = self.sheet_layout.scans, self.sheet_layout.owners
+        left_out = {cell for cell, (sheet, index) in owners.items() if scans[sheet].grid.gridded[index]} - self.on_map
         area, edge = set[Axial](), {start}
-        while edge := set(filter(is_left_out, edge - area)):
+        while edge := (edge & left_out) - area:
             area |= edge
-            edge = {step(cell, side, self.sheet_layout.orientation) for cell in edge for side in range(6)}
+            edge = {step(cell, side, self.orientation) for cell in edge for side in range(6)}
         return area
 
     def _kept(self, location: Location, example: Example) -> tuple[Location, Example] | None:
-        if location.cell in self.on_map:
-            return location, example
-        if (
-            location.side is not None
-            and (other := step(location.cell, location.side, self.sheet_layout.orientation)) in self.on_map
-        ):
-            return Location(other, (location.side + 3) % 6), example
+        for alias in location.aliases(self.orientation):
+            if alias.cell in self.on_map:
+                return alias, example
         message = "this example is on a hex that playable takes off the map, so it is not used"
         self.findings.append(self.document.finding(example.path, "unused-example", message, "warning"))
         return None

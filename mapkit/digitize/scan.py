@@ -26,6 +26,7 @@ class Scan:
         self.sha256 = file_sha256(sheet.image)
         self.lattice = self.grid.lattice
         self.cells: list[Axial] = [(q, r) for q, r in self.lattice.axial.tolist()]
+        self.inside: list[int] = np.flatnonzero(self.grid.on_map).tolist()  # the cells within the outline
         self.centers = self.grid.to_image(self.lattice.centers)
         self._numberer: tuple[bytes, Numberer] | None = None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -50,18 +51,14 @@ class SheetLayout:
         results: list[Numbered | DataError] = []
         for sheet, scan, anchors in zip(self.recipe.sheets, self.scans, self.anchors, strict=True):
             stated = _without_origin(sheet.stated.get("numbering", {}))
-            attempts = [stated]
-            if results and isinstance(first := results[0], Numbered):
-                # A later sheet that is numbered like the first needs only one anchor.
-                attempts.append(_without_origin(first.numbering.to_json()) | stated)
-            outcomes: list[Numbered | DataError] = []
-            for attempt in attempts:
-                try:
-                    outcomes = [scan.number(anchors, attempt)]
-                    break
-                except DataError as error:
-                    outcomes.append(error)
-            results.append(outcomes[0])
+            try:
+                results.append(scan.number(anchors, stated))
+            except DataError as error:
+                results.append(error)
+                if isinstance(first := results[0], Numbered):
+                    # A later sheet that is numbered like the first needs only one anchor.
+                    with suppress(DataError):
+                        results[-1] = scan.number(anchors, _without_origin(first.numbering.to_json()) | stated)
         return results
 
     def numbering_findings(self) -> list[Finding]:
@@ -93,18 +90,17 @@ class SheetLayout:
 
     def _offset(self, index: int, placed: list[list[Axial]]) -> Axial:
         sheet, scan, numbered = self.recipe.sheets[index], self.scans[index], self.numbered[index]
-        known = {
-            self._id(s, i): cell for s, cells in enumerate(placed) for i, cell in enumerate(cells) if self._on(s, i)
-        }
-        own = {self._id(index, i): cell for i, cell in enumerate(scan.cells) if self._on(index, i)}
+        known = {self._id(s, i): cells[i] for s, cells in enumerate(placed) for i in self.scans[s].inside}
+        own = {self._id(index, i): scan.cells[i] for i in scan.inside}
         same = sheet.stated.get("same") or {hex_id: hex_id for hex_id in own if hex_id in known}
         for ours, theirs in same.items():
             if ours not in own or theirs not in known:
                 message = f"{ours} must be a hex of this sheet, and {theirs} a hex of an earlier one"
                 raise self.recipe.document.error((*sheet.path, "same", ours), "unknown-hex", message)
         offsets = Counter(_minus(known[theirs], own[ours]) for ours, theirs in same.items())
-        if not offsets and _scheme(numbered.numbering) == _scheme(self.numbered[0].numbering):
-            offsets[_minus(self.numbered[0].numbering.origin, numbered.numbering.origin)] = 1
+        first = self.numbered[0].numbering
+        if not offsets and replace(numbered.numbering, origin=first.origin) == first:
+            offsets[_minus(first.origin, numbered.numbering.origin)] = 1
         if numbered.source == "made-up" and "same" not in sheet.stated:
             fix = "its numbers cannot be read; give it an anchor, with the id that the hex has on the whole map"
         elif len(offsets) > 1:
@@ -118,21 +114,20 @@ class SheetLayout:
     def _id(self, sheet: int, cell: int) -> str:
         return self.numbered[sheet].numbering.axial_to_id(self.scans[sheet].cells[cell])
 
-    def _on(self, sheet: int, cell: int) -> bool:
-        return bool(self.scans[sheet].grid.on_map[cell])
-
     @cached_property
     def found(self) -> frozenset[Axial]:
         """The cells inside the outlines that were found."""
-        return frozenset(cell for s, cells in enumerate(self.cells) for i, cell in enumerate(cells) if self._on(s, i))
+        return frozenset(cells[i] for scan, cells in zip(self.scans, self.cells, strict=True) for i in scan.inside)
 
     @cached_property
     def owners(self) -> dict[Axial, tuple[int, int]]:
         """For every cell, the first sheet that has it inside its outline, else at all, and its index there."""
         copies = [
-            (not self._on(s, i), s, i, cell) for s, cells in enumerate(self.cells) for i, cell in enumerate(cells)
+            (not scan.grid.on_map[index], sheet, index)
+            for sheet, scan in enumerate(self.scans)
+            for index in range(len(scan.cells))
         ]
-        return {cell: (sheet, index) for _, sheet, index, cell in sorted(copies, reverse=True)}
+        return {self.cells[sheet][index]: (sheet, index) for _, sheet, index in sorted(copies, reverse=True)}
 
     @cached_property
     def ids(self) -> dict[Axial, str]:
@@ -153,10 +148,6 @@ def outside_image(pixel: list[float], scan: Scan) -> str:
 
 def _without_origin(numbering: Json) -> Json:
     return {key: value for key, value in numbering.items() if key != "origin"}
-
-
-def _scheme(numbering: Numbering) -> Numbering:
-    return replace(numbering, origin=(0, 0))
 
 
 def _minus(a: Axial, b: Axial) -> Axial:

@@ -43,7 +43,7 @@ def to_picture(scene: Scene) -> Image.Image:
         for shape, outline, text in parts:
             points = [(_near(x) * zoom - 0.5, (_near(y) - top) * zoom - 0.5) for x, y in outline]
             if isinstance(shape, Areas):
-                draw.polygon(points, _paint(shape.color, shape.opacity))
+                draw.polygon(points, _paint(shape.color, 1))
             elif isinstance(shape, Strokes):
                 _stroke(draw, shape, points, zoom)
             else:

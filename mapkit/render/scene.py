@@ -20,7 +20,6 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 class Areas:
     outlines: Sequence[Outline]
     color: str
-    opacity: float = 1
 
 
 @dataclass(frozen=True)

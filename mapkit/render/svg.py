@@ -42,21 +42,19 @@ def data_address(picture: Image) -> str:
 
 
 def _elements(shape: Shape) -> Iterator[str]:
-    if isinstance(shape, Texts):
-        if shape.texts:
-            yield from _texts(shape)
-        return
-    paint = f' opacity="{shape.opacity:g}"' if shape.opacity < 1 else ""
     if isinstance(shape, Areas):
-        yield from _paths(shape.outlines, f'fill="{shape.color}"{paint}', "Z")
-    else:
-        yield from _paths(shape.courses, _pen(shape) + paint, "")
+        yield from _paths(shape.outlines, f'fill="{shape.color}"', "Z")
+    elif isinstance(shape, Strokes):
+        yield from _paths(shape.courses, _pen(shape), "")
+    elif shape.texts:
+        yield from _texts(shape)
 
 
 def _pen(shape: Strokes) -> str:
     dashes = " ".join(f"{length:.2f}" for length in shape.dashes)
     ends = f'stroke-dasharray="{dashes}"' if dashes else 'stroke-linecap="round"'
-    return f'fill="none" stroke="{shape.color}" stroke-width="{shape.width:.2f}" {ends}'
+    opacity = f' opacity="{shape.opacity:g}"' if shape.opacity < 1 else ""
+    return f'fill="none" stroke="{shape.color}" stroke-width="{shape.width:.2f}" {ends}{opacity}'
 
 
 def _paths(outlines: Sequence[Outline], paint: str, end: str) -> Iterator[str]:

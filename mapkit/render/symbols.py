@@ -33,14 +33,10 @@ def feature_shapes(style: Style, points: Sequence[Point], pitch: float) -> Itera
 
 def line_shapes(style: Style, courses: Sequence[Outline], width: float) -> Iterator[Shape]:
     """A route or barrier, on a casing that shows its whole length between the dashes."""
-    yield Strokes(courses, INK if _is_pale(style.color) else PAPER, width * 1.45)
+    yield Strokes(courses, ink_on(style.color), width * 1.45)
     yield Strokes(courses, style.color, width, tuple(length * width for length in style.dashes))
     if style.cored:
         yield Strokes(courses, ink_on(style.color), width * 0.3)
-
-
-def _is_pale(color: str) -> bool:
-    return ink_on(color) == INK
 
 
 def facing_shapes(color: str, sides: Sequence[tuple[Point, Point, Point]]) -> Iterator[Shape]:

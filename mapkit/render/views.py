@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 from mapkit.files.findings import did_you_mean, input_error, listing
@@ -60,15 +61,12 @@ def _image_entry(map: Map, image: PathLike, sheet: str | None) -> Mapping[str, A
         return sheets[sheet]
     if len(sheets) < 2:
         return next(iter([*sheets.values(), *entries]), {})
-    named = [entry for entry in sheets.values() if _file_name(entry.get("name", "")) == _file_name(image)]
+    name = PureWindowsPath(image).name  # which takes either kind of slash
+    named = [entry for entry in sheets.values() if PureWindowsPath(entry.get("name", "")).name == name]
     if len(named) != 1:
         message = f"{map.id} has several sheets; say which this is with --sheet: {listing(sorted(sheets))}"
         raise input_error("unknown-sheet", message, image)
     return named[0]
-
-
-def _file_name(path: PathLike) -> str:
-    return str(path).replace("\\", "/").rpartition("/")[2]
 
 
 class View:

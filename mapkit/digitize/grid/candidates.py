@@ -15,8 +15,8 @@ from mapkit.digitize.grid.pyramid import Pyramid
 from mapkit.digitize.grid.seeds import Seed
 from mapkit.digitize.grid.template import PER_HEX, mean_cell
 from mapkit.digitize.grid.tracking import Tracker
-from mapkit.digitize.grid.warp import ring_sum, unit_axes
-from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
+from mapkit.digitize.grid.warp import ring_sum
+from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels, unit_axes
 from mapkit.digitize.patches import MAX_SIDE
 from mapkit.geometry.hexes import RADIUS, Orientation
 
@@ -75,7 +75,7 @@ def grow_candidate(seed: Seed, pyramid: Pyramid, channel: Channel) -> Candidate 
         orientation, tracker.axial[covering] - tracker.axial[on_map][0], centers[covering] * shrink + offset
     )
     score = pattern.correlation * _MARK_WEIGHTS[pattern.marks] * math.sqrt(share_seen * min(1, 2 * share_of_image))
-    gridded = ring_sum(tracker.seen.astype(np.float64)) >= _WHOLE_RING
+    gridded = ring_sum(tracker.seen) >= _WHOLE_RING
     return Candidate(lattice, on_map[covering], gridded[covering], seed.spacing, pattern, score)
 
 
@@ -91,7 +91,7 @@ def _playable(tracker: Tracker, pixels: Pixels) -> tuple[Mask, float]:
     if not seen[shown].any():
         return on_map, 0
     cells, frames = Lattice(tracker.orientation, tracker.axial[shown], centers[shown]), frames[shown]
-    surrounded = (ring_sum(seen.astype(np.float64)) * seen)[shown]
+    surrounded = (ring_sum(seen) * seen)[shown]
     certain = surrounded >= min(_WHOLE_RING, np.quantile(surrounded[surrounded > 0], 0.7))
     usual = mean_cell(tracker.ink, cells.centers[certain], frames[certain])
     on_map[shown] = find_outline(cells, measure_cells(tracker.ink, pixels, cells, frames, usual), certain)

@@ -50,5 +50,4 @@ def _along_edge(cells: Lattice, shared: Mask, values: Floats) -> Floats:
     outward = shared @ np.array([side_middle(direction, cells.orientation) for direction in range(6)])
     edge = np.round((ideal_centers(cells) * outward).sum(axis=1) * 8).astype(np.intp) * 64 + shared @ 2 ** np.arange(6)
     _, group, sizes = np.unique(edge, return_inverse=True, return_counts=True)
-    pooled: Floats = 0.15 * values + 0.85 * (np.bincount(group, values) / sizes)[group]
-    return pooled
+    return 0.15 * values + 0.85 * (np.bincount(group, values) / sizes)[group]

@@ -62,9 +62,8 @@ def bands(height: int, width: int) -> Iterator[tuple[int, int]]:
 def ink_patches(ink: Plane, centers: Floats, frames: Floats, radius: int, per_hex: float) -> Signal:
     """`ridges` in a square of `2 * radius + 1` pixels around each centre, where a hex is `per_hex` across."""
     size = 2 * radius + 1, 2 * radius + 1
-    values = cut_patches(ink, centers, frames / per_hex, size, border=cv2.BORDER_CONSTANT, fill=NO_INK).astype(
-        np.float32
-    )
+    patches = cut_patches(ink, centers, frames / per_hex, size, border=cv2.BORDER_CONSTANT, fill=NO_INK)
+    values = patches.astype(np.float32)
     values -= NO_INK
     values /= _GAIN
     return values

@@ -33,9 +33,8 @@ def _ramp(values: Floats, start: float, end: float) -> Floats:
 def _shown(evidence: Evidence, certain: Mask, correlation: Floats, straightness: Floats) -> Floats:
     """From 0 to 1: how plainly the grid's line, or any other line or edge, runs there."""
     usual = max(0.35, float(np.median(evidence.correlation[certain])))
-    correlation = np.maximum(
-        correlation, -0.8 * correlation
-    )  # a line that is dark on clear ground can be light on woods
+    # A line that is dark on clear ground can be light on woods.
+    correlation = np.maximum(correlation, -0.8 * correlation)
     return np.maximum(_ramp(correlation, _CORRELATION[0], _CORRELATION[1] * usual), _ramp(straightness, *_STRAIGHTNESS))
 
 

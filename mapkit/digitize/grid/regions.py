@@ -5,8 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from mapkit.digitize.grid.warp import unit_axes
-from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, unit_axes
 
 BACK = (np.arange(6) + 3) % 6  # the opposite of each direction
 ON_HULL = 0.1  # hex units
@@ -36,7 +35,7 @@ def hull_depth(cells: Lattice, on_map: Mask) -> Floats:
 def connected_components(cells: Lattice, members: Mask) -> Indices:
     """For each member, the lowest index among the members that it is joined to."""
     label = np.arange(len(cells))
-    joined = members[:, None] & members[cells.neighbours] & (cells.neighbours >= 0)
+    joined = members[:, None] & shared_sides(cells, members)
     beside = np.where(joined, cells.neighbours, label[:, None])
     while True:
         lowest = np.minimum(label, label[beside].min(axis=1))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 from dataclasses import dataclass, replace
-from os import PathLike
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from mapkit.digitize.lattice import Floats, Lattice
 from mapkit.files.atomic import write_file
 from mapkit.files.findings import counted
 from mapkit.files.images import load_image
+from mapkit.files.text import PathLike
 from mapkit.geometry.hexes import LANE_PITCH, Orientation, Point
 
 
@@ -69,9 +69,7 @@ class GridReport:
         return f"no regular grid will fit: the settings below are up to {self.misfit:.1f} px off. {remedy}"
 
 
-def measure_grid(
-    path: str | PathLike[str], *, page: int = 1, dpi: float = 300, overlay: str | PathLike[str] | None = None
-) -> GridReport:
+def measure_grid(path: PathLike, *, page: int = 1, dpi: float = 300, overlay: PathLike | None = None) -> GridReport:
     """Measure the hex grid of an image, and write a PNG of what was found to `overlay` if that is given.
 
     Raises InputError if a file cannot be read or written, and DataError if the image shows no hex grid.

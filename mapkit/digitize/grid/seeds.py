@@ -59,9 +59,9 @@ def search(pyramid: Pyramid, channel: Channel, tiles_per_level: int) -> Search:
         boxes, squares = list(_tiles((pixels.shape[1], pixels.shape[0]), tiles_per_level)), 0
         for left, top, right, bottom in boxes:
             tile = ridges(channel(pixels[top:bottom, left:right]))
-            steps, strengths = _peaks(_autocorrelation(tile))
-            squares += _is_square(steps, strengths)
-            for axes in _hex_axes(steps, strengths):
+            lattices = _triples(*_peaks(_autocorrelation(tile)))
+            squares += _is_square(*lattices)
+            for axes in _hex_axes(*lattices):
                 pattern = match_pattern(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
                 if pattern.correlation >= _MIN_CORRELATION[pattern.marks]:
                     center = np.array([left + right, top + bottom]) / 2 + pattern.phase @ axes
@@ -136,9 +136,8 @@ def _triples(steps: Floats, strengths: Floats) -> tuple[Floats, Floats, Floats]:
     return axes[closes], (mean + np.sqrt(mean**2 - 1))[closes], strength[closes]
 
 
-def _hex_axes(steps: Floats, strengths: Floats) -> list[Floats]:
+def _hex_axes(axes: Floats, stretch: Floats, strength: Floats) -> list[Floats]:
     """The strongest lattices that could be of hexes, leaving out those that skip cells of a finer one."""
-    axes, stretch, strength = _triples(steps, strengths)
     axes, strength = axes[stretch < _MAX_STRETCH], strength[stretch < _MAX_STRETCH]
     finest_first = strength / np.abs(np.linalg.det(axes)) ** 0.25
     chosen: list[Floats] = []
@@ -151,9 +150,8 @@ def _hex_axes(steps: Floats, strengths: Floats) -> list[Floats]:
     return chosen
 
 
-def _is_square(steps: Floats, strengths: Floats) -> bool:
+def _is_square(axes: Floats, stretch: Floats, strength: Floats) -> bool:
     """Whether the tile's clearest and finest repeat is a square."""
-    axes, stretch, strength = _triples(steps, strengths)
     if not len(axes):
         return False
     best = (strength / np.abs(np.linalg.det(axes)) ** 0.25).argmax()

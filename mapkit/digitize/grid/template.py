@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import cv2
 import numpy as np
 
@@ -38,12 +36,10 @@ def as_folded(cell: Signal, axes: Floats) -> Signal:
 
 def symmetric(cell: Signal) -> Signal:
     """What a cell shares with its turned copies: the grid without numbers and symbols, exactly centred."""
-    best = _turned_mean(cell)
     for _ in range(2):
-        offset = Template(best, reach=2).locate(np.pad(cell, 2)[None])[0][0] * PER_HEX
+        offset = Template(_turned_mean(cell), reach=2).locate(np.pad(cell, 2)[None])[0][0] * PER_HEX
         cell = cv2.warpAffine(cell, np.column_stack([np.eye(2), -offset]), cell.shape).astype(np.float32)
-        best = _turned_mean(cell)
-    return best
+    return _turned_mean(cell)
 
 
 def _turned_mean(cell: Signal) -> Signal:
@@ -59,13 +55,10 @@ class Template:
         picture = (cell - cell[_DISC > 0].mean()) * _DISC
         self.picture: Signal = picture / (np.linalg.norm(picture) + 1e-6)
         self.reach = reach
-
-    @cached_property
-    def _shifted(self) -> Signal:
-        """One row for each shift, so that a matrix product tries them all on many patches."""
-        side = 2 * (RADIUS + self.reach) + 1
-        windows = np.lib.stride_tricks.sliding_window_view(np.pad(self.picture, 2 * self.reach), (side, side))
-        return windows[::-1, ::-1].reshape(-1, side * side)
+        # One row for each shift, so that a matrix product tries them all on many patches.
+        side = 2 * (RADIUS + reach) + 1
+        windows = np.lib.stride_tricks.sliding_window_view(np.pad(self.picture, 2 * reach), (side, side))
+        self._shifted = windows[::-1, ::-1].reshape(-1, side * side)
 
     def locate(self, patches: Signal) -> tuple[Floats, Floats]:
         """Where the hex lies in each patch, in hex units from its middle, and the correlation there."""

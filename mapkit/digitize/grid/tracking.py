@@ -13,18 +13,8 @@ import numpy as np
 from mapkit.digitize.grid.cell_average import CellPattern, match_pattern
 from mapkit.digitize.grid.ink import Plane
 from mapkit.digitize.grid.template import PER_HEX, Template, as_folded, mean_cell, symmetric
-from mapkit.digitize.grid.warp import (
-    RING,
-    Homography,
-    beside,
-    bilateral_filter,
-    dilate,
-    extrapolate,
-    ring_sum,
-    squared,
-    unit_axes,
-)
-from mapkit.digitize.lattice import Floats, Mask
+from mapkit.digitize.grid.warp import RING, Homography, beside, bilateral_filter, dilate, extrapolate, ring_sum, squared
+from mapkit.digitize.lattice import Floats, Mask, unit_axes
 from mapkit.geometry.hexes import Orientation
 
 _PERSPECTIVE_ROOM = 1.7  # times as many hexes as the seed's size predicts may lie toward an edge
@@ -138,8 +128,7 @@ class Tracker:
 
     def _bent(self, slopes: Floats) -> Floats:
         """How a sloping drift distorts a hex."""
-        bent: Floats = np.eye(2) + np.linalg.inv(self.axes) @ slopes
-        return bent
+        return np.eye(2) + np.linalg.inv(self.axes) @ slopes
 
     def _retry_missed(self) -> None:
         """Look again for every hex that was missed, now that its surroundings are known on all sides."""
@@ -258,5 +247,4 @@ def _confirmed(drift: Floats, scores: Floats, chance: float) -> Floats:
     fair = (scores > _MIN_MATCH * chance).astype(np.float64)
     tolerance = _AGREEMENT * np.clip(scores / (0.25 * chance), 1, 2.5)  # a strong match needs less support
     votes = sum(beside(fair, shift) * (squared(beside(drift, shift) - drift) < tolerance**2) for shift in RING)
-    weights: Floats = scores**2 * fair * (votes >= 2)
-    return weights
+    return scores**2 * fair * (votes >= 2)

@@ -11,7 +11,6 @@ import cv2
 import numpy as np
 
 from mapkit.digitize.lattice import Floats, Mask
-from mapkit.geometry.hexes import Orientation, axial_to_point
 
 RING = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 _NEIGHBOURHOOD = np.array([[0, 1, 1], [1, 1, 1], [1, 1, 0]], np.uint8)  # a cell and its neighbours
@@ -56,8 +55,7 @@ class Homography:
         return depth
 
     def pixels(self, points: Floats) -> Floats:
-        pixels: Floats = (points @ self.matrix[:2, :2] + self.matrix[2, :2]) / self._depth(points)
-        return pixels
+        return (points @ self.matrix[:2, :2] + self.matrix[2, :2]) / self._depth(points)
 
     def points(self, pixels: Floats) -> Floats:
         return Homography(np.linalg.inv(self.matrix).astype(np.float64)).pixels(pixels)
@@ -65,13 +63,7 @@ class Homography:
     def frames(self, points: Floats) -> Floats:
         """The local 2 x 2 mapping at each point, as in `Lattice.frames`."""
         slopes = self.matrix[:2, :2] - self.matrix[:2, 2:] * self.pixels(points)[..., None, :]
-        frames: Floats = slopes / self._depth(points)[..., None]
-        return frames
-
-
-def unit_axes(orientation: Orientation) -> Floats:
-    """`axial @ unit_axes` is a centre in hex units."""
-    return np.array([axial_to_point(step, orientation) for step in ((1, 0), (0, 1))])
+        return slopes / self._depth(points)[..., None]
 
 
 def squared(vectors: Floats) -> Floats:
@@ -87,7 +79,7 @@ def dilate(cells: Mask, rings: int = 1) -> Mask:
     return cv2.dilate(cells.astype(np.uint8), _NEIGHBOURHOOD, iterations=rings) > 0
 
 
-def ring_sum(table: Floats) -> Floats:
+def ring_sum(table: Floats | Mask) -> Floats:
     """The sum over each cell and its neighbours."""
     return cv2.filter2D(table.astype(np.float64), -1, _NEIGHBOURHOOD, borderType=cv2.BORDER_CONSTANT).astype(np.float64)
 

@@ -100,10 +100,8 @@ class _Stack:
                 slopes(tiles, across)[:, ::2, ::2][:, self._reach[::2, ::2] < _GROUND] for across in (True, False)
             )
             slope = np.sqrt(dx * dx + dy * dy)
-            self._clutter[batch], self._detail[batch] = (
-                np.quantile(slope, 0.6, axis=1) + _NOISE_FLOOR,
-                slope.mean(axis=1),
-            )
+            self._clutter[batch] = np.quantile(slope, 0.6, axis=1) + _NOISE_FLOOR
+            self._detail[batch] = slope.mean(axis=1)
             self._ink[batch] = self._ink_of(tiles, self._clutter[batch])
 
     def boxes(self) -> Iterator[LabelBox]:

@@ -53,9 +53,8 @@ class Labels:
         """The points of a strip, and how much each counts: the grid is no part of a label."""
         points = raster(width, height, pitch, self.box.angle) + self.box.center
         boxed = (np.abs(raster(width, height, pitch)) < np.array([self.box.width, self.box.height]) / 2).all(axis=-1)
-        return points, (boxed | (outline_share(points, self.cells.lattice.orientation) < _CLEAR_OF_GRID)).astype(
-            np.float32
-        )
+        clear = outline_share(points, self.cells.lattice.orientation) < _CLEAR_OF_GRID
+        return points, (boxed | clear).astype(np.float32)
 
     def _ink(self, hexes: Indices, across: int, down: int) -> Patches:
         """Strips with so many pixels round the text, less their ground and any line that runs along them."""

@@ -127,9 +127,8 @@ class Numberer:
     def _check(self, numbered: Numbered, printed: PrintedNumbering) -> list[Finding]:
         """Where the print is at odds with the numbering, or with itself."""
         scheme, theirs, findings = numbered.numbering, printed.numbering, []
-        if differing := [
-            a for a in self._read(printed) if normalized(_body(scheme, a)) != normalized(_body(theirs, a))
-        ]:
+        differing = [a for a in self._read(printed) if normalized(_body(scheme, a)) != normalized(_body(theirs, a))]
+        if differing:
             source = "the anchors" if numbered.source == "anchors" else "`numbering`"
             findings.append(self._findings.print_differs(scheme, theirs, differing, source))
         if len(self._misprints) > _MAX_MISPRINTS or printed.is_irregular:
