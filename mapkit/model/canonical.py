@@ -8,25 +8,25 @@ from functools import cache
 from typing import Any
 
 from mapkit.files.document import Json
-from mapkit.files.schema import alternatives, load_schema, member_schema
+from mapkit.model.schema_nodes import SchemaNode, root_node
 from mapkit.model.vocabulary import FIELDS, SET_FIELDS, TABLES, PlaceKind
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 _KINDS = {table: kind for kind, table in TABLES.items()}
 _SIMPLE_FIELDS = frozenset({"axial", "center", "sheet", "terrain", "name", "elevation"})
+_FREE = SchemaNode({}, {}, {})
 # How many levels of each top-level value get a line for each member. A list of effects always does.
 _OPEN_LEVELS = {"grid": 0, "legend": 2, "errata": 4, "source": 2}
 
 
 def canonical_data(data: Mapping[str, Any]) -> Json:
-    schema = load_schema("map")
     ordered = {}
-    for key in _field_order(data, schema):
+    for key in _field_order(data, root_node("map")):
         if kind := _KINDS.get(key):
             records = ((place, canonical_record(record, kind)) for place, record in sorted(data[key].items()))
             value = {place: record for place, record in records if record or kind == "link"}
         else:
-            value = _ordered(data[key], member_schema(schema, key))
+            value = canonical_part(data[key], key)
         if value not in ({}, [], None) or key.startswith("x-"):
             ordered[key] = value
     return ordered
@@ -49,7 +49,7 @@ def canonical_record(record: Json, kind: PlaceKind) -> Json:
                 lines = ({"route": 0, "points": 0} | dict(sorted(line.items())) for line in value)
                 tidy[field] = sorted(lines, key=lambda line: (line["route"], line["points"]))
         elif value or field.startswith("x-"):
-            tidy[field] = _ordered(value, {})
+            tidy[field] = _ordered(value, _FREE)
     return tidy
 
 
@@ -62,35 +62,33 @@ def _record_order(keys: tuple[str, ...], kind: PlaceKind) -> tuple[tuple[str, ..
 
 def canonical_part(value: Any, *path: str) -> Any:
     """A value in the form that it takes at this path of a map."""
-    root = schema = load_schema("map")
+    node = root_node("map")
     for key in path:
-        schema = member_schema(alternatives(schema, root)[0], key)
-    return _ordered(value, schema)
+        node = node.alternatives[0].member(key)
+    return _ordered(value, node)
 
 
-def _field_order(value: Mapping[str, Any], schema: Json) -> list[str]:
-    known = schema.get("properties", {})
-    return [*(key for key in known if key in value), *sorted(key for key in value if key not in known)]
+def _field_order(value: Mapping[str, Any], node: SchemaNode) -> list[str]:
+    known = node.schema.get("properties", {})
+    return [key for key in known if key in value] + sorted(value.keys() - known)
 
 
-def _ordered(value: Any, schema: Json) -> Any:
+def _ordered(value: Any, node: SchemaNode) -> Any:
     """Known keys in the schema's order, and others sorted. Free values keep all that they hold."""
-    if isinstance(value, float) and schema and alternatives(schema, load_schema("map"))[0].get("type") == "integer":
-        return int(value)  # JSON Schema takes 4.0 for a whole number
-    if not isinstance(value, dict | list):
-        return value
-    choices = alternatives(schema, load_schema("map")) if schema else [schema]
-    wanted = "array" if isinstance(value, list) else "object"
-    schema = next((choice for choice in choices if choice.get("type") == wanted), choices[0])
     if isinstance(value, list):
-        return [_ordered(item, member_schema(schema, index)) for index, item in enumerate(value)]
-    members = ((key, _ordered(value[key], member_schema(schema, key))) for key in _field_order(value, schema))
-    return {key: item for key, item in members if item not in ({}, []) or key not in _optional_collections(schema)}
+        return [_ordered(item, node.as_list.member(index)) for index, item in enumerate(value)]
+    if isinstance(value, dict):
+        node = node.as_mapping
+        members = ((key, _ordered(value[key], node.member(key))) for key in _field_order(value, node))
+        return {key: item for key, item in members if item not in ({}, []) or key not in _optional_collections(node)}
+    if isinstance(value, float) and node.alternatives[0].schema.get("type") == "integer":
+        return int(value)  # JSON Schema takes 4.0 for a whole number
+    return value
 
 
-def _optional_collections(schema: Json) -> set[str]:
+def _optional_collections(node: SchemaNode) -> set[str]:
     """Of the parts that mapkit itself fills in; in a rule, an empty list or condition has a meaning."""
-    known = set(schema.get("properties", ()))
+    known = set(node.schema.get("properties", ()))
     if {"terrain", "features", "barriers", "routes"} == known or "sha256" in known or "checksum" in known:
         return known
     return known & {"properties", "changes", "confirms"}

@@ -64,7 +64,7 @@ def place_effects(kind: PlaceKind, place: str, before: Json | None, after: Json 
 
 def definition_effects(old: Json, new: Json) -> Iterator[Effect]:
     for part in old | new:
-        if part not in _NOT_CONTENT:
+        if part not in _NOT_CONTENT and old.get(part) is not new.get(part):
             yield from _part_effects(part, old.get(part), new.get(part), _DEPTHS.get(part, 0))
 
 

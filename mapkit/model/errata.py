@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -12,9 +11,6 @@ from mapkit.files.findings import DataError, Finding, has_errors, raise_on_error
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike
 from mapkit.files.yaml_reader import read_yaml
-from mapkit.model.layout import loosely
-
-_SLASH_OR_DASH = "[/\u2010-\u2015\u2212-]"
 
 
 @dataclass(frozen=True)
@@ -44,13 +40,6 @@ class Errata:
         return replace(
             self, names=names, skip=self.skip.union(skip), variants=self.variants.union(one_or_many(variants))
         )
-
-
-def place_parts(text: str, has_dashed_ids: bool = False) -> list[str]:
-    """What every spelling of a place has in common. A dash joins two hexes, unless the map's ids have dashes."""
-    if ".." in text:
-        return [loosely(end.strip()) for end in text.replace("..", "/../").split("/")]
-    return sorted(loosely(part.strip()) for part in re.split("/" if has_dashed_ids else _SLASH_OR_DASH, text))
 
 
 def load_errata(path: PathLike, *, findings: list[Finding] | None = None) -> Errata:

@@ -17,9 +17,10 @@ from mapkit.files.document import Json
 from mapkit.files.json_equality import is_same
 from mapkit.model import legacy_hashes
 from mapkit.model.derived import without_derived
-from mapkit.model.errata import Errata, place_parts
+from mapkit.model.errata import Errata
 from mapkit.model.layout import loosely
 from mapkit.model.map import Map
+from mapkit.model.places import DASH
 from mapkit.model.recipe import Recipe, Spot
 from mapkit.model.references import Reference, rewritten
 from mapkit.model.vocabulary import NAME_FIELDS, definitions
@@ -50,7 +51,13 @@ class _Spelling(Enum):
         return _Spelling.DASHED if any("-" in name for name in ids) else _Spelling.LOOSE
 
     def place(self, text: str) -> Any:
-        return {"exactly": text} if self is _Spelling.EXACT else place_parts(text, self is _Spelling.DASHED)
+        """What all the spellings of a place that count as one have in common."""
+        if self is _Spelling.EXACT:
+            return {"exactly": text}
+        if ".." in text:
+            return [loosely(end.strip()) for end in text.replace("..", "/../").split("/")]
+        joined = text if self is _Spelling.DASHED else DASH.sub("/", text)
+        return sorted(loosely(part.strip()) for part in joined.split("/"))
 
     def class_name(self, text: str) -> str:
         return f"\t{text}" if self is _Spelling.EXACT else text.casefold()  # no loose name has a tab
@@ -113,7 +120,8 @@ def checksum(data: Json) -> str:
 
 
 def is_checksum(stored: str, data: Json) -> bool:
-    return stored == checksum(data) or stored == legacy_hashes.digest(_checked(data))
+    # The two agree on nearly every map, and the older is the quicker.
+    return stored == legacy_hashes.digest(_checked(data)) or stored == checksum(data)
 
 
 def _checked(data: Json) -> Json:

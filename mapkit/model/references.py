@@ -12,16 +12,14 @@ A mark is one of NAME_FIELDS, for a class of that layer, a region or a chain, or
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from mapkit.files.document import Json, KeyPath, as_list, each
-from mapkit.files.schema import Kind, load_schema, member_schema, referred
+from mapkit.files.document import KeyPath, as_list, each
+from mapkit.files.schema import Kind
+from mapkit.model.schema_nodes import SchemaNode, root_node
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     """A marked field, whose value is one text or a list; or one key of a mapping whose keys are marked."""
 
     mark: str
@@ -43,14 +41,14 @@ class Reference:
 
 def rewritten(value: Any, kind: Kind, path: KeyPath, rewrite: Callable[[Reference], Any]) -> Any:
     """The value that lies at `path` in a file of this kind, with what `rewrite` gives for each reference in it."""
-    node = _root(kind)
+    node = root_node(kind)
     for key in path:
-        node = node.plain(isinstance(key, int)).member(key)
+        node = (node.as_list if isinstance(key, int) else node.as_mapping).member(key)
 
-    def walk(value: Any, node: _Node, path: KeyPath, mark: str | None) -> Any:
-        if not node.schema or not isinstance(value, str | list | dict):
+    def walk(value: Any, node: SchemaNode, path: KeyPath, mark: str | None) -> Any:
+        if not node.schema or not isinstance(value, (str, list, dict)):
             return value
-        node = node.plain(isinstance(value, list))
+        node = node.as_list if isinstance(value, list) else node.as_mapping
         mark, key_mark = node.marks.get("holds", mark), node.marks.get("keys")
         if isinstance(value, dict):
             members = {}
@@ -65,36 +63,3 @@ def rewritten(value: Any, kind: Kind, path: KeyPath, rewrite: Callable[[Referenc
         return value
 
     return walk(value, node, path, None)
-
-
-@cache
-def _root(kind: Kind) -> _Node:
-    return _Node(load_schema(kind), load_schema(kind), {})
-
-
-class _Node:
-    """A part of a schema, with its marks and those of the references that led to it. The outermost mark wins."""
-
-    def __init__(self, schema: Json, root: Json, outer_marks: dict[str, str]) -> None:
-        self.schema, self._root = schema, root
-        self.marks = dict(mark.split("=") for mark in schema.get("$comment", "").split()) | outer_marks
-        self._members: dict[int, _Node] = {}
-
-    @cached_property
-    def _alternatives(self) -> list[_Node]:
-        choices = [referred(self.schema, self._root)] if "$ref" in self.schema else self.schema.get("anyOf", [])
-        return [node for choice in choices for node in _Node(choice, self._root, self.marks)._alternatives] or [self]
-
-    def plain(self, is_list: bool) -> _Node:
-        """The alternative for a list, or else for a mapping, with references followed."""
-        for node in self._alternatives:
-            if node.schema.get("type") == ("array" if is_list else "object"):
-                return node
-        return self._alternatives[0]
-
-    def member(self, key: str | int) -> _Node:
-        schema = member_schema(self.schema, key)
-        identity = id(schema) if schema else 0
-        if identity not in self._members:
-            self._members[identity] = _Node(schema, self._root, {})
-        return self._members[identity]

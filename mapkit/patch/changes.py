@@ -46,6 +46,8 @@ def shape_faults(document: Document, change: Json, path: KeyPath) -> Iterator[Fi
     if len(stops := as_list(change.get("path"))) == 1 and ".." not in stops[0]:
         yield wrong("path", "a path needs two hexes or more")
     for field in SET_FIELDS:
+        if field not in change.get("add", ()) and field not in change.get("remove", ()):
+            continue
         added, removed = (as_list(change.get(key, {}).get(field)) for key in ("add", "remove"))
         for key, names in (("add", added), ("remove", removed)):
             if field in change.get(key, ()) and names in ([], [NONE]):
@@ -61,7 +63,8 @@ def apply_change(context: Context, data: Json, path: KeyPath) -> tuple[list[Effe
         return [], {}
     workspace, change, known = context.workspace, parse_change(data, path), len(context.findings)
     operations.resolve_names(context, change.needs)
-    structure.apply_definitions(context, change.define)
+    if change.define:
+        structure.define(context, *change.define)
     if isinstance(change.target, NewHex):
         places = structure.create_hex(context, change.target)
     else:

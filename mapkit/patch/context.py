@@ -8,6 +8,7 @@ from typing import Any
 
 from mapkit.files.document import Document, Json, KeyPath
 from mapkit.files.findings import Finding, Severity, did_you_mean
+from mapkit.files.schema import Kind
 from mapkit.model.places import PlaceParser, PlaceReader
 from mapkit.model.references import Reference, rewritten
 from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, NONE, NOUNS, definitions, known_spelling
@@ -58,7 +59,8 @@ class Context:
 
     def translate(self, value: Any, path: KeyPath) -> Any:
         """The part of a change or a rule that lies at `path`, with its names and its `at` places made exact."""
-        return rewritten(value, "recipe" if path[0] == "annotations" else "errata", path, self._exact)
+        kind: Kind = "recipe" if path[0] == "annotations" else "errata"
+        return rewritten(value, kind, path, self._exact) if value != {} else value
 
     def translate_rules(self, rules: Json, path: KeyPath) -> Json:
         """Rules may speak of what a map lacks. That part of a rule then never holds, and patching goes on."""

@@ -133,8 +133,9 @@ class _ErrataRun:
         clauses: Json = {
             p: {name: cite | entry for name, entry in item[p].items()} for p in ("rules", "notes") if p in item
         }
-        structure.define(self.context, clauses, path)
-        self._record(record, item["id"], None, path, *self.workspace.commit())
+        if clauses:
+            structure.define(self.context, clauses, path)
+            self._record(record, item["id"], None, path, *self.workspace.commit())
         return record
 
     def _record(

@@ -5,14 +5,14 @@ Places and names stay as the file spells them, since a change may define or crea
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypedDict, TypeVar
 
 from mapkit.files.document import Json, KeyPath, as_list
 from mapkit.geometry.hexes import Axial
 from mapkit.model.conditions import kinds_named
-from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, SET_FIELDS, PlaceKind
+from mapkit.model.vocabulary import NAME_FIELDS, SET_FIELDS, PlaceKind
 
 SELECTORS = ("at", "path", "along", "flood", "link", "where")
 OPERATIONS = ("set", "add", "remove", "move", "swap", "delete")
@@ -90,38 +90,11 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Entries:
-    """Classes, regions, chains or spaces, to be merged into those at `home` in the map."""
-
-    home: tuple[str, ...]
-    entries: Mapping[str, Json]
-    path: KeyPath
-
-
-@dataclass(frozen=True)
-class North:
-    heading: float | list[Stated[str]]  # degrees, or from one hex toward another
-    path: KeyPath
-
-
-@dataclass(frozen=True)
-class Part:
-    """Any other part of the map, in the form that it is stored in."""
-
-    home: tuple[str, ...]
-    value: Any
-    path: KeyPath
-
-
-Definition = Entries | North | Part
-
-
-@dataclass(frozen=True)
 class Change:
     """The fields are in the order that they take effect."""
 
     needs: Names
-    define: list[Definition]
+    define: Stated[Json] | None
     target: Selection | NewHex | None
     was: Stated[Json] | None
     replace: Mapping[str, Mapping[str, str]]
@@ -144,7 +117,7 @@ def parse_change(data: Json, path: KeyPath) -> Change:
     fields = data.get("set", {})
     return Change(
         needs=_names(data, "needs", path),
-        define=parse_definitions(data.get("define", {}), (*path, "define")),
+        define=_optional(data, "define", path),
         target=_new_hex(data["create"], (*path, "create")) if "create" in data else _selection(data, path),
         was=_optional(data, "was", path),
         replace={field: data["replace"][field] for field in NAME_FIELDS if field in data.get("replace", ())},
@@ -162,23 +135,6 @@ def parse_change(data: Json, path: KeyPath) -> Change:
         keeps_new_link="set" in data or "add" in data,
         path=path,
     )
-
-
-def parse_definitions(data: Json, path: KeyPath) -> list[Definition]:
-    """Rules and notes come last, as they may speak of the rest."""
-    parts = sorted(data, key=lambda part: part in ("rules", "notes"))
-    return [definition for part in parts for definition in _definitions(data, part, (*path, part))]
-
-
-def _definitions(data: Json, part: str, path: KeyPath) -> Iterator[Definition]:
-    value = data[part]
-    if part == "legend":
-        for layer, classes in value.items():
-            yield (Entries if layer in LAYERS else Part)((part, layer), classes, (*path, layer))
-    elif part == "north":
-        yield North([_stated(value, key, path) for key in ("from", "to")] if isinstance(value, dict) else value, path)
-    else:
-        yield (Entries if part in ("regions", "chains", "spaces") else Part)((part,), value, path)
 
 
 def _selection(data: Json, path: KeyPath) -> Selection | None:

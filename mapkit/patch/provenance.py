@@ -19,10 +19,10 @@ _MAX_ITEMS_LISTED = 20
 def describe_place(map: Map, place: str) -> Json:
     """A hex or hexside with its neighbours, and each errata change to it or to its hexsides, as JSON data."""
     link = pair_id(*place.split("/")) if place.count("/") == 1 else None
-    at = link if link in map.data.get("links", ()) else place if place in map.data.get("spaces", ()) else None
     found: Json
-    if at is not None:
-        found = {"at": at, "kind": "link" if link else "space", **(map.stored(at) if link else map.data["spaces"][at])}
+    if link in map.data.get("links", ()) or place in map.data.get("spaces", ()):
+        at = link or place
+        found = {"at": at, "kind": "link" if link else "space", **map.record(at)}
     elif is_hexside(at := map.place(place)):
         hexes = {hex_id: _summary(map, hex_id) for hex_id in map.layout.hexes_of(at)}
         found = {"at": at, "kind": "hexside", **map.stored(at), "hexes": hexes}

@@ -14,7 +14,7 @@ from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, TABLES
 from mapkit.patch.compass import heading_of
 from mapkit.patch.context import Context
 from mapkit.patch.operations import assign, merged, set_member
-from mapkit.patch.parsing import Definition, Entries, Names, NewHex, North, Part, parse_definitions
+from mapkit.patch.parsing import Names, NewHex
 from mapkit.patch.workspace import Workspace
 
 
@@ -106,37 +106,41 @@ def _unlink(workspace: Workspace, end: str) -> None:
 
 
 def define(context: Context, data: Json, path: KeyPath) -> None:
-    """Merge into the map the definitions that a file makes outside its changes."""
-    apply_definitions(context, parse_definitions(data, path))
-
-
-def apply_definitions(context: Context, definitions: list[Definition]) -> None:
+    """Merge definitions into the map. Rules and notes come last, as they may speak of the rest."""
     workspace = context.workspace
-    for definition in definitions:
-        match definition:
-            case Entries(home, entries, path):
-                for typed, entry in entries.items():
-                    name = context.spelled(typed, workspace.defined(home) or {}, (*path, typed), key=True)
-                    _merge_part(workspace, (*home, name), entry)
-                has_groups = home[0] != "legend" and any("group" in entry for entry in entries.values())
-                workspace.needs_full_check |= has_groups or home == ("spaces",)
-            case North():
-                _define_part(workspace, ("grid", "north"), _heading(context, definition))
-            case Part(("rules" | "notes" as part,), value, path):
-                for name, entry in (context.translate_rules(value, path) if part == "rules" else value).items():
+    for part in sorted(data, key=lambda part: part in ("rules", "notes")):
+        value, home, where = data[part], (part,), (*path, part)
+        match part:
+            case "legend":
+                for layer, classes in value.items():
+                    if layer in LAYERS:
+                        _merge_entries(context, (part, layer), classes, (*where, layer))
+                    else:
+                        workspace.define((part, layer), classes)
+            case "regions" | "chains" | "spaces":
+                _merge_entries(context, home, value, where)
+                workspace.needs_full_check |= part == "spaces" or any("group" in entry for entry in value.values())
+            case "north":
+                _define_part(workspace, ("grid", "north"), _heading(context, value, where))
+            case "rules" | "notes":
+                for name, entry in (context.translate_rules(value, where) if part == "rules" else value).items():
                     _define_part(workspace, (part, name), entry)
-            case Part(("words" | "silence" as part,), value):
+            case "words" | "silence":
                 added = _with_exact_places(context, value) if part == "silence" else value
-                workspace.define((part,), _joined(workspace.defined((part,)), added) or None)
-            case Part(("control_points",) as home, value, path):
-                points = {context.reader.hex(text, (*path, text), key=True): point for text, point in value.items()}
+                workspace.define(home, _joined(workspace.defined(home), added) or None)
+            case "control_points":
+                points = {context.reader.hex(text, (*where, text), key=True): point for text, point in value.items()}
                 _merge_part(workspace, home, {hex_id: point for hex_id, point in points.items() if hex_id})
-            case Part(("properties",) as home, value):
+            case "properties":
                 _merge_part(workspace, home, value)
-            case Part(("legend", _) as home, value):
-                workspace.define(home, value)
-            case Part(home, value):
+            case _:
                 _define_part(workspace, home, value)
+
+
+def _merge_entries(context: Context, home: tuple[str, ...], entries: Mapping[str, Json], path: KeyPath) -> None:
+    for typed, entry in entries.items():
+        name = context.spelled(typed, context.workspace.defined(home) or {}, (*path, typed), key=True)
+        _merge_part(context.workspace, (*home, name), entry)
 
 
 def _merge_part(workspace: Workspace, path: tuple[str, ...], value: Json) -> None:
@@ -176,15 +180,16 @@ def _with_exact_places(context: Context, silence: list[Json]) -> list[Json]:
     ]
 
 
-def _heading(context: Context, north: North) -> float | None:
-    if not isinstance(north.heading, list):
-        return context.frame.heading(north.heading)
+def _heading(context: Context, north: float | Mapping[str, str], path: KeyPath) -> float | None:
+    """North is stated in degrees, or as from one hex toward another."""
+    if not isinstance(north, Mapping):
+        return context.frame.heading(north)
     layout = context.workspace.layout
-    start, end = (context.reader.hex(*stated) for stated in north.heading)
+    start, end = (context.reader.hex(north[key], (*path, key)) for key in ("from", "to"))
     if start is None or end is None:
         return None
     if start == end:
-        context.report(north.path, "bad-change", "north needs two different hexes", at=start)
+        context.report(path, "bad-change", "north needs two different hexes", at=start)
     (x, y), (to_x, to_y) = (axial_to_point(layout.axial[hex_id], layout.orientation) for hex_id in (start, end))
     return heading_of((to_x - x, to_y - y))
 
@@ -200,9 +205,8 @@ def drop(context: Context, names: Names) -> None:
             if part in NAME_FIELDS:
                 _take_out_of_places(context, part, name, where)
             elif name not in (known := workspace.defined(home) or {}):
-                context.report(
-                    where, "bad-change", f"{name} is not among the map's {part}; {did_you_mean(name, known)}"
-                )
+                message = f"{name} is not among the map's {part}; {did_you_mean(name, known)}"
+                context.report(where, "bad-change", message)
             elif part == "spaces":
                 _unlink(workspace, name)
             workspace.define((*home, name), None)

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from mapkit.files.document import Json
-from mapkit.geometry.hexes import Axial
 from mapkit.model.canonical import canonical_part, canonical_record
 from mapkit.model.effects import Effect, definition_effects, place_effects, value_at
 from mapkit.model.layout import Layout, is_hexside
@@ -83,8 +82,7 @@ class Workspace:
             self.state(place, field, leaf, fact.key)
 
     def add_hex(self, hex_id: str, record: Json) -> None:
-        axial: Axial = (record["axial"][0], record["axial"][1])
-        self.layout.add(hex_id, axial)
+        self.layout.add(hex_id, tuple(record["axial"]))
         self.put("hex", hex_id, record)
 
     def remove_hex(self, hex_id: str) -> None:
