@@ -11,6 +11,7 @@ from mapkit.diff.changes import Cause, Diff
 from mapkit.diff.comparison import has_meaning
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import DataError, Finding, data_error
+from mapkit.files.versions import with_lowest_version
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.files.yaml_writer import to_yaml
 from mapkit.model.effects import Effect, definition_effects, effect_path, effects_between
@@ -41,7 +42,7 @@ def to_errata(diff: Diff) -> str:
     applied = [errata["id"] for errata in old.data.get("errata", ())]
     errata: Json = {"format": "mapkit-errata", "version": 1, "id": unused_name("changes", applied), "map": old.id}
     errata |= {"supersedes": applied} if applied else {}
-    text = to_yaml(errata | {"items": _items(diff, old, new)})
+    text = to_yaml(with_lowest_version(errata | {"items": _items(diff, old, new)}, "errata"))
     _check(text, old, new)
     return text
 

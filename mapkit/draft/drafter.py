@@ -18,7 +18,9 @@ from mapkit.draft.sentences import Sentence, split_sentences
 from mapkit.draft.tokens import CLASS, HEX, Token
 from mapkit.files.document import Document, Json, as_list
 from mapkit.files.findings import DataError, Finding, Severity, counted, data_error
+from mapkit.files.schema import NEWEST_VERSION
 from mapkit.files.text import PathLike, read_text
+from mapkit.files.versions import lowest_version
 from mapkit.files.yaml_writer import to_list_item, to_yaml
 from mapkit.model.errata import errata_from_document
 from mapkit.model.map import Map
@@ -81,6 +83,7 @@ def draft_errata(sheet: PathLike, map: Map) -> Draft:
         raise data_error("empty-sheet", "there is no sentence in the sheet; is it the right file?", sheet)
     taken = {record["id"] for record in map.data.get("errata", ())}
     head = {"format": "mapkit-errata", "version": 1, "id": unused_name(slug(Path(sheet).stem), taken), "map": map.id}
+    head["version"] = lowest_version(items, "errata", ("items",))
     body = "\n".join(to_list_item(item, 2) for item in items)
     left = sum("unresolved" in item for item in items)
     summary = f"drafted {counted(len(items), 'item')}: {len(items) - left} plain, {left} to resolve"
@@ -187,7 +190,7 @@ class _Drafter:
     def _try(self, changes: list[Json]) -> list[str]:
         """Apply an item, so that a draft always applies. What stops it is for a person."""
         name = f"draft-{len(self._map.data.get('errata', ()))}"
-        data = {"format": "mapkit-errata", "version": 1, "id": name, "map": self._map.id}
+        data = {"format": "mapkit-errata", "version": NEWEST_VERSION, "id": name, "map": self._map.id}
         try:
             errata = errata_from_document(Document("", data=data | {"items": [{"id": "item", "changes": changes}]}))
             self._map = apply_errata(self._map, errata).map

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["map", "recipe", "errata"]
 KINDS: tuple[Kind, ...] = ("map", "recipe", "errata")
-NEWEST_VERSION = 1
+NEWEST_VERSION = 2
 
 
 def schema_text(name: Kind) -> str:
@@ -55,6 +55,11 @@ def alternatives(schema: Json, root: Json) -> list[Json]:
     if "anyOf" in schema and "type" not in schema:
         return [found for choice in schema["anyOf"] for found in alternatives(choice, root)]
     return [schema]
+
+
+def marks_of(schema: Json) -> dict[str, str]:
+    """What the schema's source says of this part under `holds`, `keys` and `since`."""
+    return dict(mark.split("=") for mark in schema.get("$comment", "").split())
 
 
 def types_of(schema: Json) -> list[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from mapkit.files.document import Document, KeyPath, as_list, place_in
 from mapkit.files.findings import Finding, counted, did_you_mean
 from mapkit.files.schema import NEWEST_VERSION, Kind, load_schema, matches_schema
+from mapkit.files.versions import additions
 from mapkit.files.wording import json_text
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class SchemaFault:
 def schema_faults(document: Document, kind: Kind) -> list[SchemaFault]:
     """Every fault. A file of another kind or a newer version raises, as nothing else in it can be judged."""
     if matches_schema(document.data, kind):
-        return []
+        return _version_faults(document, kind)
     _check_kind_and_version(document, kind)
     from jsonschema import Draft202012Validator
 
@@ -49,6 +50,20 @@ def schema_faults(document: Document, kind: Kind) -> list[SchemaFault]:
     faults.sort(key=lambda fault: (fault.finding.line, fault.finding.column, fault.finding.message))
     # The two validators differ on a few patterns, such as $ before a final line break.
     return faults or [SchemaFault((), document.finding((), "schema", f"a name or id is not allowed in a {kind}"))]
+
+
+def _version_faults(document: Document, kind: Kind) -> list[SchemaFault]:
+    stated = document.data.get("version", NEWEST_VERSION)
+    newest = max(additions(document.data, kind), key=lambda addition: addition.version, default=None)
+    if newest is None or newest.version <= stated:
+        return []
+    name = next(part for part in reversed(newest.path) if isinstance(part, str))
+    what = name if newest.value is None else f"{json_text(newest.value, _MAX_VALUE_LENGTH)} under {name}"
+    message = (
+        f"{what} needs format version {newest.version}, but line {document.position(('version',))[0]} "
+        f"says version {stated}; change that to {newest.version}"
+    )
+    return [SchemaFault(("version",), document.finding(newest.path, "needs-version", message, key=not newest.value))]
 
 
 def _check_kind_and_version(document: Document, kind: Kind) -> None:

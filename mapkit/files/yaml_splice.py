@@ -21,6 +21,7 @@ from mapkit.files.findings import DataError, data_error
 from mapkit.files.json_equality import comparison_key, is_same
 from mapkit.files.schema import Kind
 from mapkit.files.text import decode
+from mapkit.files.versions import with_lowest_version
 from mapkit.files.yaml_nodes import Node, parse_nodes
 from mapkit.files.yaml_reader import parse_yaml
 from mapkit.files.yaml_writer import to_flow
@@ -64,10 +65,15 @@ def encoded_like(content: bytes, text: str) -> bytes:
 
 
 def splice(text: str, file: str, kind: Kind | None, wanted: Json) -> str:
-    """The text changed as little as will make it say `wanted`. Comments stay, even those of what is taken out."""
+    """The text changed as little as will make it say `wanted`. Comments stay, even those of what is taken out.
+
+    A file that is changed, and states its version, gets the lowest that fits.
+    """
     original = parse_yaml(text, file, kind)
     if is_same(original.data, wanted):
         return text
+    if kind:
+        wanted = with_lowest_version(wanted, kind)
     for style in _styles(original.text):
         document = original
         with suppress(DataError):

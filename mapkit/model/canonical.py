@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from mapkit.files.document import Json
+from mapkit.model.effects import map_version
 from mapkit.model.schema_nodes import SchemaNode, root_node
 from mapkit.model.vocabulary import FIELDS, SET_FIELDS, TABLES, PlaceKind
 
@@ -29,7 +30,7 @@ def canonical_data(data: Mapping[str, Any]) -> Json:
             value = canonical_part(data[key], key)
         if value not in ({}, [], None) or key.startswith("x-"):
             ordered[key] = value
-    return ordered
+    return ordered | {"version": map_version(ordered)}
 
 
 def canonical_record(record: Json, kind: PlaceKind) -> Json:

@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypedDict
 from mapkit.files.document import Json
 from mapkit.files.json_equality import is_same
 from mapkit.files.schema import load_schema, matches_schema
+from mapkit.files.versions import lowest_version
 from mapkit.model.derived import without_derived
 from mapkit.model.layout import is_hexside
 from mapkit.model.vocabulary import DERIVED_FIELDS, FIELDS, TABLES, PlaceKind
@@ -131,6 +132,18 @@ def reverted(data: Json, effects: list[Effect]) -> Json | None:
         else:
             parent[path[-1]] = effect["before"]
     return result
+
+
+def map_version(data: Json) -> int:
+    """The lowest format version that holds a map, with the values that its records of changes keep."""
+    recorded = [effect for *_, effects in applied_items(data) for effect in effects]
+    recorded += data.get("source", {}).get("annotations", ())
+    earlier = (
+        lowest_version(effect["before"], "map", effect_path(effect["at"], effect["field"]))
+        for effect in recorded
+        if effect["before"] is not None
+    )
+    return max(lowest_version(data, "map"), max(earlier, default=1))
 
 
 def applied_items(data: Json) -> Iterator[tuple[Json, Json | None, list[Effect]]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache, cached_property
 
 from mapkit.files.document import Json
-from mapkit.files.schema import Kind, load_schema, member_schema, referred
+from mapkit.files.schema import Kind, load_schema, marks_of, member_schema, referred
 
 
 class SchemaNode:
@@ -13,7 +13,7 @@ class SchemaNode:
 
     def __init__(self, schema: Json, root: Json, outer_marks: dict[str, str]) -> None:
         self.schema, self._root = schema, root
-        self.marks = dict(mark.split("=") for mark in schema.get("$comment", "").split()) | outer_marks
+        self.marks = marks_of(schema) | outer_marks
         self.properties: dict[str | int, SchemaNode] = {
             key: SchemaNode(member_schema(schema, key), root, {}) for key in schema.get("properties", ())
         }

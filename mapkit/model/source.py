@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mapkit.files.document import Json
 from mapkit.model.canonical import canonical_data, canonical_part
-from mapkit.model.effects import applied_items, effects_between, reverted
+from mapkit.model.effects import applied_items, effects_between, map_version, reverted
 from mapkit.model.hashes import checksum, is_checksum
 from mapkit.model.map import Map, make_map
 
@@ -12,6 +12,7 @@ from mapkit.model.map import Map, make_map
 def stamped(printed: Map, reading: Map, reading_sha256: str) -> Map:
     source = {"reading": reading_sha256, "annotations": effects_between(reading.data, printed.data)}
     data = printed.data | {"source": canonical_part(source, "source")}
+    data["version"] = map_version(data)
     data["source"] = {"reading": reading_sha256, "checksum": checksum(data)} | data["source"]
     return Map({key: data[key] for key in sorted(data, key=lambda key: key.startswith("x-"))})
 
@@ -34,7 +35,8 @@ def is_as_built(map: Map) -> bool:
 
 
 def without_source(map: Map) -> Map:
-    return Map({key: value for key, value in map.data.items() if key != "source"})
+    data = {key: value for key, value in map.data.items() if key != "source"}
+    return Map(data | {"version": map_version(data)})
 
 
 def reading_of(printed: Map) -> Map | None:

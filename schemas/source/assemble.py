@@ -5,7 +5,8 @@ definitions; a schema is the definition named for it, with all that it refers to
 `is: NAME` is a reference, and `fields:` is a closed object that also allows keys starting with x-.
 
 `holds: WHAT` marks a field whose text is a place, a name or prose, and `keys: WHAT` a mapping whose keys are;
-mapkit/model/references.py lists the marks. They are written as `$comment`, which every validator accepts.
+mapkit/model/references.py lists the marks. `since: 2` marks a field, or one choice of an `anyOf`, that format version 2
+added, and `since: {WORD: 2}` such a word of an `enum`. Marks are written as `$comment`, which every validator accepts.
 """
 
 import json
@@ -16,6 +17,14 @@ import yaml
 
 HERE = Path(__file__).parent
 KINDS = ("map", "recipe", "errata")
+MARKS = ("keys", "holds", "since")
+
+
+def comment(definition: dict[str, Any]) -> str:
+    marks = {mark: definition[mark] for mark in MARKS if mark in definition}
+    if isinstance(marks.get("since"), dict):
+        marks |= {f"since.{word}": version for word, version in marks.pop("since").items()}
+    return " ".join(f"{mark}={value}" for mark, value in marks.items())
 
 
 def expand(value: Any, definitions: dict[str, Any], used: dict[str, Any]) -> Any:
@@ -32,8 +41,8 @@ def expand(value: Any, definitions: dict[str, Any], used: dict[str, Any]) -> Any
             schema["$ref"] = f"#/$defs/{item}"
             if "description" not in value and "description" in definitions[item]:
                 schema["description"] = definitions[item]["description"]
-        elif key in ("holds", "keys"):
-            schema["$comment"] = " ".join(f"{mark}={value[mark]}" for mark in ("keys", "holds") if mark in value)
+        elif key in MARKS:
+            schema["$comment"] = comment(value)
         elif key == "fields":
             schema.setdefault("type", value.get("type", "object"))
             schema["properties"] = {name: expand(field, definitions, used) for name, field in item.items()}

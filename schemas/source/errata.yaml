@@ -4,7 +4,7 @@ errata:
   required: [format, version, id, map, items]
   fields:
     format: {description: Always mapkit-errata., type: string, const: mapkit-errata}
-    version: {description: The version of this format., type: integer, const: 1}
+    version: {description: The version of this format., type: integer, enum: [1, 2]}
     id: {is: slug, description: 'The sheet''s own id, such as example-1977: letters, digits, dots, hyphens and underscores.'}
     map: {is: slug, description: The id of the map that it is for.}
     title: {holds: prose, description: The sheet's title., type: string}

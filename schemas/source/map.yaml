@@ -4,7 +4,7 @@ map:
   required: [format, version, id, grid, legend, hexes]
   fields:
     format: {description: Always mapkit-map., type: string, const: mapkit-map}
-    version: {description: The version of this format., type: integer, const: 1}
+    version: {description: The version of this format., type: integer, enum: [1, 2]}
     id: {is: slug, description: 'The name that errata know the map by: letters, digits, dots, hyphens and underscores.'}
     title: {is: title}
     description: {is: description}

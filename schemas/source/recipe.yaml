@@ -4,7 +4,7 @@ recipe:
   required: [id]
   fields:
     format: {description: Always mapkit-recipe., type: string, const: mapkit-recipe}
-    version: {description: The version of this format; 1 when left out., type: integer, const: 1}
+    version: {description: The version of this format; the lowest that fits when left out., type: integer, enum: [1, 2]}
     id: {is: slug, description: 'The map''s id, which names its files: letters, digits, dots, hyphens and underscores.'}
     title: {is: title}
     description: {is: description}

@@ -36,6 +36,12 @@ words:
           - fields:
               description: *description
               first_step: {description: On a route of several steps the fact holds for the first alone., type: boolean}
+              at:
+                since: 2
+                description: >-
+                  When the fact is stated for some hexes, which end of a step must be one of them; to when left out.
+                type: string
+                enum: [to, from, either]
     extras:
       description: The charges that can come on top of a cost.
       <<: *words

@@ -110,8 +110,8 @@ def test_load_and_save_is_the_identity_whatever_the_order(value, seed):
 
 
 def test_a_newer_version_says_so(tmp_path):
-    (tmp_path / "m.json").write_text(json.dumps(SMALLEST | {"version": 2, "future": 1}))
-    with pytest.raises(DataError, match="version 2 is newer") as caught:
+    (tmp_path / "m.json").write_text(json.dumps(SMALLEST | {"version": 3, "future": 1}))
+    with pytest.raises(DataError, match="version 3 is newer") as caught:
         load_map(tmp_path / "m.json")
     assert len(caught.value.findings) == 1
 

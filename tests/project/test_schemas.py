@@ -57,7 +57,7 @@ MARKS = {"terrain", "features", "regions", "barriers", "routes", "chains", "name
 def unmarked(schema, definitions, path, marks=None, followed=()):
     """The fields that take any text, and the mappings that take any key, with no mark and no entry above."""
     marks = dict(mark.split("=") for mark in schema.get("$comment", "").split()) | (marks or {})
-    assert set(marks.values()) <= MARKS
+    assert {what for mark, what in marks.items() if not mark.startswith("since")} <= MARKS
     if "$ref" in schema and (name := schema["$ref"].rpartition("/")[2]) not in followed:
         yield from unmarked(definitions[name], definitions, path, marks, (*followed, name))
     is_any_text = "string" in schema.get("type", ()) and not {"enum", "const"} & schema.keys()
