@@ -15,6 +15,7 @@ from mapkit.editor.tiles import Tiles
 from mapkit.files.findings import Finding, MapkitError
 from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.text import decode
+from mapkit.render.web_data import WEB_FOLDER
 
 _STATIC = Path(__file__).parent / "static"
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost")
@@ -63,6 +64,10 @@ def make_app(session: Session, token: str, port: int) -> Flask:
     @app.get(f"/{token}/static/<path:name>")
     def static_file(name: str) -> Response:
         return send_from_directory(_STATIC, name, mimetype=_TYPES.get(Path(name).suffix))
+
+    @app.get(f"/{token}/static/shared/<path:name>")
+    def shared_file(name: str) -> Response:
+        return send_from_directory(WEB_FOLDER, name, mimetype=_TYPES.get(Path(name).suffix))
 
     @app.get(f"/{token}/status")
     def status() -> Response:

@@ -10,7 +10,7 @@ import pytest
 from support.editing import recipe_text, reset_folder, running_editor
 from support.maps import run
 
-PATHS = ["static/js/main.js", "static/vendor/leaflet/leaflet.js", "status", "view", "files", "tiles/0/0/0/0"]
+PATHS = ["static/js/main.js", "static/shared/leaflet/leaflet.js", "status", "view", "files", "tiles/0/0/0/0"]
 
 
 @pytest.mark.parametrize("path", PATHS)

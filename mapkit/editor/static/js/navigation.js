@@ -2,7 +2,7 @@
 
 import { ask } from "./dialogs.js";
 import { toast } from "./dom.js";
-import { Board, distance, nearest } from "./map/board.js";
+import { Board, distance, nearest } from "../shared/board.js";
 import { fit, keepInView, lookAt, viewpoint } from "./map/viewer.js";
 import { classesOf, recordAt } from "./reading.js";
 import { NONE, state, update } from "./state.js";

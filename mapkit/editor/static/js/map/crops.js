@@ -3,8 +3,8 @@
 import { el } from "../dom.js";
 import { ROOT } from "../server.js";
 import { state } from "../state.js";
-import { between } from "./board.js";
-import { paintReading, trace } from "./painter.js";
+import { spotlight } from "../../shared/painter.js";
+import { paintReading } from "./painter.js";
 
 const MAX_TILES_KEPT = 120;
 const tiles = new Map();
@@ -67,32 +67,6 @@ export async function drawCrop(canvas, place, span, shown) {
   if (layers)
     paintReading(context, cssScale, board.hexesNear(spot.hex.sheet, spot.middle, Math.ceil(span / 2) + 1), layers);
   spotlight(context, spot, [...corner, width, width], 1 / cssScale);
-}
-
-/** Dims all but the place, and marks the ends of a hexside, so that nothing is drawn over what is to be judged. */
-function spotlight(context, { middle, outline, ends }, box, px) {
-  const edge = outline.map((point) => between(middle, point, ends ? 1.25 : 1.04));
-  context.beginPath();
-  context.rect(...box);
-  trace(context, edge, true);
-  context.fillStyle = "#1d212722";
-  context.fill("evenodd");
-  context.beginPath();
-  trace(context, edge, true);
-  for (const [color, width] of [
-    ["#1d2127", 3],
-    ["#ffd84d", 1.5],
-  ]) {
-    Object.assign(context, { strokeStyle: color, lineWidth: width * px });
-    context.stroke();
-  }
-  for (const end of ends ?? []) {
-    context.beginPath();
-    context.arc(...end, Math.max(2.5 * px, box[2] / 120), 0, 2 * Math.PI);
-    Object.assign(context, { fillStyle: "#ffd84d", strokeStyle: "#1d2127", lineWidth: px });
-    context.fill();
-    context.stroke();
-  }
 }
 
 export function blankCrop(place, size) {

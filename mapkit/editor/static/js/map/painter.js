@@ -11,25 +11,12 @@ import {
   taughtAt,
 } from "../reading.js";
 import { onHexsides, state } from "../state.js";
-import { between } from "./board.js";
+import { between } from "../../shared/board.js";
+import { MIN_SPACING_FOR_DETAIL, MapPainter, PAPER } from "../../shared/painter.js";
 
-const [INK, PAPER, DOUBT, ERRATUM] = ["#1d2127", "#ffffff", "#ffd84d", "#d9480f"];
-const MIN_SPACING_FOR_DETAIL = 14; // screen pixels between centres
-const MIN_SPACING_FOR_LETTERS = 30;
+const [DOUBT, ERRATUM] = ["#ffd84d", "#d9480f"];
 const MIN_SPACING_FOR_ALL_LETTERS = 70; // below this the commonest terrain is the one with no letters
 const MAX_DOUBTS_SHOWN = 20;
-const REGION_COLORS = ["#8e24aa", "#00796b", "#e65100", "#283593", "#c2185b", "#558b2f"];
-
-export function trace(context, points, closed = false) {
-  points.forEach(([x, y], index) => (index ? context.lineTo(x, y) : context.moveTo(x, y)));
-  if (closed) context.lineTo(...points[0]); // closePath takes time that grows with the whole path
-}
-
-function grouped(pairs) {
-  const groups = new Map();
-  for (const [key, value] of pairs) (groups.get(key) ?? groups.set(key, []).get(key)).push(value);
-  return groups;
-}
 
 /** `context` draws in the scan's pixels, of which one is `scale` screen pixels wide. */
 export function paintReading(context, scale, hexes, shown) {
@@ -50,163 +37,13 @@ export function paintReading(context, scale, hexes, shown) {
   painter.labels();
 }
 
-class Painter {
+class Painter extends MapPainter {
   constructor(context, scale, hexes, shown) {
-    Object.assign(this, { context, hexes, shown, board: state.board });
-    this.focus = shown.focus ?? state.layer;
-    this.px = 1 / scale;
-    this.size = this.board.spacing * scale;
-    this.hasLetters = this.size >= MIN_SPACING_FOR_LETTERS;
-    this.fontSize = Math.min(14, Math.max(9, this.size / 6));
-    Object.assign(context, { lineJoin: "round", textAlign: "center", textBaseline: "middle" });
-  }
-
-  stroke(lines, color, width, { dashes = [], alpha = 1, closed = false } = {}) {
-    const { context, px } = this;
-    context.beginPath();
-    for (const line of lines) trace(context, line, closed);
-    Object.assign(context, { strokeStyle: color, lineWidth: width * px, globalAlpha: alpha });
-    context.setLineDash(dashes.map((length) => length * width * px));
-    context.stroke();
-    context.setLineDash([]);
-    context.globalAlpha = 1;
-  }
-
-  cased(lines, { color, dashes }, width) {
-    this.stroke(lines, PAPER, width + Math.min(2.5, width * 0.7), { alpha: 0.9 });
-    this.stroke(lines, color, width, { dashes });
-  }
-
-  wash(outlines, color, alpha) {
-    const { context } = this;
-    Object.assign(context, { fillStyle: color, globalAlpha: alpha });
-    for (const outline of outlines) {
-      context.beginPath();
-      trace(context, outline);
-      context.fill();
-    }
-    context.globalAlpha = 1;
-  }
-
-  tag(text, [x, y], { color = PAPER, ink = INK, round = false, heavy = false } = {}) {
-    const { context, px, fontSize } = this;
-    context.save();
-    context.translate(x, y);
-    context.scale(px, px);
-    context.font = `600 ${fontSize}px system-ui, sans-serif`;
-    const height = fontSize + 4;
-    const width = Math.max(height, context.measureText(text).width + 6);
-    context.beginPath();
-    context.roundRect(-width / 2, -height / 2, width, height, round ? height / 2 : 3);
-    Object.assign(context, { fillStyle: color, strokeStyle: heavy ? INK : "#0007", lineWidth: heavy ? 2 : 0.75 });
-    context.fill();
-    context.stroke();
-    context.fillStyle = ink;
-    context.fillText(text, 0, 0.5);
-    context.restore();
-  }
-
-  terrain() {
-    const onScan = this.shown.scan && state.map.sheets.length;
-    for (const [name, hexes] of grouped(this.hexes.map((hex) => [classesAt("terrain", hex.id)[0], hex]))) {
-      const { color } = styleOf("terrain", name);
-      const isFocus = this.focus === "terrain";
-      if (!onScan || (isFocus && !this.hasLetters))
-        this.wash(
-          hexes.map((hex) => hex.corners),
-          color,
-          onScan ? 0.6 : 1,
-        );
-      else if (isFocus && name !== commonestTerrain()) {
-        // A ring leaves the middle of the hex to be compared with it.
-        const rings = hexes.map((hex) => hex.corners.map((corner) => between(hex.center, corner, 0.88)));
-        this.stroke(rings, color, Math.min(5, this.size * 0.1), { alpha: 0.8, closed: true });
-      }
-    }
-  }
-
-  grid() {
-    const outline = (hexes, isWanted) =>
-      hexes.flatMap((hex) =>
-        this.board
-          .ownSides(hex)
-          .filter((side) => isWanted(hex, side))
-          .map((side) => [hex.corners[side], hex.corners[(side + 1) % 6]]),
-      );
-    if (this.size >= MIN_SPACING_FOR_DETAIL)
-      this.stroke(
-        outline(this.hexes, () => true),
-        INK,
-        1,
-        { alpha: 0.4 },
-      );
-    const onRim = this.hexes.filter((hex) => hex.around.includes(undefined));
-    this.cased(
-      outline(onRim, (hex, side) => !hex.around[side]),
-      { color: INK },
-      1.5,
-    );
-  }
-
-  regions() {
-    const ids = Object.keys(this.board.records.regions);
-    const members = this.hexes.flatMap((hex) => (recordAt(hex.id).regions ?? []).map((id) => [id, hex]));
-    for (const [id, hexes] of grouped(members)) {
-      const color = REGION_COLORS[ids.indexOf(id) % REGION_COLORS.length];
-      this.wash(
-        hexes.map((hex) => hex.corners),
-        color,
-        0.18,
-      );
-      const isOutside = (other) => !other || !recordAt(other.id).regions?.includes(id);
-      const inset = (hex, corner) => between(hex.center, hex.corners[corner % 6], 0.93);
-      const border = hexes.flatMap((hex) =>
-        hex.around.flatMap((other, side) => (isOutside(other) ? [[inset(hex, side), inset(hex, side + 1)]] : [])),
-      );
-      this.stroke(border, color, 3);
-      this.tag(this.board.records.regions[id]?.name ?? id, hexes[hexes.length >> 1].center, { color, ink: PAPER });
-    }
-  }
-
-  lineWidth(layer) {
-    return Math.min(5, Math.max(1.2, this.size / 11)) * (layer === this.focus ? 1 : 0.5);
-  }
-
-  /** Most hexes of a large map have nothing on any side. */
-  hexesWithSides() {
-    const marked = state.pending.flatMap((mark) => Object.keys(mark.places));
-    const spots = [...Object.keys(this.board.records.hexsides), ...marked].map((place) => this.board.locate(place));
-    const hexes = new Set(spots.flatMap((spot) => [spot?.hex, spot?.hex.around[spot.side]]));
-    return this.hexes.filter((hex) => hexes.has(hex));
-  }
-
-  hexsideLayer(layer) {
-    const pieces = [];
-    for (const hex of this.hexesWithSides()) {
-      for (const side of this.board.ownSides(hex)) {
-        const names = classesAt(layer, hex.sides[side]);
-        if (!names.length) continue;
-        const far = between(hex.center, this.board.across(hex, side), hex.around[side] ? 1 : 0.5);
-        const [a, b] = layer === "routes" ? [hex.center, far] : [hex.corners[side], hex.corners[(side + 1) % 6]];
-        names.forEach((name, index) => {
-          const aside = 0.14 * (index - (names.length - 1) / 2);
-          const shifted = ([x, y]) => [x + (b[1] - a[1]) * aside, y - (b[0] - a[0]) * aside];
-          pieces.push([name, [shifted(a), shifted(b)]]);
-        });
-      }
-    }
-    const width = this.lineWidth(layer) * (layer === "barriers" ? 1.3 : 1);
-    for (const [name, lines] of grouped(pieces)) this.cased(lines, styleOf(layer, name), width);
-  }
-
-  lines() {
-    const courses = this.hexes.flatMap((hex) =>
-      (recordAt(hex.id).lines ?? []).map(({ route, points }) => [
-        route,
-        points.map((point) => this.board.toPixel(hex, point)),
-      ]),
-    );
-    for (const [name, lines] of grouped(courses)) this.cased(lines, styleOf("routes", name), this.lineWidth("routes"));
+    const pending = state.pending.flatMap((mark) => Object.keys(mark.places));
+    const reading = { board: state.board, recordAt, classesAt, styleOf, commonestTerrain, pending };
+    const onScan = shown.scan && state.map.sheets.length > 0;
+    super(context, scale, hexes, reading, { onScan, focus: shown.focus ?? state.layer });
+    this.shown = shown;
   }
 
   badges(layer) {

@@ -4,7 +4,7 @@ import { byId, percent } from "../dom.js";
 import { describe } from "../edits.js";
 import { chanceAt, classesAt, spelled, taughtAt } from "../reading.js";
 import { isHexside, onChange, onHexsides, state, update } from "../state.js";
-import { distance } from "./board.js";
+import { distance } from "../../shared/board.js";
 import { TOOLS } from "./tools.js";
 import { pointOf, shapeOf, showHover, showStroke } from "./viewer.js";
 

@@ -6,7 +6,7 @@ import { edit, erase, paint } from "../edits.js";
 import { forgetAnchor, typeId } from "../panels/numbering.js";
 import { chooseRegion } from "../panels/regions.js";
 import { NONE, onHexsides, state, update } from "../state.js";
-import { between, distance, nearest } from "./board.js";
+import { between, distance, nearest } from "../../shared/board.js";
 import { hexesAlong, hexsidesAcross, hexsidesAlong, stays } from "./tracks.js";
 
 const NEAR_A_SIDE = 0.17; // spacings from its middle

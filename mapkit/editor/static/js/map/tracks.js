@@ -1,6 +1,6 @@
 // From the track of a drag to the places that were meant.
 
-import { between, distance, nearest } from "./board.js";
+import { between, distance, nearest } from "../../shared/board.js";
 
 const STEP = 0.05; // spacings between the points that a track is followed by
 const CLIPPED = 0.3; // a route with less than this inside a hex only clipped its corner

@@ -149,6 +149,15 @@ export class Board {
     return found;
   }
 
+  /** The hexes that may show in a box. */
+  hexesIn(sheet, [left, top, right, bottom]) {
+    const reach = this.spacing;
+    return [...this.hexes.values()].filter(
+      ({ sheet: own, center: [x, y] }) =>
+        own === sheet && x > left - reach && x < right + reach && y > top - reach && y < bottom + reach,
+    );
+  }
+
   hexAt(sheet, point, reach = CORNER_REACH) {
     const hex = nearest(this.hexesNear(sheet, point), (other) => distance(other.center, point));
     return hex && distance(hex.center, point) <= reach * this.spacing ? hex : undefined;
