@@ -13,7 +13,7 @@ from mapkit.digitize.assembly import Assembly, Doubt
 from mapkit.digitize.layers import PLACEHOLDER, LayerReaders
 from mapkit.digitize.mosaic import Mosaic
 from mapkit.digitize.placement import Placement
-from mapkit.digitize.scan import Scan
+from mapkit.digitize.scan import ScanChoice
 from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.files.images import image_size
@@ -49,7 +49,7 @@ class Digitizer:
 
     def __init__(self) -> None:
         self._libraries = ThreadpoolController()
-        self._scans: dict[Hashable, Scan] = {}
+        self._scans: dict[Hashable, ScanChoice] = {}
         self._sheet_layout: tuple[Hashable, SheetLayout] | None = None
         self._readers: tuple[Hashable, LayerReaders] | None = None
         self._assembly: Assembly | None = None
@@ -113,13 +113,15 @@ class Digitizer:
     def _sheet_layout_for(self, recipe: Recipe, progress: Progress) -> SheetLayout:
         keys = [_image_key(recipe, sheet) for sheet in recipe.sheets]
         self._scans = {key: scan for key, scan in self._scans.items() if key in keys}
+        scans = []
         for key, sheet in zip(keys, recipe.sheets, strict=True):
             if key not in self._scans:
                 progress(f"finding the grid of {sheet.image.name}")
-                self._scans[key] = Scan(sheet)
+                self._scans[key] = ScanChoice()
+            scans.append(self._scans[key].for_sheet(sheet))
         wanted = (*keys, repr([sheet.reading for sheet in recipe.sheets]))
         if self._sheet_layout is None or self._sheet_layout[0] != wanted:
-            self._sheet_layout = wanted, SheetLayout(recipe, [self._scans[key] for key in keys])
+            self._sheet_layout = wanted, SheetLayout(recipe, scans)
         self._sheet_layout[1].recipe = recipe
         return self._sheet_layout[1]
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from mapkit.digitize.grid import detect_grid
+from mapkit.digitize.grid.anchor_spacing import implied_spacings
+from mapkit.digitize.grid.seeds import same_size
 from mapkit.digitize.numbers import Numbered, Numberer
 from mapkit.files.document import Json
+from mapkit.files.findings import DataError
 from mapkit.files.images import load_image
 from mapkit.files.text import file_sha256
 from mapkit.geometry.hexes import Axial, Point
@@ -19,9 +22,9 @@ from mapkit.model.recipe import Sheet
 class Scan:
     """Cells are all the hexes that cover the image, margins too. Pixels are those of the whole image."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, spacings: Sequence[float] = ()) -> None:
         image = load_image(sheet.image, page=sheet.page, dpi=sheet.dpi)
-        self.grid = detect_grid(image, sheet.image)
+        self.grid = detect_grid(image, sheet.image, spacings)
         self.size = image.size
         self.sha256 = file_sha256(sheet.image)
         self.lattice = self.grid.lattice
@@ -29,6 +32,10 @@ class Scan:
         self.inside: list[int] = np.flatnonzero(self.grid.on_map).tolist()  # the cells within the outline
         self.centers = self.grid.to_image(self.lattice.centers)
         self._numberer: tuple[bytes, Numberer] | None = None
+
+    @property
+    def spacing(self) -> float:
+        return self.lattice.spacing * self.grid.scale
 
     def describe(self, sheet: Sheet) -> Json:
         """The map's record of this image."""
@@ -39,7 +46,7 @@ class Scan:
 
     def holds(self, pixel: Point) -> bool:
         """A hex that the image's edge cuts may have its centre a little beyond."""
-        slack = 0.25 * self.lattice.spacing * self.grid.scale
+        slack = 0.25 * self.spacing
         return all(-slack <= value <= limit + slack for value, limit in zip(pixel, self.size, strict=True))
 
     def cell_at(self, pixel: Point) -> int:
@@ -50,7 +57,7 @@ class Scan:
         cell = self.cell_at(pixel)
         corners = self.grid.to_image(self.lattice.corners[cell])
         gaps = np.hypot(*((corners + np.roll(corners, -1, axis=0)) / 2 - pixel).T)
-        return cell, int(gaps.argmin()), float(gaps.min() / (self.lattice.spacing * self.grid.scale))
+        return cell, int(gaps.argmin()), float(gaps.min() / self.spacing)
 
     def number(self, anchors: Mapping[str, int], stated: Mapping[str, Any]) -> Numbered:
         """Only the outline as found and the anchors count, so that no example can shift a made-up numbering."""
@@ -60,3 +67,35 @@ class Scan:
             self._numberer = mask.tobytes(), Numberer(self.grid.pixels, self.lattice.subset(mask), self.grid.scale)
         index = np.cumsum(mask) - 1
         return self._numberer[1].number({hex_id: int(index[cell]) for hex_id, cell in anchors.items()}, stated)
+
+
+class ScanChoice:
+    """The grids of one image: the one that it shows unaided, or else one of the size that the anchors imply."""
+
+    def __init__(self) -> None:
+        self._scans: dict[tuple[float, ...], Scan | DataError] = {}
+        self._chosen: tuple[str, Scan] | None = None
+
+    def for_sheet(self, sheet: Sheet) -> Scan:
+        anchors = sheet.stated.get("anchors", {})
+        if not self._chosen or self._chosen[0] != repr(anchors):
+            self._chosen = repr(anchors), self._choose(sheet, implied_spacings(anchors))
+        return self._chosen[1]
+
+    def _choose(self, sheet: Sheet, spacings: tuple[float, ...]) -> Scan:
+        self._scans = {key: scan for key, scan in self._scans.items() if key in ((), spacings)}
+        scan = self._scan(sheet, ())
+        if spacings and not (isinstance(scan, Scan) and any(same_size(scan.spacing, s) for s in spacings)):
+            guided = self._scan(sheet, spacings)
+            scan = guided if isinstance(guided, Scan) else scan
+        if isinstance(scan, DataError):
+            raise scan
+        return scan
+
+    def _scan(self, sheet: Sheet, spacings: tuple[float, ...]) -> Scan | DataError:
+        if spacings not in self._scans:
+            try:
+                self._scans[spacings] = Scan(sheet, spacings)
+            except DataError as error:
+                self._scans[spacings] = error
+        return self._scans[spacings]

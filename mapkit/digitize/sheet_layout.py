@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
+from mapkit.digitize.grid.anchor_spacing import implied_spacings
+from mapkit.digitize.grid.seeds import same_size
 from mapkit.digitize.numbers import Numbered
 from mapkit.digitize.scan import Scan
 from mapkit.files.document import Json
@@ -64,9 +66,9 @@ class SheetLayout:
     def numbering_findings(self) -> list[Finding]:
         """At their places in the recipe as it now stands."""
         document, findings = self.recipe.document, []
-        for sheet, result in zip(self.recipe.sheets, self._numbered.result(), strict=True):
+        for sheet, scan, result in zip(self.recipe.sheets, self.scans, self._numbered.result(), strict=True):
             anchors = sheet.stated.get("anchors", {})
-            for finding in result.findings:
+            for finding in _with_grid_findings(scan, anchors, result):
                 path = ("anchors", finding.at) if finding.at in anchors else ("anchors",) if anchors else ("image",)
                 line, column = document.position((*sheet.path, *map(str, path)), key=True)
                 findings.append(replace(finding, file=document.file, line=line, column=column))
@@ -139,6 +141,23 @@ class SheetLayout:
         first = self.numbered[0].numbering
         whole = len(self.scans) == 1 or all(first.axial_to_id(cell) == self.ids[cell] for cell in self.found)
         return first if whole else None
+
+
+def _with_grid_findings(scan: Scan, anchors: Json, result: Numbered | DataError) -> list[Finding]:
+    """Anchors that agree with each other on another size of hex are not to blame, and those that fit prove the size."""
+    if isinstance(result, DataError) and len(anchors) > 2:
+        spacings = implied_spacings(anchors)
+        if spacings and not any(same_size(scan.spacing, spacing) for spacing in spacings):
+            message = (
+                f"by the anchors, hexes are {spacings[0]:.0f} pixels across, but the only grid found has hexes of "
+                f"{scan.spacing:.0f}; if the anchors are for this image, look at the grid with `mapkit grid -o`, "
+                "and try a sharper scan"
+            )
+            return [Finding(code="grid-misfit", message=message)]
+    if scan.grid.too_fine and len(anchors) < 2:
+        message = f"{scan.grid.too_fine}; give two or three anchors far apart, which settle the size"
+        return [Finding(severity="warning", code="grid-too-fine", message=message), *result.findings]
+    return list(result.findings)
 
 
 def outside_image(pixel: list[float], scan: Scan) -> str:

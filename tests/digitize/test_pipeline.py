@@ -86,8 +86,8 @@ def test_an_example_just_beyond_the_outline_extends_the_map(read):
 
 
 def test_a_far_example_on_the_grid_takes_in_the_part_that_the_outline_missed(folder, monkeypatch):
-    def missing_the_east(image, path):
-        found = detect_grid(image, path)
+    def missing_the_east(*arguments):
+        found = detect_grid(*arguments)
         return replace(found, on_map=found.on_map & (found.lattice.centers[:, 0] < DRAWN.centers["0601"][0] + 20))
 
     monkeypatch.setattr("mapkit.digitize.scan.detect_grid", missing_the_east)

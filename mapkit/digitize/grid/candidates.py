@@ -20,6 +20,7 @@ from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels, unit_axes
 from mapkit.digitize.patches import MAX_SIDE
 from mapkit.geometry.hexes import RADIUS, Orientation
 
+GOOD_SCORE = 0.45  # a grid with this score ends the search
 _MIN_HEXES = 12
 _CORNER, _MIN_IN_A_CORNER = 0.06, 50  # a grid on less of the image than this needs more hexes
 _MIN_CORRELATION = 0.4
@@ -45,7 +46,17 @@ class Candidate:
 
 def grow_candidate(seed: Seed, pyramid: Pyramid, channel: Channel) -> Candidate | None:
     """The grid that grows from a seed, or None if it turns out to be no hex grid."""
-    shrink = max(1, seed.spacing / PER_HEX, max(pyramid.levels[1].shape) / MAX_SIDE)
+    least = max(1, max(pyramid.levels[1].shape) / MAX_SIDE)
+    usual, sharp = max(least, seed.spacing / PER_HEX), max(least, seed.level)
+    grid = _grow(seed, pyramid, channel, usual)
+    if sharp < usual and (not grid or grid.score < GOOD_SCORE):
+        # Hairlines fade when large hexes are reduced, but they did show where the seed was found.
+        grids = filter(None, (grid, _grow(seed, pyramid, channel, sharp)))
+        return max(grids, key=lambda grid: grid.score, default=None)
+    return grid
+
+
+def _grow(seed: Seed, pyramid: Pyramid, channel: Channel, shrink: float) -> Candidate | None:
     pixels, offset = pyramid.shrunk(shrink)
     orientation, frame = _upright(seed.axes / shrink)
     ink, origin = ink_picture(pixels, channel), (seed.center - offset) / shrink

@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.digitize.grid.ink import Signal
-from mapkit.digitize.lattice import Floats
+from mapkit.digitize.lattice import Floats, Mask
 from mapkit.geometry.hexes import LANE_PITCH, RADIUS
 
 Marks = Literal["lines", "corners", "dots"]
 
 CELL = 48  # samples along each axis of a folded cell
 _MAX_CELLS = 7  # along each axis; over more, a small error in the lattice would blur the lines
+_USUAL_REPEAT = 0.35  # the autocorrelation that the lines and numbers of a true cell can have
 _FRACTIONS = np.stack(np.meshgrid(np.arange(CELL), np.arange(CELL)), axis=-1) / CELL
 _UNIT_AXES = np.array([[1, 0], [0.5, LANE_PITCH]])
 
@@ -49,7 +50,7 @@ def match_pattern(cell: Signal, spacing: float) -> CellPattern:
     """The hex that best explains a folded cell. Its axes were 60 degrees apart and `spacing` pixels long."""
     cell = cell - cell.mean()
     spectrum = np.fft.rfft2(cell / (np.linalg.norm(cell) + 1e-6))
-    marks, patterns = _patterns(round(np.clip(CELL / spacing, 0.75, 2.5) * 4) / 4)
+    marks, patterns, repeats = _patterns(round(np.clip(CELL / spacing, 0.75, 2.5) * 4) / 4)
     matches = np.fft.irfft2(spectrum * patterns, s=(CELL, CELL))
     # The weakest direction counts, since ruled lines and square grids show at most two. And a hex has all its
     # corners: a lattice of dots or triangles shows only every other one.
@@ -58,7 +59,19 @@ def match_pattern(cell: Signal, spacing: float) -> CellPattern:
     preference = np.array([0.75 if kind == "dots" else 1 for kind in marks])  # many lined grids have dots too
     best, row, column = np.unravel_index((scores * preference[:, None, None]).argmax(), scores.shape)
     phase = (np.array([column, row]) / CELL + 0.5) % 1 - 0.5
-    return CellPattern(marks[best], float(scores[best, row, column]), phase)
+    # A cell that repeats within itself is several cells of something finer: JPEG blocks, halftone or smaller hexes.
+    primitive = min(1, (1 - _repeat(spectrum)) / (1 - max(_USUAL_REPEAT, repeats[best])))
+    return CellPattern(marks[best], float(scores[best, row, column]) * primitive, phase)
+
+
+def _repeat(spectrum: NDArray[np.complexfloating]) -> float:
+    """The highest autocorrelation of a folded cell of norm 1, among shifts wider than a line."""
+    return float(np.fft.irfft2(np.abs(spectrum) ** 2)[_wide_shifts()].max())
+
+
+@cache
+def _wide_shifts() -> Mask:
+    return np.asarray(np.linalg.norm(cell_offsets(_UNIT_AXES), axis=-1) > 0.2)
 
 
 def cell_offsets(axes: Floats) -> Floats:
@@ -70,8 +83,9 @@ def cell_offsets(axes: Floats) -> Floats:
 
 
 @cache
-def _patterns(blur: float) -> tuple[list[Marks], NDArray[np.complex64]]:
-    """For each way to mark a grid, the spectra of its three directions and of odd corners minus even ones.
+def _patterns(blur: float) -> tuple[list[Marks], NDArray[np.complex64], list[float]]:
+    """For each way to mark a grid, the spectra of its three directions and of odd corners minus even ones, and
+    how much it repeats within a cell.
 
     `blur` is the size of an image pixel, in samples.
     """
@@ -97,4 +111,5 @@ def _patterns(blur: float) -> tuple[list[Marks], NDArray[np.complex64]]:
     whole = np.array([pattern - pattern.mean() for _, pattern in kinds])
     patterns = whole[:, None] / np.linalg.norm(whole, axis=(1, 2))[:, None, None, None] * parts
     patterns[-1, :3], patterns[-1, 3] = patterns[-1, :3].mean(axis=0), 0  # a dot is too small to have parts
-    return [marks for marks, _ in kinds], np.fft.rfft2(patterns).conj().astype(np.complex64)
+    repeats = [_repeat(np.fft.rfft2(pattern / np.linalg.norm(pattern))) for pattern in whole]
+    return [marks for marks, _ in kinds], np.fft.rfft2(patterns).conj().astype(np.complex64), repeats

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from mapkit.digitize.grid.candidates import Candidate, grow_candidate
+from mapkit.digitize.grid.candidates import GOOD_SCORE, Candidate, grow_candidate
 from mapkit.digitize.grid.ink import Channel, brightness, color_change
 from mapkit.digitize.grid.pyramid import Pyramid, as_array
-from mapkit.digitize.grid.seeds import Search, Seed, search
+from mapkit.digitize.grid.seeds import Search, Seed, same_size, search
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
 from mapkit.digitize.patches import MAX_SIDE
 from mapkit.files.findings import DataError, data_error
@@ -21,9 +22,9 @@ from mapkit.files.text import PathLike
 MIN_SPACING = 16  # pixels from centre to centre
 _SEARCHES = ((brightness, 6), (color_change, 6), (brightness, 30), (color_change, 30))  # and tiles at each size
 _SEEDS_PER_SEARCH = 3
-_MAX_HARMONIC = 4.2  # a lattice also repeats at multiples of its spacing, and is mistaken for up to this one
+_COARSER, _FAR_FINER = 1.6, 4.2  # ratios of spacings; every third cell of a lattice makes one 1.73 times as coarse
+_CLEAR_HEXES = 0.5  # a correlation that chance seldom reaches
 _SQUARE_TILES = 0.4  # the share of tiles that makes a grid a square one
-_GOOD_SCORE = 0.45  # a grid with this score ends the search
 _AMPLE_SPACING = 110  # a scan is reduced as long as its hexes stay this large,
 _LEAN_SPACING = 70  # or this large,
 _AMPLE_PIXELS = 40_000_000  # if that brings it nearer to this size
@@ -38,52 +39,61 @@ class DetectedGrid:
     lattice: Lattice
     on_map: Mask
     gridded: Mask  # the cells whose grid can be seen, on the map or not
+    too_fine: str | None  # why the grid may be finer than the map's own
 
     def to_image(self, points: Floats) -> Floats:
         """Positions in `pixels` as positions in the image."""
         return (points + 0.5) * self.scale - 0.5
 
 
-def detect_grid(image: Image.Image, path: PathLike = "") -> DetectedGrid:
-    """Find the hexes of an RGB image. Raises DataError, naming `path`, if it shows none that can be read."""
+def detect_grid(image: Image.Image, path: PathLike = "", spacings: Sequence[float] = ()) -> DetectedGrid:
+    """Find the hexes of an RGB image, of about one of the `spacings` if there are any.
+
+    Raises DataError, naming `path`, if it shows none that can be read.
+    """
     pixels = as_array(image)
     try:
-        grid = _best_grid(Pyramid(pixels))
+        grid, searches = _best_grid(Pyramid(pixels), spacings)
     except DataError as error:
         raise DataError(replace(finding, file=str(path)) for finding in error.findings) from None
     scale = _reduction(image.size, grid.spacing)
     lattice = replace(grid.lattice, centers=(grid.lattice.centers + 0.5) / scale - 0.5)
     if scale > 1:
         pixels = np.asarray(cv2.resize(pixels, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
-    return DetectedGrid(pixels, scale, lattice, grid.on_map, grid.gridded)
+    return DetectedGrid(pixels, scale, lattice, grid.on_map, grid.gridded, _fineness_warning(grid, searches))
 
 
-def _best_grid(pyramid: Pyramid) -> Candidate:
+def _best_grid(pyramid: Pyramid, spacings: Sequence[float]) -> tuple[Candidate, list[Search]]:
     """Try seeds, from the cheapest search to the most thorough, until one scores well."""
     searches: list[Search] = []
     grown: list[tuple[Channel, Candidate]] = []
     for channel, tiles in _SEARCHES:
-        searches.append(search(pyramid, channel, tiles))
+        searches.append(search(pyramid, channel, tiles, spacings))
         for seed in [seed for seed in searches[-1].seeds if seed.spacing >= MIN_SPACING][:_SEEDS_PER_SEARCH]:
-            if any(used is channel and abs(grid.spacing / seed.spacing - 1) < 0.1 for used, grid in grown):
+            if any(used is channel and same_size(grid.spacing, seed.spacing) for used, grid in grown):
                 continue
-            grid = grow_candidate(seed, pyramid, channel)
-            if grid:
-                _refuse_tiny_hexes(pyramid, searches[0], at_least=grid.spacing / _MAX_HARMONIC)
-            if grid and not any(_skips_cells(grid, finer) for _, finer in grown):
-                if grid.score >= _GOOD_SCORE:
-                    return grid
+            if any(seed.spacing < grid.spacing / _FAR_FINER for _, grid in grown):
+                continue  # a texture within the hexes already found, and slow to follow
+            if grid := grow_candidate(seed, pyramid, channel):
+                if grid.score >= GOOD_SCORE:
+                    return grid, searches
                 grown.append((channel, grid))
-    if not grown:
-        _refuse_tiny_hexes(pyramid, searches[0], at_least=0)
+    best = max((grid for _, grid in grown), key=lambda grid: grid.score, default=None)
+    _refuse_tiny_hexes(pyramid, searches[0], at_least=best.spacing / _FAR_FINER if best else 0)
+    if not best:
         raise _refusal(searches)
-    return max((grid for _, grid in grown), key=lambda grid: grid.score)
+    return best, searches
 
 
-def _skips_cells(grid: Candidate, finer: Candidate) -> bool:
-    """Whether a grid is every third or fourth cell of a clearer one."""
-    cells = (grid.spacing / finer.spacing) ** 2
-    return 2.7 < cells < 4.4 and finer.pattern.correlation > grid.pattern.correlation + 0.1
+def _fineness_warning(grid: Candidate, searches: list[Search]) -> str | None:
+    """Why the grid may be a texture, and not the map's own."""
+    found = f"the grid found has {grid.on_map.sum():,} hexes, {grid.spacing:.0f} pixels across"
+    for seed in (seed for each in searches for seed in each.seeds):
+        if seed.spacing > _COARSER * grid.spacing and seed.marks == "lines" and seed.correlation > _CLEAR_HEXES:
+            return f"{found}, but the image also shows hexes of {seed.spacing:.0f} pixels"
+    if grid.score < GOOD_SCORE and grid.spacing < 2 * MIN_SPACING:
+        return f"{found}, and is so faint that it may be a texture or a printer's screen"
+    return None
 
 
 def _refuse_tiny_hexes(pyramid: Pyramid, found: Search, at_least: float) -> None:
@@ -116,7 +126,7 @@ def _shows_hexes(pixels: Pixels, seed: Seed) -> bool:
     )
     enlarged = replace(seed, center=(seed.center - (left, top) + 0.5) * zoom - 0.5, axes=zoom * seed.axes)
     grid = grow_candidate(enlarged, Pyramid(np.asarray(crop)), brightness)
-    return bool(grid and grid.pattern.correlation > 0.5 and grid.pattern.marks == "lines")
+    return bool(grid and grid.pattern.correlation > _CLEAR_HEXES and grid.pattern.marks == "lines")
 
 
 def _reduction(size: tuple[int, int], spacing: float) -> float:

@@ -6,7 +6,7 @@ In a tile that shows hexes, the autocorrelation peaks in three directions. Tiles
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import cv2
@@ -53,13 +53,18 @@ class Search:
     square_share: float = 0
 
 
-def search(pyramid: Pyramid, channel: Channel, tiles_per_level: int) -> Search:
+def same_size(one: float, other: float) -> bool:
+    return max(one, other) < _SAME_SIZE * min(one, other)
+
+
+def search(pyramid: Pyramid, channel: Channel, tiles_per_level: int, spacings: Sequence[float] = ()) -> Search:
+    """With `spacings`, only repeats of about those lengths are looked at, so that no texture can drown them."""
     found = Search()
     for level, pixels in pyramid.levels.items():
         boxes, squares = list(_tiles((pixels.shape[1], pixels.shape[0]), tiles_per_level)), 0
         for left, top, right, bottom in boxes:
             tile = ridges(channel(pixels[top:bottom, left:right]))
-            lattices = _triples(*_peaks(_autocorrelation(tile)))
+            lattices = _triples(*_peaks(_autocorrelation(tile), np.divide(spacings, level)))
             squares += _is_square(*lattices)
             for axes in _hex_axes(*lattices):
                 pattern = match_pattern(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
@@ -94,7 +99,7 @@ def _autocorrelation(tile: Signal) -> Signal:
     return np.asarray(near, np.float32)
 
 
-def _peaks(near: Signal) -> tuple[Floats, Floats]:
+def _peaks(near: Signal, lengths: Floats) -> tuple[Floats, Floats]:
     """The shifts at which an autocorrelation peaks, and the height of each. Opposite shifts both stand."""
     reach = _MAX_STEP
     # A ruled line correlates all along itself. Taking away each point's best line leaves true peaks.
@@ -102,7 +107,10 @@ def _peaks(near: Signal) -> tuple[Floats, Floats]:
     peaks = (near >= cv2.dilate(near, np.ones((5, 5), np.uint8))) & (near > _MIN_PEAK)
     peaks[:reach] = peaks[-1] = peaks[reach, :reach] = peaks[:, 0] = peaks[:, -1] = False
     y, x = np.nonzero(peaks)
-    far = np.hypot(x - reach, y - reach) >= _MIN_STEP
+    length = np.hypot(x - reach, y - reach)
+    far = length >= _MIN_STEP
+    if len(lengths):
+        far &= (np.abs(np.log((length[:, None] + 1e-6) / lengths)) < math.log(_SAME_SIZE)).any(axis=1)
     order = np.argsort(-near[y, x][far], kind="stable")[:_MAX_PEAKS]
     y, x = y[far][order], x[far][order]
     top = near[y, x]
@@ -167,7 +175,7 @@ def _best_of_each_size(seeds: list[Seed]) -> list[Seed]:
 
     groups: list[list[Seed]] = []
     for seed in sorted(seeds, key=score, reverse=True):
-        alike = (g for g in groups if abs(math.log(g[0].spacing / seed.spacing)) < math.log(_SAME_SIZE))
+        alike = (g for g in groups if same_size(g[0].spacing, seed.spacing))
         if group := next(alike, None):
             group.append(seed)
         else:
