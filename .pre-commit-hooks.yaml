@@ -1,9 +1,9 @@
 - id: mapkit-validate
   name: mapkit validate
   description: Check maps, recipes and errata.
-  entry: mapkit validate
+  entry: mapkit validate --skip-others
   language: python
-  files: (\.map\.json|(^|/|\.)recipe\.ya?ml|(^|/|\.)errata(/[^/]+)?\.ya?ml)$
+  files: \.(map\.json|ya?ml)$
   require_serial: true
 - id: mapkit-build-check
   name: mapkit build --check

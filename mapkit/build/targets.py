@@ -56,7 +56,10 @@ def find_targets(paths: Iterable[Path], output: Path | None, warnings: list[Find
         target = Target(recipe, output or recipe.folder, notes)
         # Folded, since two ids that differ only in case are one file name on most desktops.
         if (other := targets.setdefault(recipe.id.casefold(), target)) is not target:
-            message = f"{other.recipe.document.file} also has the id {recipe.id}; give each recipe its own"
+            message = (
+                f"{other.recipe.document.file} also has the id {recipe.id}; give each recipe its own, "
+                f"and if they share errata, add `edition_of: {other.recipe.id}` to the renamed one"
+            )
             faults.append(recipe.document.finding(("id",), "duplicate-recipe", message))
         elif recipe.id.casefold().endswith(".printed"):
             message = "an id that ends in .printed would share a file name with another map; choose another"

@@ -15,13 +15,16 @@ from mapkit.files.schema import KINDS, Kind, schema_text
 @click.option("--map", "printed", metavar="PRINTED", type=PATH, help="Also try recipes and errata on this map.")
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text")
 @click.option("--strict", is_flag=True, help="Exit with 1 on warnings too.")
+@click.option("--skip-others", is_flag=True, help="Pass over named YAML files that are not mapkit's, as in a folder.")
 @click.pass_context
-def validate(ctx: click.Context, files: tuple[Path, ...], printed: Path | None, form: str, strict: bool) -> None:
+def validate(
+    ctx: click.Context, files: tuple[Path, ...], printed: Path | None, form: str, strict: bool, skip_others: bool
+) -> None:
     """Check maps, recipes and errata, or folders of them."""
     from mapkit.build.validation import UNREADABLE, validate_files
     from mapkit.validate.reports import report_lines, verdict
 
-    findings = validate_files(files, map=printed)
+    findings = validate_files(files, map=printed, skip_others=skip_others)
     for line in report_lines(findings, form):
         click.echo(line, err=form == "text")
     if form != "json":

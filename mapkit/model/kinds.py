@@ -87,19 +87,31 @@ def _top_level(text: str) -> Mapping[str, Any]:
 
 def files_in(folder: Path, kinds: tuple[Kind, ...], findings: list[Finding]) -> list[Path]:
     """The files of these kinds at any depth. One that only looks like a recipe or errata gets a warning instead."""
-    found = []
-    for path in _visible_files(folder):
-        if "map" in kinds and path.name.endswith(".map.json"):
-            found.append(path)
-        elif path.suffix.lower() in YAML_SUFFIXES and path.is_file():
-            text = _text_of(path)
-            if _IGNORE.search(text) or (match := kind_of(text)) is None or match.kind not in kinds:
-                continue
-            if match.is_exact:
-                found.append(path)
-            elif match.kind != "map":
-                findings.append(_unrecognised(path, match.kind))
-    return found
+    return [path for path in _visible_files(folder) if is_of_kind(path, kinds, findings)]
+
+
+def is_yaml_file(path: Path) -> bool:
+    return path.suffix.lower() in YAML_SUFFIXES and path.is_file()
+
+
+def is_of_kind(path: Path, kinds: tuple[Kind, ...], findings: list[Finding]) -> bool:
+    if not is_yaml_file(path):
+        return "map" in kinds and path.name.endswith(".map.json")
+    text = _text_of(path)
+    if _IGNORE.search(text) or (match := kind_of(text)) is None or match.kind not in kinds:
+        return False
+    if not match.is_exact and match.kind != "map":
+        findings.append(_unrecognised(path, match.kind))
+    return match.is_exact
+
+
+def may_be_errata(path: Path) -> bool:
+    """Damaged YAML may be, so that it is reported and its corrections are not lost in silence."""
+    if not is_yaml_file(path) and path.suffix.lower() != ".json":
+        return False
+    text = _text_of(path)
+    match = kind_of(text)
+    return not _IGNORE.search(text) and (match.kind == "errata" if match else is_yaml_file(path))
 
 
 def _visible_files(folder: Path) -> list[Path]:

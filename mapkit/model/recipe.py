@@ -12,12 +12,13 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from mapkit.files.document import Document, Json, KeyPath, each
+from mapkit.files.document import Document, Json, KeyPath, as_list, each
 from mapkit.files.findings import Finding, InputError, did_you_mean, raise_on_errors
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike, resolve_path
 from mapkit.files.yaml_reader import read_yaml
 from mapkit.model.errata import Errata, load_all_errata
+from mapkit.model.errata_patterns import is_pattern, matching_files, shared_choices
 from mapkit.model.kinds import YAML_SUFFIXES
 from mapkit.model.layout import is_hexside
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions, known_spelling
@@ -83,6 +84,11 @@ class Recipe:
         return str(self.data["id"])
 
     @property
+    def edition_of(self) -> list[str]:
+        """The other maps whose errata apply to this one."""
+        return sorted(set(as_list(self.data.get("edition_of"))))
+
+    @property
     def folder(self) -> Path:
         return Path(self.document.file).parent
 
@@ -120,10 +126,28 @@ class Recipe:
     def playable(self, key: str) -> list[tuple[Spot, KeyPath]]:
         return each(self.data.get("playable", {}).get(key), ("playable", key))
 
+    def _listed_errata(self) -> list[tuple[Json, KeyPath]]:
+        entries = each(self.data.get("errata"), ("errata",))
+        return [(entry if isinstance(entry, dict) else {"file": entry}, path) for entry, path in entries]
+
     def errata_entries(self) -> Iterator[tuple[Path, Json, KeyPath]]:
-        for entry, path in each(self.data.get("errata"), ("errata",)):
-            choices = entry if isinstance(entry, dict) else {"file": entry}
-            yield resolve_path(choices["file"], self.folder), choices, path
+        """Each file with its choices. A pattern leaves out files that are named, or that an earlier pattern took."""
+        listed = self._listed_errata()
+        taken = {os.path.realpath(resolve_path(choices["file"], self.folder)) for choices, _ in listed}
+        for choices, path in listed:
+            if is_pattern(choices["file"], self.folder):
+                files = [f for f in matching_files(choices["file"], self.folder) if os.path.realpath(f) not in taken]
+                taken.update(map(os.path.realpath, files))
+                for file, share in zip(files, shared_choices(files, choices), strict=True):
+                    yield file, share, path
+            else:
+                yield resolve_path(choices["file"], self.folder), choices, path
+
+    def unmatched_patterns(self) -> Iterator[Finding]:
+        for choices, path in self._listed_errata():
+            if is_pattern(pattern := choices["file"], self.folder) and not matching_files(pattern, self.folder):
+                message = f"no errata file matches {pattern}; the pattern starts at this file's folder"
+                yield self.document.finding(path, "no-match", message, "warning")
 
     def absent_errata(self) -> list[Finding]:
         return [
@@ -135,6 +159,7 @@ class Recipe:
     def load_errata(self, findings: list[Finding]) -> list[Errata]:
         if absent := self.absent_errata():
             raise InputError(absent)
+        findings += self.unmatched_patterns()
         entries = list(self.errata_entries())
         loaded = load_all_errata([file for file, *_ in entries], findings)
         return [

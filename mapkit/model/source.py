@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
-from mapkit.files.document import Json
+from mapkit.files.document import Json, as_list
 from mapkit.model.canonical import canonical_data, canonical_part
 from mapkit.model.effects import applied_items, effects_between, map_version, reverted
 from mapkit.model.hashes import checksum, is_checksum
 from mapkit.model.map import Map, make_map
 
+# Spelled as an extension, so that an edition stays at version 1 and every engine reads it.
+_EDITION_OF = "x-edition-of"
 
-def stamped(printed: Map, reading: Map, reading_sha256: str) -> Map:
-    source = {"reading": reading_sha256, "annotations": effects_between(reading.data, printed.data)}
+
+def stamped(printed: Map, reading: Map, reading_sha256: str, edition_of: list[str]) -> Map:
+    source: Json = {"reading": reading_sha256, "annotations": effects_between(reading.data, printed.data)}
+    if edition_of:
+        source[_EDITION_OF] = edition_of
     data = printed.data | {"source": canonical_part(source, "source")}
     data["version"] = map_version(data)
     data["source"] = {"reading": reading_sha256, "checksum": checksum(data)} | data["source"]
     return Map({key: data[key] for key in sorted(data, key=lambda key: key.startswith("x-"))})
+
+
+def takes_errata_for(map: Map, map_id: str) -> bool:
+    return map_id == map.id or map_id in as_list(map.data.get("source", {}).get(_EDITION_OF))
 
 
 def is_as_printed(data: Json) -> bool:

@@ -23,7 +23,7 @@ _AFTER = ("north", "control_points", "silence")  # these name hexes, which annot
 
 def printed_map(reading: Map, recipe: Recipe, findings: list[Finding]) -> Map:
     """The printed map: the reading of an image (or a base map), annotated, with the record that undoes that."""
-    return stamped(annotate(reading, recipe, findings), reading, reading_hash(recipe, reading))
+    return stamped(annotate(reading, recipe, findings), reading, reading_hash(recipe, reading), recipe.edition_of)
 
 
 def annotate(map: Map, recipe: Recipe, findings: list[Finding]) -> Map:

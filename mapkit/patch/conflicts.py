@@ -1,15 +1,15 @@
-"""What each errata file has said about each fact, so that two files cannot quietly disagree."""
+"""What each errata file has said about each fact, so that two files, or two items, cannot quietly disagree."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mapkit.files.document import Json
+from mapkit.files.document import Json, as_list
 from mapkit.files.json_equality import is_same
 from mapkit.model.effects import Effect
-from mapkit.model.vocabulary import SET_FIELDS
+from mapkit.model.vocabulary import NONE, SET_FIELDS
 
 _WHOLE_VALUES = ("rules.", "notes.", "grid.")
 _ONLY_ADDED_TO = ("words", "silence")
@@ -94,13 +94,13 @@ class Claims:
                     del by_errata[name]
 
     def add(self, claims: list[tuple[Fact, Claim]]) -> list[tuple[Fact, Claim, Claim]]:
-        """Take in new claims. Returns each one that contradicts other errata, with their claim."""
+        """Take in new claims. Returns each one that contradicts other errata or another item, with their claim."""
         conflicts = []
         for fact, claim in claims:
             by_errata = self._standing.setdefault(fact, {})
             for name, other in list(by_errata.items()):
-                if name != claim.errata and not is_same(other.value, claim.value):
-                    if name in self._outranked[claim.errata]:
+                if (name, other.item) != (claim.errata, claim.item) and not is_same(other.value, claim.value):
+                    if name != claim.errata and name in self._outranked[claim.errata]:
                         del by_errata[name]
                     else:
                         conflicts.append((fact, claim, other))
@@ -109,3 +109,28 @@ class Claims:
 
     def is_claimed(self, fact: Fact, value: Any) -> bool:
         return any(claim.value == value for claim in self._standing.get(fact, {}).values())
+
+
+def names_earlier_value(change: Json, fact: Fact, earlier: Any, names: Mapping[str, str]) -> bool:
+    """Whether a change shows that its author knew the value that it replaces: in `was`, `where` or `replace`."""
+    ours = {theirs.casefold(): name.casefold() for theirs, name in names.items()}
+    field, *key = fact.key if fact.field == "link" and fact.key else (fact.field, *fact.key)
+
+    def is_named(test: Json, is_negated: bool) -> bool:
+        if any(is_named(part, is_negated) for part in (*test.get("any", ()), *test.get("all", ()))):
+            return True
+        if "not" in test and is_named(test["not"], not is_negated):
+            return True
+        if field not in test:
+            return False
+        listed = {ours.get(name, name) for name in (str(name).casefold() for name in as_list(test[field]))}
+        if field in SET_FIELDS:
+            return key[0].casefold() in listed or (not earlier and listed <= {NONE})
+        if field == "properties":
+            return not is_negated and key[0] in test[field]
+        return not is_negated and (field != "terrain" or str(earlier).casefold() in listed)
+
+    if field in ("hex", "link", "faces"):  # no guard can name these values, so any guard will do
+        return "was" in change
+    replaced = {layer: list(renames) for layer, renames in change.get("replace", {}).items()}
+    return any(is_named(test, False) for test in (change.get("was", {}), change.get("where", {}), replaced))

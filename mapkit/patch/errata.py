@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +18,12 @@ from mapkit.model.errata import Errata, load_errata
 from mapkit.model.hashes import errata_hash, is_errata_hash
 from mapkit.model.map import Map, make_map
 from mapkit.model.rules import rule_faults
+from mapkit.model.source import takes_errata_for
 from mapkit.model.vocabulary import NOUNS
 from mapkit.patch import structure
 from mapkit.patch.changes import apply_change, check_result, describe
 from mapkit.patch.choices import choices_of, item_ids, recorded_choices, variant_names
-from mapkit.patch.conflicts import Claim, Claims, Fact, claims_in
+from mapkit.patch.conflicts import Claim, Claims, Fact, claims_in, names_earlier_value
 from mapkit.patch.context import Context
 from mapkit.patch.withdrawal import items_to_withdraw, withdraw
 from mapkit.patch.workspace import Workspace
@@ -53,8 +56,11 @@ def _is_due(map: Map, errata: Errata, findings: list[Finding]) -> bool:
     applied = map.data.get("errata", [])
     earlier = next((record for record in applied if record["id"] == errata.id), None)
     later = [record["id"] for record in applied if errata.id in record.get("supersedes", ())]
-    if wanted != map.id:
-        message = f"these errata are for the map {wanted}, not {map.id}; if it is that map, give it that id"
+    if not takes_errata_for(map, wanted):
+        message = (
+            f"these errata are for the map {wanted}, not {map.id}; if it is that map, give it that id, "
+            f"and if it is an edition of it, add `edition_of: {wanted}` to its recipe"
+        )
         findings.append(document.finding(("map",), "wrong-map", message))
     elif earlier is None and later:
         message = f"{later[0]} supersedes this sheet and is applied already; leave this one out, or list it first"
@@ -155,7 +161,33 @@ class _ErrataRun:
         new = {"changes": [{**e, **numbered} for e in effects], "confirms": [said | numbered for said in confirms]}
         for key, entries in new.items():
             record.setdefault(key, []).extend(entries)
-        for fact, ours, theirs in self.claims.add(claims_in(new, self.errata.id, item)):
+        clashes = self.claims.add(claims_in(new, self.errata.id, item))
+        self._report_conflicts([clash for clash in clashes if clash[2].errata != self.errata.id], path)
+        self._report_contradictions([clash for clash in clashes if clash[2].errata == self.errata.id], path)
+
+    def _report_contradictions(self, clashes: list[tuple[Fact, Claim, Claim]], path: KeyPath) -> None:
+        """Between items of this file. One warning for each change, as a change may cover a whole region."""
+        change: Json = reduce(getitem, path, self.data)
+        unaware = [
+            (fact, ours, theirs)
+            for fact, ours, theirs in clashes
+            if theirs.item and not names_earlier_value(change, fact, theirs.value, self.errata.names)
+        ]
+        if not unaware:
+            return
+        fact, ours, theirs = unaware[0]
+        others = len({other.at for other, *_ in unaware}) - 1
+        line = self.errata.document.position(_path_of(theirs, fact, self.errata))[0]
+        guard = ", or if this is the later word, state the earlier value under `was`" if fact.at else ""
+        message = (
+            f"{fact.at or 'the map'} gets {describe(fact, ours.value)} here, but {describe(fact, theirs.value)} "
+            f"from {theirs.item} on line {line}{f' (and {others:,} more places differ)' if others else ''}; "
+            f"take one out{guard}"
+        )
+        self.context.report(path, "items-contradict", message, "warning", at=fact.at)
+
+    def _report_conflicts(self, clashes: list[tuple[Fact, Claim, Claim]], path: KeyPath) -> None:
+        for fact, ours, theirs in clashes:
             where = path or (*fact.field.split(".", 2), *fact.key)
             message = (
                 f"{fact.at or 'the map'} gets {describe(fact, ours.value)} here, but {describe(fact, theirs.value)} "
@@ -170,11 +202,7 @@ class _ErrataRun:
         errata = self._find_errata(claim.errata)
         if errata is None:
             return f"{name}, change {claim.change}" if claim.change else name
-        path: KeyPath = (*fact.field.split(".", 2), *fact.key)
-        if claim.item:
-            path = ("items", item_ids(errata).index(claim.item))
-            path += ("changes", claim.change - 1) if claim.change else ()
-        line, column = errata.document.position(path)
+        line, column = errata.document.position(_path_of(claim, fact, errata))
         return f"{errata.document.file}:{line}:{column} ({name})"
 
     def _find_errata(self, errata_id: str) -> Errata | None:
@@ -213,6 +241,13 @@ class _ErrataRun:
             f"items that need them with {' '.join(f'--skip {item}' for item in items)}, or `skip: [{', '.join(items)}]`"
         )
         self.context.report(missing[0][2], "missing-names", message)
+
+
+def _path_of(claim: Claim, fact: Fact, errata: Errata) -> KeyPath:
+    if not claim.item:
+        return (*fact.field.split(".", 2), *fact.key)
+    item = ("items", item_ids(errata).index(claim.item))
+    return (*item, "changes", claim.change - 1) if claim.change else item
 
 
 def unresolved(errata: Errata, item: Json, path: KeyPath) -> Finding:

@@ -11,6 +11,7 @@ WARNINGS = (
     *("center-off-grid", "detached-hex", "hole", "id-out-of-sequence", "id-spelling", "numbering-mismatch"),
     *("line-mismatch", "line-outside", "lone-hexside", "no-water", "route-gap"),
     *("absent-sheet", "ambiguous", "empty-item", "idle-rule", "unresolved", "unused-example", "vague-pixel"),
+    *("items-contradict", "leftover-map", "no-match", "unlisted-errata"),
     *("number-misprinted", "number-model-missing", "numbering-assumed", "numbers-irregular"),
     *("not-unicode", "numbers-made-up", "print-disagrees"),
 )

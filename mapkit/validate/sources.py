@@ -40,11 +40,11 @@ def _changes_alone(document: Document, changes: list[Json] | None, path: KeyPath
             yield from shape_faults(document, change, where)
 
 
-def recipe_faults(recipe: Recipe, map: Map | None) -> Iterator[Finding]:
+def recipe_faults(recipe: Recipe, map: Map | None, *, is_built: bool) -> Iterator[Finding]:
     """With a map, the examples are looked up in it."""
     yield from _changes_alone(recipe.document, recipe.data.get("annotations"), ("annotations",))
     yield from silence_faults(recipe.document)
-    yield from _absent_files(recipe)
+    yield from _absent_files(recipe, is_built)
     for sheet in recipe.sheets:
         if "size" in sheet.stated and is_present(sheet.image):
             check_size(recipe, sheet, image_size(sheet.image, page=sheet.page, dpi=sheet.dpi))
@@ -53,20 +53,23 @@ def recipe_faults(recipe: Recipe, map: Map | None) -> Iterator[Finding]:
 
 def wrong_map_faults(recipe: Recipe, all_errata: list[Errata]) -> Iterator[Finding]:
     for errata, (*_, path) in zip(all_errata, recipe.errata_entries(), strict=True):
-        if (wanted := errata.document.data["map"]) != recipe.id:
-            message = f"{errata.id} is for the map {wanted}, and this recipe's id is {recipe.id}; change one of them"
+        if (wanted := errata.document.data["map"]) not in (recipe.id, *recipe.edition_of):
+            message = (
+                f"{errata.id} is for the map {wanted}, and this recipe's id is {recipe.id}; "
+                f"if this is an edition of that map, add `edition_of: {wanted}`"
+            )
             yield recipe.document.finding(path, "wrong-map", message)
 
 
-def _absent_files(recipe: Recipe) -> Iterator[Finding]:
-    document, is_built = recipe.document, (recipe.folder / f"{recipe.id}.printed.map.json").exists()
+def _absent_files(recipe: Recipe, is_built: bool) -> Iterator[Finding]:
+    document = recipe.document
     for sheet in recipe.sheets:
         if not is_present(sheet.image):
             message = f"{sheet.image} is not here" + ("" if is_built else "; check the path, which starts at this file")
             yield document.finding((*sheet.path, "image"), "scan-absent", message, "note" if is_built else "warning")
     if recipe.base and not recipe.base.is_file():
         message = f"{recipe.base} is not here; build it first, or check the path, which starts at this file"
-        yield document.finding(("base",), "base-absent", message, "warning")
+        yield document.finding(("base",), "base-absent", message, "note" if is_built else "warning")
     yield from recipe.absent_errata()
 
 

@@ -6,6 +6,10 @@ recipe:
     format: {description: Always mapkit-recipe., type: string, const: mapkit-recipe}
     version: {description: The version of this format; the lowest that fits when left out., type: integer, enum: [1, 2]}
     id: {is: slug, description: 'The map''s id, which names its files: letters, digits, dots, hyphens and underscores.'}
+    edition_of:
+      description: The id of another map, or several, whose errata apply to this one too.
+      since: 2
+      anyOf: [{is: slug}, {type: array, items: {is: slug}}]
     title: {is: title}
     description: {is: description}
     <<: &sheet
@@ -61,7 +65,7 @@ recipe:
     control_points: {is: controlPoints}
     annotations: {is: changes, description: 'What is printed but not recognised, such as names and regions, written as errata changes are.'}
     errata:
-      description: The errata files to apply, in order, relative to this file.
+      description: The errata files to apply, in order, relative to this file. A pattern such as errata/*.yaml stands for all that it matches.
       type: array
       items:
         anyOf:
