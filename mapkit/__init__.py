@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mapkit.build.builder import Built, build_maps
     from mapkit.build.examples import copy_example
+    from mapkit.build.finishing import Confirmed, LayerStatus, Status, confirm_places, map_status
     from mapkit.build.validation import validate_files
     from mapkit.diff.changes import Cause, Change, Diff
     from mapkit.diff.comparison import diff_errata, diff_maps
@@ -42,6 +43,7 @@ __all__ = [
     "Built",
     "Cause",
     "Change",
+    "Confirmed",
     "DataError",
     "Diff",
     "Digitized",
@@ -55,14 +57,17 @@ __all__ = [
     "GridReport",
     "Imported",
     "InputError",
+    "LayerStatus",
     "Map",
     "MapkitError",
     "Patched",
     "Recipe",
+    "Status",
     "UnknownPlaceError",
     "apply_errata",
     "ask",
     "build_maps",
+    "confirm_places",
     "copy_example",
     "describe_place",
     "diff_errata",
@@ -78,6 +83,7 @@ __all__ = [
     "load_map",
     "load_recipe",
     "map_from_json",
+    "map_status",
     "measure_grid",
     "render_map",
     "save_map",

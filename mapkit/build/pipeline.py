@@ -1,6 +1,6 @@
 """The one path from a recipe to its maps. `build` writes them, the editor shows them and `validate` checks them.
 
-    reading --annotations--> printed map --errata--> corrected map --> checks
+    reading --confirmations, annotations--> printed map --errata--> corrected map --> checks
 
 The reading is the map as the image alone gives it, or the recipe's base. While an earlier build's reading holds, it
 is used and no other: to digitize again, on another processor or with a later mapkit, may tip a doubtful place.
@@ -15,13 +15,14 @@ from mapkit.build import freshness
 from mapkit.build.targets import Target
 from mapkit.files.findings import DataError, Finding
 from mapkit.files.json_reader import parse_json
+from mapkit.model.confirmations import Confirmations, load_confirmations, orphans
 from mapkit.model.errata import Errata
 from mapkit.model.hashes import kept_if_same
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.silence import without_silenced
 from mapkit.model.source import without_source
-from mapkit.patch.annotations import printed_map
+from mapkit.patch.checklist import Checklist
 from mapkit.patch.errata import apply_errata
 from mapkit.validate.codes import silence_faults
 from mapkit.validate.maps import validate_map
@@ -33,9 +34,13 @@ if TYPE_CHECKING:
 class Pipeline:
     """One recipe's run. Each stage raises its errors, and leaves its warnings and notes in `findings`."""
 
-    def __init__(self, target: Target, earlier: freshness.Earlier) -> None:
+    checklist: Checklist  # once there is a printed map
+
+    def __init__(self, target: Target, earlier: freshness.Earlier, confirmations: Confirmations | None = None) -> None:
+        """Without `confirmations`, they are read from the file beside the recipe."""
+        self.confirmations = load_confirmations(target.recipe) if confirmations is None else confirmations
         self.target, self.earlier, self._recipe = target, earlier, target.recipe
-        self._findings = list(silence_faults(self._recipe.document))
+        self._findings = [*silence_faults(self._recipe.document), *orphans(self._recipe)]
         self._silence = self._recipe.data.get("silence", [])
         self.corrected_text = ""
         self.why_digitize = freshness.why_digitize(target, earlier, self._findings) if self._recipe.sheets else None
@@ -57,8 +62,8 @@ class Pipeline:
         return digitized.map
 
     def printed(self, reading: Map) -> Map:
-        printed = printed_map(without_source(reading), self._recipe, self._findings)
-        return kept_if_same(printed, self.earlier.printed, self._recipe)
+        self.checklist = Checklist(without_source(reading), self._recipe, self.confirmations, self._findings)
+        return kept_if_same(self.checklist.printed, self.earlier.printed, self._recipe)
 
     def corrected(self, printed: Map, errata: Sequence[Errata]) -> Map:
         patched = apply_errata(printed, *errata)

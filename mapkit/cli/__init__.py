@@ -24,6 +24,8 @@ _COMMANDS = {
     "draft": "draft",
     "patch": "patch",
     "build": "build",
+    "confirm": "finish",
+    "status": "finish",
     "validate": "validate",
     "schema": "validate",
     "show": "patch",

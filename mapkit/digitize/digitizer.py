@@ -13,6 +13,7 @@ from mapkit.digitize.assembly import Assembly, Doubt
 from mapkit.digitize.layers import PLACEHOLDER, LayerReaders
 from mapkit.digitize.mosaic import Mosaic
 from mapkit.digitize.placement import Placement
+from mapkit.digitize.review import reviewed
 from mapkit.digitize.scan import ScanChoice
 from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.files.findings import Finding, raise_on_errors
@@ -20,13 +21,14 @@ from mapkit.files.images import image_size
 from mapkit.files.json_reader import collector_paused
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike
+from mapkit.model.confirmations import load_confirmations
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.recipe import Example, Recipe, Sheet, check_size, contradictions, load_recipe_or_image
 from mapkit.model.silence import unsilenced
 from mapkit.model.source import without_source
 from mapkit.model.vocabulary import LAYERS, NONE, Layer
-from mapkit.patch.annotations import printed_map
+from mapkit.patch.checklist import Checklist
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Digitizer:
         """Read a recipe, the path of one, or the path of an image alone."""
         if not isinstance(recipe, Recipe):
             recipe = load_recipe_or_image(Path(recipe), [])
+        confirmations = load_confirmations(recipe)
         if recipe.base:
             notes: list[Finding] = []
             base = without_source(load_map(recipe.base, findings=notes))
@@ -65,8 +68,9 @@ class Digitizer:
         else:
             result = self.read_images(recipe, progress)
         findings = list(result.findings)
-        printed = printed_map(result.map, recipe, findings)
-        return replace(result, map=printed, findings=tuple(unsilenced(findings, printed)))
+        checklist = Checklist(result.map, recipe, confirmations, findings)
+        printed = checklist.printed
+        return replace(reviewed(result, checklist), map=printed, findings=tuple(unsilenced(findings, printed)))
 
     def read_images(self, recipe: Recipe, progress: Progress = no_progress) -> Digitized:
         """For mapkit's own use: the map as the images alone give it, without the recipe's annotations."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from mapkit.files.document import Json, as_list, each
 from mapkit.files.findings import Finding, raise_on_errors
-from mapkit.model.hashes import reading_hash
 from mapkit.model.map import Map, make_map
 from mapkit.model.recipe import Recipe
-from mapkit.model.source import stamped
 from mapkit.model.vocabulary import NONE, definitions, known_spelling
 from mapkit.patch import structure
 from mapkit.patch.changes import apply_change, check_result
@@ -19,27 +19,39 @@ from mapkit.patch.workspace import Workspace
 
 _BEFORE = ("id", "title", "description", "legend", "regions", "chains", "spaces")
 _AFTER = ("north", "control_points", "silence")  # these name hexes, which annotations may create
+_SEARCHES = ("where", "flood", "following")
 
 
-def printed_map(reading: Map, recipe: Recipe, findings: list[Finding]) -> Map:
-    """The printed map: the reading of an image (or a base map), annotated, with the record that undoes that."""
-    return stamped(annotate(reading, recipe, findings), reading, reading_hash(recipe, reading), recipe.edition_of)
+class Annotated(NamedTuple):
+    map: Map
+    named: set[tuple[str | None, str]]  # the places and fields that annotations speak of by id
+    searched: set[str]  # the fields that annotations change in places that they search for
 
 
 def annotate(map: Map, recipe: Recipe, findings: list[Finding]) -> Map:
+    return annotated(map, recipe, findings).map
+
+
+def annotated(map: Map, recipe: Recipe, findings: list[Finding]) -> Annotated:
+    named: set[tuple[str | None, str]] = set()
+    searched: set[str] = set()
     if recipe.id == map.id and own_keys(recipe.data, *_BEFORE, *_AFTER, "annotations").keys() == {"id"}:
-        return map
+        return Annotated(map, named, searched)
     workspace = Workspace(map)
     context = Context(workspace, recipe.document)
     structure.define(context, own_keys(recipe.data, *_BEFORE), ())
     for change, path in each(recipe.data.get("annotations"), ("annotations",)):
         _declare_in_passing(workspace, change)
-        apply_change(context, change, path)
+        effects, already = apply_change(context, change, path)
+        if change.keys() & _SEARCHES:
+            searched.update(*(change.get(key, ()) for key in ("set", "add", "remove", "replace")))
+        else:
+            named |= {(effect["at"], effect["field"]) for effect in effects} | {(f.at, f.field) for f in already}
     structure.define(context, {key: recipe.data[key] for key in _AFTER if key in recipe.data}, ())
     check_result(context, ("annotations",))
     raise_on_errors(context.findings)
     findings += context.findings
-    return make_map(workspace.data)
+    return Annotated(make_map(workspace.data), named, searched)
 
 
 def with_classes_renamed(map: Map, renames: Renames) -> Map:

@@ -8,6 +8,8 @@ from mapkit.files.document import Document, each
 from mapkit.files.findings import Finding, did_you_mean
 
 WARNINGS = (
+    *("barrier-gap", "flood-leak", "line-hidden", "long-way-round", "no-exit"),
+    *("confirmations-orphaned", "confirmed-class", "confirmed-kept"),
     *("center-off-grid", "detached-hex", "hole", "id-out-of-sequence", "id-spelling", "numbering-mismatch"),
     *("line-mismatch", "line-outside", "lone-hexside", "no-water", "route-gap"),
     *("absent-sheet", "ambiguous", "empty-item", "idle-rule", "unresolved", "unused-example", "vague-pixel"),

@@ -34,7 +34,13 @@ def patched(**choices):
     return mapkit.apply_errata(MAP, errata(ERRATA).using(**choices)).map
 
 
+def confirmed(**choices):
+    return mapkit.confirm_places("game", **choices).changed, mapkit.confirm_places("game", undo=True).changed
+
+
 LISTS = {
+    "confirm_places layers": ("terrain", lambda layers: confirmed(layers=layers)),
+    "confirm_places at": ("0202", lambda places: confirmed(at=places)),
     "ask facts": ("rain", lambda facts: mapkit.ask(MAP, "move", "0101", "0102", facts=facts)),
     "find_path facts": ("rain", lambda facts: mapkit.find_path(MAP, "0101", "0103", facts=facts)),
     "find_reach facts": ("rain", lambda facts: mapkit.find_reach(MAP, "0101", 2, facts=facts)),
