@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
 from mapkit.draft.grammar import parse
-from mapkit.draft.hexes import HexFinder, sheet_named, tokenize
+from mapkit.draft.hexes import HexFinder, tokenize
 from mapkit.draft.hexsides import HexsideFinder
 from mapkit.draft.ids import Ids
 from mapkit.draft.lexicon import Lexicon
 from mapkit.draft.proposals import Proposal, Question
-from mapkit.draft.sentences import Sentence, split_sentences
+from mapkit.draft.scope import LIMITING_WORD, Scope, scopes
+from mapkit.draft.sentences import Sentence, has_id, split_sentences, unquoted
 from mapkit.draft.tokens import CLASS, HEX, Token
 from mapkit.files.document import Document, Json, as_list
 from mapkit.files.findings import DataError, Finding, Severity, counted, data_error
@@ -25,6 +27,7 @@ from mapkit.files.yaml_writer import to_list_item, to_yaml
 from mapkit.model.errata import errata_from_document
 from mapkit.model.map import Map
 from mapkit.model.recipe import slug, unused_name
+from mapkit.patch.conflicts import Claims, claims_in
 from mapkit.patch.errata import apply_errata
 
 MAX_PROSE_BYTES = 2**20
@@ -33,20 +36,9 @@ _REMARK = """\
 # A draft: check each item against the sentence that it quotes.
 # An item with `unresolved` changes nothing. Settle it and take that line out, or delete the item.
 """
-_CONDITIONAL_HEADING = re.compile(
-    r"(?i)\b(?:option(?:al|s)?|variants?|scenarios?|examples?|set-? ?up|withdrawn|house)\b"
-)
-_QUALIFIES = re.compile(
-    r"(?i)^\W*(?:exception|however|but|only|except|unless|optional|variant)\b"
-    r"|\b(?:this|these|that|it|they|above|previous|following|below)\b(?! hex).*"
-    r"\b(?:only|except|unless|optional|variant|scenario|withdrawn|rescinded|wrong|incorrect|apply when|applies when)\b"
-    r"|\b(?:ignore|disregard)\b.*\b(?:this|these|above|previous|following|below)\b"
-)
-_REFERS_BACK = re.compile(
-    r"(?i)\W*(?:it|they|(?:this|these|that)(?: hex\w*)? (?:is|are|was|were|should|must)"
-    r"|\w+ (?:it|them|this))\b(?![^:]*:)"
-)
 _NO_PLACE = "no hex was found here. If it changes the map, say where; if it is a rule, write it under rules or notes"
+_GOES_ON = "the sentence goes on to a rule; if the engine needs it, write it under rules"
+_CLASH = "an earlier sentence or sheet says otherwise of {}; which holds?"
 _NOT_PLAIN = "the map's words make no one change plain here"
 
 
@@ -77,7 +69,7 @@ def draft_errata(sheet: PathLike, map: Map) -> Draft:
     text, findings = read_text(sheet, MAX_PROSE_BYTES)
     if text.lstrip().startswith(("%PDF", "{\\rtf", "<!DOCTYPE", "<!doctype", "<html")):
         raise data_error("not-text", "this is not plain text; copy the sheet's words into a .txt file", sheet)
-    drafter = _Drafter(map, Document(str(sheet), text, findings=findings))
+    drafter = _Drafter(map, Document(str(sheet), unquoted(text), findings=findings))
     items = list(drafter.items())
     if not items:
         raise data_error("empty-sheet", "there is no sentence in the sheet; is it the right file?", sheet)
@@ -93,14 +85,21 @@ def draft_errata(sheet: PathLike, map: Map) -> Draft:
 
 class _Drafter:
     def __init__(self, map: Map, document: Document) -> None:
-        self._map, self._document = map, document  # the map takes on each plain item in turn
+        # The map takes on each plain item in turn. What the items have said is kept apart, so that it does not grow.
+        self._map, self._claims = _without_errata(map), Claims(map.data.get("errata", []))
+        self._document = document
         self._ids, self._lexicon = Ids(map.layout), Lexicon(map)
         self._hexes, self._hexsides = HexFinder(map, self._ids), HexsideFinder(map)
         self._item_ids: set[str] = set()
+        self._uses_of_id: Counter[str] = Counter()
 
     def items(self) -> Iterator[Json]:
         sentences = list(split_sentences(self._document.text, self._ids.looks_like_id))
-        read = (self._read(sentences, index) for index in range(len(sentences)))
+        classes = [name for layer in self._map.legend.values() for name in layer]
+        own_words = re.findall(
+            r"[^\W_]+", " ".join([self._map.id, self._map.data.get("title", ""), *classes]).casefold()
+        )
+        read = map(self._read, sentences, scopes(sentences, set(own_words), self._has_place))
         for (is_prose, _), group in groupby(read, key=lambda one: (one.is_prose, one.sentence.cite)):
             if is_prose:
                 run = [one.sentence for one in group]
@@ -110,10 +109,11 @@ class _Drafter:
                 for one in group:
                     yield from self._items_of(one)
 
-    def _read(self, sentences: list[Sentence], index: int) -> _Analysis:
-        sentence = sentences[index]
-        sheet = sheet_named(sentence.text) or sheet_named(sentence.heading) or self._sheet_before(sentences, index)
-        hexes = self._hexes.marked(tokenize(sentence, self._ids), sheet)
+    def _has_place(self, text: str) -> bool:
+        return has_id(text, self._ids.looks_like_id)
+
+    def _read(self, sentence: Sentence, scope: Scope) -> _Analysis:
+        hexes = self._hexes.marked(tokenize(sentence, self._ids), scope.sheet)
         tokens = self._hexsides.marked(self._lexicon.marked(hexes))
         parsed, proposal = parse(tokens), Proposal(self._map, self._lexicon, self._document.text)
         has_context = parsed.clauses or any(token.symbol == CLASS for token in tokens)
@@ -133,40 +133,17 @@ class _Drafter:
             proposal.doubts += [token.doubt for token in clause.match[0] if token.doubt]
             proposal.add(clause)
         if parsed.clauses:
-            proposal.doubts += self._conditions(sentences, index, is_whole=parsed.is_whole)
-            if parsed.rest:
-                rest = "the sentence goes on to a rule or a reason; if the engine needs it, write it under rules"
-                proposal.questions.append(Question(rest, []))
+            rest = " ".join(token.text for token in parsed.rest)
+            is_rule = bool(parsed.rest) and parsed.rest[0].symbol != "because"
+            if not parsed.is_whole or (rest and not is_rule) or LIMITING_WORD.search(rest):
+                proposal.doubts.append("the sentence says more than the change below; does that limit it?")
+            proposal.doubts += scope.questions
+            if is_rule:
+                proposal.questions.append(Question(_GOES_ON, []))
         elif places:
             proposal.doubts.append(_NOT_PLAIN)
         subjects = [token.text for one in parsed.clauses for token in (*one.match["new"], *one.match["old"])]
         return _Analysis(sentence, proposal, places, subjects)
-
-    def _sheet_before(self, sentences: list[Sentence], index: int) -> str:
-        """A sheet that is named once holds for the rest of its paragraph."""
-        for later in range(index, max(0, index - 20), -1):
-            if not sentences[later].follows and not sentences[later - 1].text.endswith(":"):
-                break
-            if sheet := sheet_named(sentences[later - 1].text):
-                return sheet
-        return ""
-
-    def _conditions(self, sentences: list[Sentence], index: int, *, is_whole: bool) -> Iterator[str]:
-        """What in or round a sentence may limit or undo it."""
-        sentence = sentences[index]
-        if not is_whole:
-            yield "the sentence says more than the change below; does that limit it?"
-        if _CONDITIONAL_HEADING.search(sentence.heading):
-            yield f'it stands under "{sentence.heading}"; does it always hold, or is it a variant?'
-        under = [other for other in sentences[max(0, index - 50) : index] if other.heading == sentence.heading]
-        lead = [other for other in under if other.text.endswith(":")][-1:]
-        near = [*lead, *under[-1:][: sentence.follows]]
-        near += [other for other in sentences[index + 1 : index + 2] if other.follows]
-        for other in near:
-            is_conditional_lead = other in lead and _CONDITIONAL_HEADING.search(other.text)
-            goes_on = other.start > sentence.start and _REFERS_BACK.match(other.quote)
-            if is_conditional_lead or goes_on or _QUALIFIES.search(other.quote[:300]):
-                yield f'does "{other.quote}" limit it?'
 
     def _report(self, token: Token, code: str, message: str, severity: Severity) -> None:
         finding = self._document.finding_at_offset(token.start, code, message, token.place)
@@ -189,22 +166,29 @@ class _Drafter:
 
     def _try(self, changes: list[Json]) -> list[str]:
         """Apply an item, so that a draft always applies. What stops it is for a person."""
-        name = f"draft-{len(self._map.data.get('errata', ()))}"
-        data = {"format": "mapkit-errata", "version": NEWEST_VERSION, "id": name, "map": self._map.id}
+        data = {"format": "mapkit-errata", "version": NEWEST_VERSION, "id": "draft", "map": self._map.id}
         try:
             errata = errata_from_document(Document("", data=data | {"items": [{"id": "item", "changes": changes}]}))
-            self._map = apply_errata(self._map, errata).map
+            patched = apply_errata(self._map, errata).map
         except DataError as error:
-            faults = [finding for finding in error.findings if finding.severity == "error"]
-            clash = "an earlier sentence or sheet says otherwise of {}; which holds?"
-            return [clash.format(f.at) if f.code == "conflict" else f.message for f in faults[:3]]
+            return [finding.message for finding in error.findings if finding.severity == "error"][:3]
+        claims = claims_in(patched.data["errata"][0]["items"][0], "", None)
+        if clashes := [fact.at for fact, claim in claims if self._claims.contradict(fact, claim.value)]:
+            return [_CLASH.format(place) for place in dict.fromkeys(clashes)][:3]
+        self._claims.add(claims)
+        self._map = _without_errata(patched)
         return []
 
     def _item(self, name: str, cite: str, quote: str, doubts: list[str], changes: list[Json]) -> Json:
-        item_id = unused_name(slug(name), self._item_ids)
+        self._uses_of_id[stem := slug(name)] += 1
+        item_id = unused_name(stem if (uses := self._uses_of_id[stem]) == 1 else f"{stem}-{uses}", self._item_ids)
         self._item_ids.add(item_id)
         stated = {"id": item_id, "cite": cite, "why": quote, "unresolved": _joined(doubts), "changes": changes}
         return {key: value for key, value in stated.items() if value}
+
+
+def _without_errata(map: Map) -> Map:
+    return Map({key: value for key, value in map.data.items() if key != "errata"})
 
 
 def _joined(doubts: list[str]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from mapkit.draft.hexes import sheet_named
 from mapkit.draft.tokens import (
     CLASS,
     HEX,
@@ -37,6 +38,7 @@ _SAME_WORDS = {
     **dict.fromkeys(("deleted", "ignored", "disregarded", "erased"), "removed"),
     **dict.fromkeys(("remains", "remain", "stay"), "stays"),
     **{verb: verb + "s" for verb in word_set("count belong lie exist lose run connect join extend show look")},
+    **dict.fromkeys(("lack", "lacks"), "needs"),
     "do": "does",
     "go": "goes",
     "pass": "passes",
@@ -199,8 +201,8 @@ def _new_barrier(match: Match) -> Tokens:
 def _without_sheet(match: Match) -> Tokens:
     """Which sheet is meant has been dealt with in the ids."""
     last = match[0][-1]
-    is_letter = len(last.text) <= 3 and last.text.isupper() and last.symbol not in (HEX, SIDE, CLASS, NAME)
-    return [] if is_letter or last.symbol in ("map", "sheet") else [last]
+    is_name = bool(sheet_named(f"map {last.text}")) and last.symbol not in (HEX, SIDE, CLASS, NAME)
+    return [] if is_name or last.symbol in ("map", "sheet") else [last]
 
 
 def _trimmed(tokens: Tokens) -> list[Token]:

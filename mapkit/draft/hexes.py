@@ -25,7 +25,8 @@ _WORD = re.compile(
 _BULLETS = ("-", "\u2022", "\xb7")
 _CHUNK = re.compile(r"\S{1,24}")
 _SHEET = re.compile(
-    r"\b(?i:map|sheet|board)(?:\s+(?i:section|sheet))?\s+(\d{0,2}[A-Z])\b(?![\w'-])|\b([B-HJ-Z])[ -]map\b"
+    r"\b(?i:map|sheet|board)(?:\s+(?i:section|sheet))?\s+(\d{0,2}[A-Z]|\d{1,2}(?![.:,]?\d))\b(?![\w'-])"
+    r"|\b([B-HJ-Z])[ -]map\b"
 )
 _YEAR = re.compile(r"1[789]\d\d|20[0-3]\d")
 _LIKE_ANY_NUMBER = re.compile(r"[1-9]\d{0,2}|\d{1,2}[.:]\d{1,3}")
@@ -74,6 +75,10 @@ def sheet_named(text: str) -> str:
     """The one sheet that words such as "on map D" name."""
     named = {found[1] or found[2] for found in _SHEET.finditer(text)}
     return named.pop() if len(named) == 1 else ""
+
+
+def without_sheet_name(text: str) -> str:
+    return _SHEET.sub("", text) if sheet_named(text) else text
 
 
 class HexFinder:

@@ -43,6 +43,7 @@ class Ids:
             if found := _SHEET_AND_BODY.fullmatch(hex_id):
                 self._by_body.setdefault(found[2], []).append(hex_id)
         self._shapes |= set(map(_shape, self._by_body))
+        self._has_one_sheet = len(set(map(sheet_of, layout.axial))) == 1
 
     def __contains__(self, text: str) -> bool:
         return text in self._layout.axial
@@ -64,7 +65,7 @@ class Ids:
         if len(text) > _MAX_ID_LENGTH or not any(map(str.isdigit, text)):
             return None
         if on_sheets:
-            if len(on_sheets) == 1 and not sheet and len(set(map(sheet_of, self._layout.axial))) == 1:
+            if len(on_sheets) == 1 and not sheet and self._has_one_sheet:
                 return IdMatch(on_sheets[0], is_exact=True)
             where = f"is not on the sheet {sheet}" if sheet else "names no sheet"
             return IdMatch(_the_only(on_sheets), f"{text} {where}; is it {' or '.join(on_sheets)}?")
@@ -78,7 +79,8 @@ class Ids:
                     return IdMatch(_the_only(mended), question)
         if (found := _SHEET_AND_BODY.fullmatch(text)) and found[2] in self:
             return IdMatch(found[2], f"{text} names a sheet, and this map's ids do not; is it {found[2]} of this map?")
-        return IdMatch(None, f"the map has no hex {text}") if _shape(text) in self._shapes else None
+        is_like_id = _shape(text) in self._shapes or (found and self.has_sheets and _shape(found[2]) in self._shapes)
+        return IdMatch(None, f"the map has no hex {text}") if is_like_id else None
 
     def _mended(self, text: str, slips: int) -> Iterator[str]:
         """The hexes that a scanner would have read as this text with so many slips."""

@@ -100,6 +100,9 @@ class Proposal:
             on_hexsides = is_line or all(field in ("barriers", "routes") for field, _ in kind.senses)
             where = _grouped(self._senses([kind], on_hexsides=on_hexsides))
             changes = [{"where": where} | self._operation(clause, [], on_hexsides=on_hexsides)]
+            is_counted_as = only("counts treated considered regarded counted treat consider", match[0])
+            if clause.verb in ("changes", "is") and not is_counted_as and not match["old"] and not colour:
+                self._ask_what_is_replaced({where[field] for field in where.keys() & changes[0].get("add", ())})
             if colour:
                 text = f"does {colour.text} {kind.text} mean every {kind.text} of the map?"
                 self.questions.append(Question(text, changes))
@@ -179,10 +182,8 @@ class Proposal:
             raise NotPlainError(f"what is the terrain, if it is not {lost['terrain']}?")
         if clause.verb == "retypes" and ("features" in lost or lost.keys() != gained.keys()):
             self.doubts.append("does the one replace the other, or go with it?")
-        if clause.verb == "changes" and not old and "terrain" not in gained:
-            had = {name for place in places for field in gained for name in self._map.stored(place).get(field, ())}
-            if replaced := sorted(had - {name for _, name in new}):
-                self.doubts.append(f"does that replace {listing(replaced)}, or go with it?")
+        if clause.verb in ("changes", "is") and not old:
+            self._ask_what_is_replaced(self._displaced(clause, places, new))
         operation: Json = {}
         if clause.verb in ("changes", "retypes") and old:
             self._expect([place for place in places if not self._has(place, new)], old)
@@ -194,6 +195,22 @@ class Proposal:
             if sets := {field: names for field, names in classes.items() if field != "terrain"}:
                 operation[key] = sets
         return operation
+
+    def _displaced(self, clause: Clause, places: list[str], new: list[Sense]) -> set[str]:
+        """What the places have that "X should be Y" may or may not take away."""
+        fields = {field for field, _ in new if field in ("features", "barriers", "routes") or clause.verb == "changes"}
+        had = set()
+        for place in places:
+            record, is_so = self._map.stored(place), self._has(place, new)
+            if is_so and all(field == "terrain" for field, _ in new):  # so it may mean "and nothing else"
+                had.update(record.get("features", ()))
+            elif not is_so or clause.verb == "changes":
+                had.update(name for field in fields - {"terrain"} for name in record.get(field, ()))
+        return had - {name for _, name in new}
+
+    def _ask_what_is_replaced(self, names: set[str]) -> None:
+        if names:
+            self.doubts.append(f"does that replace {listing(sorted(names))}, or go with it?")
 
     def _locate(self, clause: Clause) -> None:
         """A named place, or its feature, is said to lie in a hex."""

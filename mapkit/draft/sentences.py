@@ -20,9 +20,16 @@ _BREAK = re.compile(r"""(?P<stop>[.!?]["')\u201d\u2019]?)\s+|(?<=:)\s+(?=1[.)]\s
 _STARTS_SENTENCE = re.compile(rf"(?:{_STARTERS})\b")
 _RUN_IN_HEADING = re.compile(rf"((?:[A-Z(][A-Za-z()]*,? +(?:(?:of|and) +)?){{1,8}}?)(?=(?:{_STARTERS}) +[a-z])")
 _UNFINISHED = re.compile(r"(?i)(?:[,:;/-]|\b(?:and|or|the|of|in|on|at|to|is|are|not|no|from|between|a))$")
+_QUOTE_MARKS = re.compile(r"^[ \t]*>[> \t]*", re.MULTILINE)
 _SMALL_WORDS = frozenset({"of", "and", "the", "to", "for", "on", "in"})
 _MAX_HEADING_WORDS = 8  # words
 _CONTEXT_LENGTH = 60  # characters on each side of a possible break
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int  # its number of #, as in Markdown; 0 where the text does not show it
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,7 @@ class Sentence:
     heading: str
     number: str
     follows: bool  # it goes on from the sentence before, with no heading, number or empty line between
+    new_headings: tuple[Heading, ...]  # all that stand between it and the sentence before
 
     @property
     def cite(self) -> str:
@@ -44,27 +52,37 @@ class Sentence:
         return " ".join(self.text.split())
 
 
+def unquoted(text: str) -> str:
+    """The text with spaces for the > that mail puts before each line, so that all else keeps its position."""
+    return _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
+
+
 def split_sentences(text: str, is_id: Callable[[str], bool]) -> Iterator[Sentence]:
     """`is_id` tells whether a word looks like one of the map's hex ids."""
     heading, number, end_before = "", "", 0
+    headings: list[Heading] = []
+    last = len(text.rstrip())
     for start, end in _Splitter(text, is_id).spans():
-        follows, is_titled = text.count("\n", end_before, start) < 2, False
+        follows, is_titled = end_before > 0 and text.count("\n", end_before, start) < 2, False
         while (marker := _MARKER.match(text, start, end)) and not _is_id_marker(marker, is_id):
             start, follows = marker.end(), False
             if marker["rule"]:
                 heading, number, is_titled = marker["rule"].rstrip("."), "", True
+                headings.append(Heading(heading, 0))
             elif marker["number"]:
                 number = marker["number"].strip("()[].:")
-        if _is_heading(text[start:end], is_id) and end < len(text.rstrip()):
+        if _is_heading(text[start:end], is_id) and end < last:
             title, start = text[start:end], end
         else:
             run_in = _RUN_IN_HEADING.match(text, start, end)
-            title, start = (run_in[1], run_in.end()) if run_in and not _has_id(run_in[1], is_id) else ("", start)
+            title, start = (run_in[1], run_in.end()) if run_in and not has_id(run_in[1], is_id) else ("", start)
+        level = len(title) - len(title.lstrip("#"))
         if title := " ".join(title.strip(" #=*_:").split()):
             heading, number, follows = f"{heading}: {title}" if is_titled else title, "", False
+            headings.append(Heading(heading, level))
         if any(map(str.isalnum, text[start:end])):
-            yield Sentence(start, text[start:end], heading, number, follows)
-            end_before = end
+            yield Sentence(start, text[start:end], heading, number, follows and not headings, tuple(headings))
+            end_before, headings = end, []
 
 
 def _is_id_marker(marker: re.Match[str], is_id: Callable[[str], bool]) -> bool:
@@ -73,14 +91,14 @@ def _is_id_marker(marker: re.Match[str], is_id: Callable[[str], bool]) -> bool:
     return number[:1].isdigit() and "." in number.rstrip(".") and is_id(number.rstrip(".:"))
 
 
-def _has_id(text: str, is_id: Callable[[str], bool]) -> bool:
+def has_id(text: str, is_id: Callable[[str], bool]) -> bool:
     words = re.findall(r"[\w.:]*\d[\w.:]*", text)
     return any(is_id(word.strip(".:")) and not re.fullmatch(r"(?:19|20)\d\d\W*", word) for word in words)
 
 
 def _is_heading(line: str, is_id: Callable[[str], bool]) -> bool:
     words = line.strip(" #=*_").split()
-    if "\n" in line or not 0 < len(words) <= _MAX_HEADING_WORDS or line.rstrip()[-1] in ".!?,;" or _has_id(line, is_id):
+    if "\n" in line or not 0 < len(words) <= _MAX_HEADING_WORDS or line.rstrip()[-1] in ".!?,;" or has_id(line, is_id):
         return False
     is_title = all(not word[0].islower() or word in _SMALL_WORDS for word in words) or line.startswith("#")
     return not re.search(r"(?i)\b(?:is|are|following|hex|hexes|hexsides?)\b", line) and (is_title or len(words) <= 3)

@@ -107,6 +107,9 @@ class Claims:
             by_errata[claim.errata] = claim
         return conflicts
 
+    def contradict(self, fact: Fact, value: Any) -> bool:
+        return any(not is_same(claim.value, value) for claim in self._standing.get(fact, {}).values())
+
     def is_claimed(self, fact: Fact, value: Any) -> bool:
         return any(claim.value == value for claim in self._standing.get(fact, {}).values())
 

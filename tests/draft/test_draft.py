@@ -178,6 +178,12 @@ def remove(at, **classes):
         ),
         ("All ports count as cities.", [{"where": {"features": "port"}, "add": {"features": "city"}}]),
         ("0202/0203 remains a river.", [{"at": "0202/0203", "was": {"barriers": "river"}}]),
+        ("Hexes 0102 and 0104 lack port symbols.", [add(["0102", "0104"], features="port")]),
+        ("> 0102 is swamp\n> 0104 is rough\n", [terrain("0102", "swamp"), terrain("0104", "rough")]),
+        (">> Hexes 0102 and\n>> 0104 are swamp.", [terrain(["0102", "0104"], "swamp")]),
+        ("Map Errata, March 1977\n\nRivers and Roads\n\nHex 0102 is swamp.", [terrain("0102", "swamp")]),
+        ("# Winter\n\nPlay on.\n\n# The Map\n\nHex 0102 is swamp.", [terrain("0102", "swamp")]),
+        ("Hex 0505 is a city.", [add("0505", features="city")]),
         ("Hex 708 is swamp.", [terrain("0708", "swamp")]),
         ("Hex 1944 is swamp.", [terrain("1944", "swamp")]),
         ("1944 is swamp.", [terrain("1944", "swamp")]),
@@ -225,6 +231,28 @@ def test_spellings_of_ids(draft, map, text, at):
         ("Hex 0102 is swamp. This applies only in the short game.", "limit it", ["0102"]),
         ("Optional Rules\n\nHex 0102 is swamp.", "variant", ["0102"]),
         ("For scenario 2 make these changes:\n1. Hex 0102 is swamp.", "limit it", ["0102"]),
+        ("Hex 0102 is swamp because the dyke was cut, but only in spring.", "says more", ["0102"]),
+        ("0202/0203 is a river across which none may move in scenario 2.", "says more", ["0202/0203"]),
+        ("> Hex 0102 is swamp\n> in the short game.", "says more", ["0102"]),
+        ("The Thaw\n\nHex 0102 is swamp.", "The Thaw", ["0102"]),
+        ("The Thaw\n\nMap Changes\n\nHex 0102 is swamp.", "The Thaw", ["0102"]),
+        ("# The Thaw\n\nPlay on.\n\n## Map\n\nHex 0102 is swamp.", "The Thaw", ["0102"]),
+        ("Scenario 2\n\nPlay on.\n\nMap Changes\n\nHex 0102 is swamp.", "Scenario 2", ["0102"]),
+        ("Map C\n\nPlay on.\n\nTerrain\n\nHex 0102 is swamp.", "the sheet C", ["0102"]),
+        ("Map 7\n\nHex 0102 is swamp.", "the sheet 7", ["0102"]),
+        ("Maps 7 and 8\n\nHex 0102 is swamp.", "Maps 7 and 8", ["0102"]),
+        ("Once the dam has been blown up\n\nHex 0102 is swamp.", "the dam", ["0102"]),
+        ("Once the dam has been blown up:\n- Play on.\n- Hex 0102 is swamp.", "the dam", ["0102"]),
+        ("The changes below are for the first printing.\n\n1. Hex 0102 is swamp.", "first printing", ["0102"]),
+        ("1. Hex 0102 is swamp.\n2. Play on.\n\nAll of the above is optional.", "is optional", ["0102"]),
+        ("Hex 0102 is swamp. (After the thaw.)", "the thaw", ["0102"]),
+        ("Hex 0102 is swamp. Play on. Short game only.", "Short game", ["0102"]),
+        ("1. Hex 0102 is swamp.\n   a. Only after the thaw.", "the thaw", ["0102"]),
+        ("Hex 0102 is swamp*.\n\n* After the thaw.", "footnote", ["0102"]),
+        ("Birch (0606) should be a port.", "replace city", ["0606"]),
+        ("Hexside 0202/0203 should be a lake.", "replace river", ["0202/0203"]),
+        ("Hex 0606 should be clear.", "replace city", ["0606"]),
+        ("All rivers should be lakes.", "replace river", []),
         ("If 0102 is swamp, units stop.", "no one change plain", ["0102"]),
         ("Hex 0102 is a minor port.", "no one change plain", ["0102"]),
         ("Change hex 0102 from rough to swamp.", "no rough at 0102", ["0102"]),
@@ -265,6 +293,12 @@ def test_what_is_not_plain_changes_nothing(draft, text, asks, found):
 def test_a_damaged_id_is_suggested(draft, map, text, hex_id):
     items = draft(text, map)
     assert (plain(items), suggested(items)) == ([], [terrain(hex_id, "swamp")])
+
+
+def test_a_sheet_that_is_only_a_number(draft):
+    assert plain(draft("Map 7\n\nHex 0102 is swamp.", COLONS)) == []
+    assert "no hex 7:0102" in questions(draft("Hex 7:0102 is swamp.", COLONS))
+    assert plain(draft("Hex 0102 on map 7 is swamp.", make(lambda i: "7:" + i))) == [terrain("7:0102", "swamp")]
 
 
 @pytest.mark.parametrize(
