@@ -46,6 +46,10 @@ class Outcome:
     shown: Shown | None
     corrected: Map | None = None  # None when there is a fault
 
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
 
 def numbering_key(recipe: Recipe) -> str:
     """While this stays the same, an id means the same hex."""
@@ -68,7 +72,8 @@ def work_out(snapshot: Snapshot, read: Read, earlier: Shown | None) -> Outcome:
     try:
         pipeline, shown = _show(document, read)
     except MapkitError as error:
-        return Outcome(snapshot, list(error.findings), _fall_back(document, read) or earlier)
+        findings = [_at_its_mention(finding, snapshot) for finding in error.findings]
+        return Outcome(snapshot, findings, _fall_back(document, read) or earlier)
     try:
         corrected = pipeline.corrected(shown.printed, snapshot.errata(pipeline.target.notes))
     except MapkitError as error:
@@ -89,6 +94,17 @@ def _show(document: Document, read: Read) -> tuple[Pipeline, Shown]:
 @lru_cache(maxsize=1)
 def _earlier(paths: tuple[Path, Path], *stamps: object) -> Earlier:
     return usable_earlier(*paths)
+
+
+def _at_its_mention(finding: Finding, snapshot: Snapshot) -> Finding:
+    """A fault of an image or a base map is mended where the recipe names that file."""
+    with suppress(MapkitError):
+        recipe = snapshot.recipe()
+        sources = [(sheet.image, (*sheet.path, "image")) for sheet in recipe.sheets] + [(recipe.base, ("base",))]
+        for file, path in sources:
+            if file and finding.file == str(file):
+                return recipe.document.finding(path, finding.code, f"{file.name}: {finding.message}", finding.severity)
+    return finding
 
 
 def _for_page(findings: list[Finding], target: Target) -> list[Finding]:

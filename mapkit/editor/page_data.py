@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from mapkit.editor.edits.errata import writable_files
+from mapkit.editor.edits.errata import default_file, writable_files
+from mapkit.editor.edits.regions import flood_stops
+from mapkit.editor.edits.repairs import clashing_errata
+from mapkit.editor.looks import Looks, class_looks
+from mapkit.editor.edits.numbering import MADE_UP_NOTE
 from mapkit.editor.outcome import Outcome, Shown
 from mapkit.editor.snapshot import Snapshot, fingerprint
 from mapkit.editor.tiles import TILE_SIZE
@@ -20,24 +23,26 @@ from mapkit.model.effects import Effect, applied_items
 from mapkit.model.image_grid import ImageGrid
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions
-from mapkit.render.style import ink_on, layer_styles, rgb
 
 _SURE = 0.995  # a place this sure to be empty is not sent, which on a large map is most of them
-_MIN_COLOR_DISTANCE = 60  # in RGB; marks on a busy scan need more contrast than a render does
-_SPARE_COLORS = ("#d81b60", "#8e24aa", "#00897b", "#f57c00", "#3949ab", "#c0ca33")
 _DRAWN_SPACING = 80  # pixels between the centres of a map that has no scan
 
 
-def page_data(outcome: Outcome) -> Json:
-    map = outcome.shown and _map_data(outcome, outcome.shown)
-    return {"findings": findings_data(outcome.findings), "errata": list(_errata(outcome)), "map": map}
+def page_data(outcome: Outcome, looks: Looks) -> Json:
+    map = outcome.shown and _map_data(outcome, outcome.shown, looks)
+    files = {str(path) for path, content in outcome.snapshot.contents.items() if content is not None}
+    findings = [found | {"editable": found["file"] in files} for found in findings_data(outcome.findings)]
+    return {"findings": findings, "errata": list(_errata(outcome)), "map": map}
 
 
 def findings_data(findings: Iterable[Finding]) -> list[Json]:
-    return [asdict(finding) | {"name": finding.file and Path(finding.file).name} for finding in dict.fromkeys(findings)]
+    return [
+        asdict(finding) | {"name": finding.file and Path(finding.file).name, "clashesWith": clashing_errata(finding)}
+        for finding in dict.fromkeys(findings)
+    ]
 
 
-def _map_data(outcome: Outcome, shown: Shown) -> Json:
+def _map_data(outcome: Outcome, shown: Shown, looks: Looks) -> Json:
     printed, corrected = shown.printed, outcome.corrected or shown.printed
     data: Json = {
         "id": printed.id,
@@ -51,8 +56,10 @@ def _map_data(outcome: Outcome, shown: Shown) -> Json:
         "sheets": _sheets(shown, outcome.snapshot),
         "printed": _records(printed, shown),
         "corrected": None if corrected is printed else _records(corrected, shown),
-        "classes": {layer: _classes(layer, shown, corrected, outcome.snapshot) for layer in LAYERS},
+        "classes": {layer: _classes(layer, shown, corrected, outcome.snapshot, looks) for layer in LAYERS},
         "examples": {layer: {} for layer in LAYERS},
+        "stops": flood_stops(shown.recipe.data.get("annotations", [])),
+        "madeUpIds": _has_made_up_ids(outcome),
         "doubts": [],
         "confidence": {},
         "expectedErrors": {},
@@ -74,6 +81,11 @@ def _map_data(outcome: Outcome, shown: Shown) -> Json:
         }
         data |= {"expectedErrors": digitized.expected_errors, "offMap": _on_scan(digitized.off_map, data["sheets"])}
     return data
+
+
+def _has_made_up_ids(outcome: Outcome) -> bool:
+    """Anchors that pin made-up ids look like any others, but for the comment that is written above them."""
+    return MADE_UP_NOTE.encode() in (outcome.snapshot.contents[outcome.snapshot.recipe_path] or b"")
 
 
 def _on_scan(pixels: list[list[Any]], sheets: list[Json]) -> list[list[Any]]:
@@ -100,7 +112,7 @@ def _records(map: Map, shown: Shown) -> Json:
     return {"hexes": hexes, "hexsides": dict(map.hexsides), "regions": dict(map.regions)}
 
 
-def _classes(layer: Layer, shown: Shown, corrected: Map, snapshot: Snapshot) -> list[Json]:
+def _classes(layer: Layer, shown: Shown, corrected: Map, snapshot: Snapshot, looks: Looks) -> list[Json]:
     """In the recipe's order, so that a class keeps its key. `origin` is recipe, errata or groups."""
     recipe = shown.recipe
     with suppress(MapkitError):
@@ -115,26 +127,21 @@ def _classes(layer: Layer, shown: Shown, corrected: Map, snapshot: Snapshot) -> 
     origins.pop(NONE, None)
     # Colours learnt from the scan would not show against it, so only the author's own are used.
     stated = definitions(recipe.data, layer) if shown.digitized else corrected.legend.get(layer, {})
-    styles = layer_styles(layer, {name: stated.get(name, {}) for name in origins})
-    classes: list[Json] = []
-    for name, origin in origins.items():
-        color, taken = styles[name].color, [other["color"] for other in classes]
-        if "color" not in stated.get(name, {}) and _color_distance(color, taken) < _MIN_COLOR_DISTANCE:
-            color = max((color, *_SPARE_COLORS), key=lambda spare: _color_distance(spare, taken))
-        look = {"color": color, "ink": ink_on(color), "code": styles[name].code, "dashes": styles[name].dashes}
-        classes.append({"name": name, "origin": origin, **look})
-    return classes
-
-
-def _color_distance(color: str, others: list[str]) -> float:
-    return min((math.dist(rgb(color), rgb(other)) for other in others), default=math.inf)
+    colors = {name: stated.get(name, {}).get("color") for name in origins}
+    styles = class_looks(layer, colors, {} if grouped and set(origins.values()) == {"groups"} else looks)
+    kept = corrected.legend.get(layer, {})
+    return [
+        {"name": name, "origin": origin, "dropped": name in shown.printed.legend.get(layer, {}) and name not in kept}
+        | styles[name]
+        for name, origin in origins.items()
+    ]
 
 
 def _errata(outcome: Outcome) -> Iterator[Json]:
     snapshot = outcome.snapshot
     applied = applied_items(outcome.corrected.data) if outcome.corrected else ()
     effects = {(errata["id"], item["id"]): changes for errata, item, changes in applied if item}
-    for path in list(snapshot.contents)[1:]:
+    for path in snapshot.errata_paths:
         with suppress(MapkitError):
             document = snapshot.checked(path)
             items = [
@@ -143,7 +150,8 @@ def _errata(outcome: Outcome) -> Iterator[Json]:
                 | {"places": _places(effects.get((document.data["id"], item["id"]), []))}
                 for index, item in enumerate(document.data["items"])
             ]
-            yield {"file": str(path), "name": path.name, "writable": path in writable_files(snapshot), "items": items}
+            uses = {"writable": path in writable_files(snapshot), "isDefault": path == default_file(snapshot)}
+            yield {"file": str(path), "name": path.name, "items": items} | uses
 
 
 def _places(effects: list[Effect]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -22,10 +23,13 @@ def find_recipe(path: Path) -> tuple[Path, Path | None]:
         _refuse_other_kinds(path)
         return path, None
     image_size(path)  # a file that is no image is reported now, rather than on the page
-    beside = sorted(path.parent.glob("*.y*ml"), key=lambda other: (other.stem != path.stem, other.name))
-    if resumed := next((other for other in beside if _is_recipe_of(other, path)), None):
-        return resumed, None
-    names = (path.with_name(f"{path.stem}{f'-{number}' if number > 1 else ''}.yaml") for number in count(1))
+    # The recipe of an image in a read-only folder goes into the working folder.
+    home = path.parent if os.access(path.parent, os.W_OK) else Path()
+    for folder in dict.fromkeys((home, path.parent)):
+        beside = sorted(folder.glob("*.y*ml"), key=lambda other: (other.stem != path.stem, other.name))
+        if resumed := next((other for other in beside if _is_recipe_of(other, path)), None):
+            return resumed, None
+    names = (home / f"{path.stem}{f'-{number}' if number > 1 else ''}.yaml" for number in count(1))
     return next(name for name in names if not name.exists()), path
 
 

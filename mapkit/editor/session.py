@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,12 +12,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mapkit.build.builder import build_maps
-from mapkit.editor.edits import ACTIONS, numbering
+from mapkit.editor.edits import QUERIES, numbering
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.editor.history import History
 from mapkit.editor.outcome import Outcome, work_out
 from mapkit.editor.page_data import findings_data, page_data
+from mapkit.editor.looks import Looks
 from mapkit.editor.snapshot import Contents, Snapshot, changed_elsewhere, content_of, replace_files
+from mapkit.editor.trial import try_action
 from mapkit.files.document import Json
 from mapkit.files.findings import Finding, MapkitError, data_error
 from mapkit.model.recipe import Recipe
@@ -45,6 +48,8 @@ class Session:
         self._closed = False
         self.snapshot = Snapshot.take(recipe_path)
         self.outcome = Outcome(self.snapshot, [], None)
+        self._tried = self.outcome  # of the last action, which need not be worked out again
+        self._looks: Looks = {}
         self._shown_edition = -1
         self._last_sound: Snapshot | None = None
         self.view = "null"
@@ -74,6 +79,8 @@ class Session:
                 "editor": self._editor,
                 "stage": self._stage,
                 "recipe": self._path.name,
+                "hasRecipe": self.snapshot.contents[self._path] is not None,
+                "readOnly": not os.access(self._path.parent, os.W_OK),
                 "undo": self._history.next_label("undo"),
                 "redo": self._history.next_label("redo"),
                 "canRestore": self._last_sound is not None and self.outcome.corrected is None,
@@ -93,12 +100,30 @@ class Session:
                 reply = self._build(**details)
             elif action == "restore":
                 reply = self._restore()
+            elif action in QUERIES:
+                reply = QUERIES[action](Transaction(self._outcome_of(self.snapshot), self._read), **details)
             else:
-                edit = Transaction(self.snapshot, self.outcome, self._read)
-                reply = ACTIONS[action](edit, **details)
-                self._save(reply.get("label", action), self.snapshot.contents, edit.contents())
+                reply = self._edit(action, details)
             self._look_at_disk(tab)
             return reply
+
+    def _edit(self, action: str, details: Json) -> Json:
+        # Typed text needs no map, and must not wait for one.
+        before = Outcome(self.snapshot, [], None) if action == "write" else self._outcome_of(self.snapshot)
+        edit = Transaction(before, self._read)
+        reply = try_action(edit, action, details)
+        if not (changed := edit.changed()):
+            return reply | {"said": "that is so already; nothing was changed", "unchanged": True}
+        if action != "write":
+            self._tried = edit.outcome()
+        self._save(reply["label"], self.snapshot.contents, changed)
+        return reply
+
+    def _outcome_of(self, snapshot: Snapshot) -> Outcome:
+        for known in (self._tried, self.outcome):
+            if known.shown and known.snapshot == snapshot:
+                return known
+        return work_out(snapshot, self._read, self.outcome.shown)
 
     def _save(self, label: str, before: Contents, after: Contents) -> None:
         after = {path: content for path, content in after.items() if content != before.get(path)}
@@ -117,7 +142,7 @@ class Session:
     def _build(self, fresh: bool = False) -> Json:
         with self._digitizer_in_use() as digitizer:
             built = build_maps([self._path], fresh=fresh, progress=self._progress, digitizer=digitizer)[-1]
-        paths = [str(built.printed_path), str(built.corrected_path)]
+        paths = [str(path.absolute()) for path in (built.printed_path, built.corrected_path)]
         return {"paths": paths, "findings": findings_data(built.findings)}
 
     def _look_at_disk(self, editor: str) -> None:
@@ -164,10 +189,10 @@ class Session:
             try:
                 if (outcome := self._work_out(snapshot)) is None:
                     continue
-                data = page_data(outcome)
+                data = page_data(outcome, self._looks)
             except Exception as error:  # the page must hear of it, or it would wait for ever
                 outcome = Outcome(snapshot, _findings_of(error), None)
-                data = page_data(outcome)
+                data = page_data(outcome, self._looks)
             view = json.dumps(data | {"edition": edition}, separators=(",", ":"))
             with self._announcing():
                 self.outcome, self.view, self._shown_edition, self._stage = outcome, view, edition, ""
@@ -183,13 +208,13 @@ class Session:
             self._image = None
             self._save_unasked({self._path: None}, {self._path: text.encode()})
             return None
-        outcome = work_out(snapshot, self._read, self.outcome.shown)
+        outcome = self._outcome_of(snapshot)
         digitized = outcome.shown.digitized if outcome.shown and outcome.corrected else None
         if self.outcome.shown is None and digitized and digitized.numbering_source == "made-up":
             with suppress(MapkitError):  # a recipe that cannot be written can still be looked at
-                edit = Transaction(snapshot, outcome, self._read)
+                edit = Transaction(outcome, self._read)
                 numbering.pin(edit)
-                self._save_unasked(snapshot.contents, edit.contents())
+                self._save_unasked(snapshot.contents, edit.changed())
                 return None
         return outcome
 

@@ -12,7 +12,7 @@ from mapkit.build.targets import Target
 from mapkit.editor.recipe_lookup import TEXT_SUFFIXES
 from mapkit.files.atomic import write_files
 from mapkit.files.document import Document, as_list
-from mapkit.files.findings import DataError, Finding, MapkitError, data_error, input_error
+from mapkit.files.findings import DataError, Finding, InputError, MapkitError, data_error, input_error
 from mapkit.files.limits import MAX_YAML_BYTES
 from mapkit.files.schema import Kind
 from mapkit.files.schema_faults import schema_faults
@@ -88,6 +88,10 @@ class Snapshot:
     def revision(self) -> str:
         return fingerprint(repr([*map(fingerprint, self.contents.values()), self.stamps]).encode())
 
+    @property
+    def errata_paths(self) -> list[Path]:
+        return [path for path in self.contents if self.kind(path) == "errata"]
+
     def overlaid(self, contents: Contents) -> Snapshot:
         return replace(self, contents=self.contents | contents)
 
@@ -112,12 +116,17 @@ class Snapshot:
         return Recipe(self.checked(self.recipe_path))
 
     def errata(self, findings: list[Finding] | None = None) -> list[Errata]:
+        if absent := [f for f in self.recipe().absent_errata() if not self._is_being_written(f)]:
+            raise InputError(absent)
         return [
             errata_from_document(self.document(path), findings).using(
                 names=choices.get("names"), skip=as_list(choices.get("skip")), variants=as_list(choices.get("variants"))
             )
             for path, choices, _ in self.recipe().errata_entries()
         ]
+
+    def _is_being_written(self, absent: Finding) -> bool:
+        return any(content is not None and f" {path};" in absent.message for path, content in self.contents.items())
 
     def path_named(self, name: str) -> Path:
         """The page names a file by its text, and only these files have a name."""

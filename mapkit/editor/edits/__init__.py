@@ -1,12 +1,18 @@
-"""What the page can ask for. Each action changes a transaction, and returns a reply with a label for undo."""
+"""What the page can ask for. Each action changes a transaction, and returns a reply.
+
+A reply has a `label` for undo, and may have `said`, which the page tells the author. With `places`, those that the
+action names, the page is told what else changed.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from mapkit.editor.edits import classes, errata, marks, numbering, outline, regions, text
+from mapkit.editor.edits import classes, errata, marks, numbering, outline, regions, removal, repairs, text
 from mapkit.files.document import Json
 
+# These only answer a question.
+QUERIES: dict[str, Callable[..., Json]] = {"try-numbering": numbering.preview}
 ACTIONS: dict[str, Callable[..., Json]] = {
     "mark": marks.mark,
     "forget": marks.forget,
@@ -14,16 +20,17 @@ ACTIONS: dict[str, Callable[..., Json]] = {
     "draw": marks.draw,
     "add-class": classes.add,
     "change-class": classes.change,
-    "remove-class": classes.remove,
+    "remove-class": removal.remove_class,
     "flood": regions.flood,
     "paint-region": regions.paint,
-    "remove-region": regions.remove,
+    "remove-region": removal.remove_region,
     "take-off": outline.take_off,
     "take-on": outline.take_on,
-    "try-numbering": numbering.preview,
     "renumber": numbering.renumber,
     "reword-item": errata.reword,
     "remove-item": errata.remove,
-    "silence": text.silence,
+    "silence": repairs.silence,
+    "supersede": repairs.supersede,
+    "allow-pieces": repairs.allow_pieces,
     "write": text.write,
 }

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from mapkit.editor.edits import errata
-from mapkit.editor.edits.transaction import Transaction, refusal
-from mapkit.files.document import Document, Json, as_list, one_or_list
-from mapkit.files.findings import DataError
+from mapkit.editor.edits.transaction import Transaction
+from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.model.map import Map
-from mapkit.model.recipe import Recipe
-from mapkit.model.vocabulary import LAYERS, NONE, definitions
-from mapkit.patch.annotations import annotate
 
 
 def current_map(edit: Transaction, erratum: Json | None) -> Map:
-    return edit.corrected() if erratum else edit.printed
+    """The map that this mode shows, with what the action has done so far."""
+    return edit.corrected() if erratum else edit.annotated()
 
 
 def target(edit: Transaction, erratum: Json | None) -> Json:
@@ -21,57 +18,41 @@ def target(edit: Transaction, erratum: Json | None) -> Json:
     return edit.data(errata.file_for(edit, erratum)) if erratum else edit.recipe
 
 
+def written(edit: Transaction, erratum: Json | None) -> list[Json]:
+    """The changes that this mode has made so far, to be changed in place."""
+    changes: list[Json] = (
+        errata.open_item(edit, erratum).get("changes", []) if erratum else edit.recipe.get("annotations", [])
+    )
+    return changes
+
+
 def record(edit: Transaction, changes: list[Json], erratum: Json | None, label: str) -> Json:
-    """Write changes that are known to apply, and give the action's reply."""
-    if not changes:
-        return {"label": label}
-    if erratum:
-        item = errata.item_for(edit, erratum)
-        written = item.setdefault("changes", [])
-    else:
-        _try_annotations(edit, changes)
-        written = edit.recipe.setdefault("annotations", [])
-    for change in changes:
-        if not (written and _join(written[-1], change)) and (erratum or not _restate(written, change)):
-            written.append(change)
+    """Write changes after the others, and give the action's reply."""
+    if changes:
+        home, key = (errata.item_for(edit, erratum), "changes") if erratum else (edit.recipe, "annotations")
+        earlier = home.setdefault(key, [])
+        for change in changes:
+            if not (earlier and _join(earlier[-1], change)):
+                earlier.append(change)
     if not erratum:
         return {"label": label}
-    try:
-        edit.corrected()
-    except DataError as error:
-        raise refusal(error.findings[0].message) from None
-    return {"label": f"erratum: {label}", "item": item["id"], "file": str(errata.file_for(edit, erratum))}
-
-
-def _try_annotations(edit: Transaction, changes: list[Json]) -> None:
-    recipe = edit.snapshot.recipe()
-    legend: Json = {
-        layer: {
-            name: {} for name in (*definitions(recipe.data, layer), *recipe.classes[layer].values()) if name != NONE
-        }
-        for layer in LAYERS
-    }
-    data = {"id": recipe.id, "legend": legend, "regions": edit.recipe.get("regions", {}), "annotations": changes}
-    annotate(edit.printed, Recipe(Document("", data=data)), [])
+    reply: Json = {"label": f"erratum: {label}"}
+    if changes:
+        return reply | {"item": home["id"], "file": str(errata.file_for(edit, erratum))}
+    errata.remove_if_empty(edit, erratum)
+    return reply
 
 
 def _join(last: Json, change: Json) -> bool:
-    """Add the places of a change to one that does the same elsewhere."""
-    if "at" not in last or "at" not in change or last | {"at": None} != change | {"at": None}:
+    """Make one change of two that do the same at other places, or that set other fields of one place."""
+    if "at" not in last or "at" not in change:
         return False
-    if change.get("set", {}).keys() - {"terrain"}:
+    if last.keys() == change.keys() == {"at", "set"} and last["at"] == change["at"]:
+        if "lines" in last["set"] or "lines" in change["set"]:
+            return False
+        last["set"] = last["set"] | change["set"]
+        return True
+    if last | {"at": None} != change | {"at": None} or change.get("set", {}).keys() - {"terrain"}:
         return False
     last["at"] = one_or_list(list(dict.fromkeys([*as_list(last["at"]), *as_list(change["at"])])))
-    return True
-
-
-def _restate(written: list[Json], change: Json) -> bool:
-    """A name or a line that is set again replaces what was set before, so that second thoughts do not pile up."""
-    if change.keys() != {"at", "set"} or "terrain" in change["set"]:
-        return False
-    earlier = next((old for old in reversed(written) if old.get("at") == change["at"] and "set" in old), None)
-    if earlier is None or earlier.keys() != change.keys() or isinstance(earlier["set"].get("lines"), list):
-        return False
-    for field, value in change["set"].items():
-        earlier["set"][field] = earlier["set"].get(field, {}) | value if field == "lines" else value
     return True

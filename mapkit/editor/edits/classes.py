@@ -1,11 +1,15 @@
-"""Naming, recolouring and removing classes."""
+"""Naming and recolouring classes."""
 
 from __future__ import annotations
 
+from pathlib import Path
+
+from mapkit.editor.edits.repairs import errata_entry
 from mapkit.editor.edits.changes import current_map, target
 from mapkit.editor.edits.errata import file_for, writable_files
 from mapkit.editor.edits.renames import with_class_renamed
-from mapkit.editor.edits.transaction import Transaction, refusal
+from mapkit.editor.edits.refusals import refusal
+from mapkit.editor.edits.transaction import Transaction
 from mapkit.files.document import Json
 from mapkit.model.vocabulary import NONE, Layer, definitions, known_spelling
 
@@ -23,25 +27,30 @@ def add(edit: Transaction, layer: Layer, name: str, erratum: Json | None = None)
 
 def change(edit: Transaction, layer: Layer, name: str, new_name: str, color: str | None = None) -> Json:
     if (new_name := new_name.strip()) != name:
-        new_name = _new_name(edit, layer, new_name, renaming=name)
-        if "base" in edit.recipe:
+        taken = edit.before.corrected.legend.get(layer, {}) if edit.before.corrected else {}
+        # Errata may describe a class that the recipe is only now to give their name.
+        own = name in edit.printed.legend.get(layer, {})
+        new_name = _new_name(edit, layer, new_name, *(() if own else taken), renaming=name)
+        if "base" in edit.recipe and own and name not in definitions(edit.recipe, layer):
             raise refusal(f"{name} is a class of the base map; rename it there")
-        for path in (edit.snapshot.recipe_path, *writable_files(edit.snapshot)):
-            data = edit.data(path)
-            if path.parent == edit.snapshot.recipe_path.parent:  # errata kept elsewhere may serve other maps
-                data.update(with_class_renamed(data, edit.snapshot.kind(path), layer, name, new_name))
+        edit.recipe.update(with_class_renamed(edit.recipe, "recipe", layer, name, new_name))
+        for path in edit.snapshot.errata_paths:
+            _rename_in_errata(edit, path, layer, name, new_name)
     if color:
         edit.recipe.setdefault("legend", {}).setdefault(layer, {}).setdefault(new_name, {})["color"] = color
     return {"label": f"change the class {name}", "name": new_name}
 
 
-def remove(edit: Transaction, layer: Layer, name: str) -> Json:
-    """Its examples go with it."""
-    for typed, known in edit.snapshot.recipe().classes[layer].items():
-        if known == name:
-            del edit.recipe["examples"][layer][typed]
-    edit.recipe.get("legend", {}).get(layer, {}).pop(name, None)
-    return {"label": f"delete the class {name}"}
+def _rename_in_errata(edit: Transaction, path: Path, layer: Layer, name: str, new_name: str) -> None:
+    """Errata that are kept elsewhere may serve other maps, so the recipe translates their name instead."""
+    data = edit.data(path)
+    renamed = with_class_renamed(data, "errata", layer, name, new_name)
+    if renamed == data:
+        return
+    if path in writable_files(edit.snapshot) and path.parent == edit.snapshot.recipe_path.parent:
+        data.update(renamed)
+    else:
+        errata_entry(edit, path).setdefault("names", {}).setdefault(name, new_name)
 
 
 def _new_name(edit: Transaction, layer: Layer, name: str, *others: str, renaming: str | None = None) -> str:

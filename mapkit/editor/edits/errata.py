@@ -5,12 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from mapkit.editor.edits.transaction import Transaction, refusal
+from mapkit.editor.edits.refusals import refusal
+from mapkit.editor.edits.transaction import Transaction
 from mapkit.editor.snapshot import Snapshot
-from mapkit.files.document import Json
+from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.files.findings import MapkitError
 from mapkit.files.yaml_writer import to_yaml
 from mapkit.model.recipe import slug, unused_name
+from mapkit.patch.parsing import SELECTORS
 
 _WORDS_IN_AN_ID = 6
 _HEADING = "# Mistakes in the printed map, each with its reason. A misreading of the scan belongs in the recipe.\n"
@@ -29,10 +31,25 @@ def writable_files(snapshot: Snapshot) -> list[Path]:
 def file_for(edit: Transaction, erratum: Json) -> Path:
     """The file that the erratum names, else a new one."""
     writable = {str(path): path for path in writable_files(edit.snapshot)}
-    if erratum.get("file") in writable:
-        return writable[erratum["file"]]
-    edit.new_errata = edit.new_errata or _start_file(edit)
-    return edit.new_errata
+    edit.errata_file = edit.errata_file or writable.get(erratum.get("file", "")) or _start_file(edit)
+    data = edit.data(edit.errata_file)
+    if new := [name for name in edit.superseded if name not in as_list(data.get("supersedes"))]:
+        data["supersedes"] = one_or_list([*as_list(data.get("supersedes")), *new])
+    return edit.errata_file
+
+
+def default_file(snapshot: Snapshot) -> Path | None:
+    """The last file beside the recipe that corrects places, which a terrain chart does not."""
+    for path in reversed(writable_files(snapshot)):
+        data = snapshot.checked(path).data
+        is_chart = any("rules" in item for item in data["items"]) and not any(map(_names_places, data["items"]))
+        if path.parent == snapshot.recipe_path.parent and not is_chart and (data["items"] or "legend" not in data):
+            return path
+    return None
+
+
+def _names_places(item: Json) -> bool:
+    return any(change.keys() & {*SELECTORS, "create"} for change in item.get("changes", ()))
 
 
 def _start_file(edit: Transaction) -> Path:
@@ -46,12 +63,33 @@ def _start_file(edit: Transaction) -> Path:
     return path
 
 
+def open_item(edit: Transaction, erratum: Json) -> Json:
+    """The item that the erratum names; empty if there is none yet."""
+    for path in writable_files(edit.snapshot):
+        if str(path) == erratum.get("file"):
+            return next((item for item in edit.data(path)["items"] if item["id"] == erratum.get("item")), {})
+    return {}
+
+
+def remove_if_empty(edit: Transaction, erratum: Json) -> None:
+    if open_item(edit, erratum):
+        drop_empty_items(edit.data(file_for(edit, erratum)))
+
+
+def drop_empty_items(data: Json) -> None:
+    """An item whose every change was taken back has nothing left to give a reason for."""
+    for item in [item for item in data["items"] if item.get("changes") == []]:
+        del item["changes"]
+        if item.keys() <= {"id", "why", "cite"}:
+            data["items"].remove(item)
+
+
 def item_for(edit: Transaction, erratum: Json) -> Json:
     """The item that the erratum names, else a new one."""
     items: list[Json] = edit.data(file_for(edit, erratum))["items"]
     if found := next((item for item in items if item["id"] == erratum.get("item")), None):
         return found
-    why, cite = erratum.get("why", "").strip(), erratum.get("cite", "").strip()
+    why, cite = ((erratum.get(key) or "").strip() for key in ("why", "cite"))
     if not why:
         raise refusal("an erratum needs its reason")
     name = unused_name(slug(" ".join(why.split()[:_WORDS_IN_AN_ID])), {item["id"] for item in items})

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from mapkit.editor.edits import examples
-from mapkit.editor.edits.changes import current_map, record
-from mapkit.editor.edits.transaction import Transaction, places_label, refusal
+from mapkit.editor.edits.changes import current_map, record, written
+from mapkit.editor.edits.pruning import withdraw
+from mapkit.editor.edits.refusals import again, refusal
+from mapkit.editor.edits.transaction import Transaction, places_label
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.geometry.hexes import Orientation, corners
 from mapkit.model.layout import is_hexside
@@ -16,6 +19,7 @@ from mapkit.model.vocabulary import HEX_LAYERS, NONE, Layer
 _SMOOTHING = 0.02  # hex units that a drawn line may stray from the pointer's track
 _SNAP = 0.08  # an end this near the outline was meant to reach it
 _MIN_LENGTH = 0.1
+_FIRST_EXAMPLES = 5  # of a class, which are expected to change much of the map
 
 
 def mark(edit: Transaction, layer: Layer, places: dict[str, list[str]], erratum: Json | None = None) -> Json:
@@ -27,10 +31,30 @@ def mark(edit: Transaction, layer: Layer, places: dict[str, list[str]], erratum:
             raise refusal(f"{place} cannot have {' and '.join(names) or NONE} as its {layer}")
     classes = dict.fromkeys(name for names in places.values() for name in names or [NONE])
     label = f"{' + '.join(classes)} at {places_label(list(places))}"
-    if erratum or "base" in edit.recipe:
-        return record(edit, list(_changes(map, layer, places, guarded=bool(erratum))), erratum, label)
-    examples.restate(edit, layer, {place: names or [NONE] for place, names in places.items()})
-    return {"label": label}
+    reply: Json = {"label": label, "places": list(places)}
+    if not erratum and "base" not in edit.recipe:
+        taught = Counter(example.name for example in edit.snapshot.recipe().examples if example.layer == layer)
+        if any(taught[name] < _FIRST_EXAMPLES for name in classes if name != NONE):
+            reply["newClassOf"] = layer
+        examples.restate(edit, layer, {place: names or [NONE] for place, names in places.items()})
+    return reply | _state(edit, layer, places, erratum, label)
+
+
+def _state(edit: Transaction, layer: Layer, places: dict[str, list[str]], erratum: Json | None, label: str) -> Json:
+    """Write changes for the places that are not yet right, as when an annotation outranks an example."""
+
+    def wrong() -> dict[str, list[str]]:
+        map = current_map(edit, erratum)
+        return {at: names for at, names in places.items() if set(names) != set(as_list(map.record(at).get(layer)))}
+
+    if edit.before.corrected and edit.outcome().errors:
+        return {}  # the trial will say why
+    withdraw(written(edit, erratum), wrong(), layer)
+    reply = record(edit, list(_changes(current_map(edit, erratum), layer, wrong(), bool(erratum))), erratum, label)
+    if erratum and (overruled := wrong()):
+        later = again("Put it into a new errata file, after the others", erratum=erratum | {"file": "", "item": ""})
+        raise refusal(f"a later erratum changes {places_label(list(overruled))} again", later)
+    return reply
 
 
 def _changes(map: Map, layer: Layer, places: dict[str, list[str]], guarded: bool) -> Iterator[Json]:
@@ -52,13 +76,18 @@ def _changes(map: Map, layer: Layer, places: dict[str, list[str]], guarded: bool
 def forget(edit: Transaction, layer: Layer, places: list[str]) -> Json:
     """Take examples out, and leave these places to the digitizer again."""
     examples.restate(edit, layer, dict.fromkeys(places, ()))
-    return {"label": f"forget the example at {places_label(places)}"}
+    return {"label": f"forget the example at {places_label(places)}", "places": places}
 
 
 def describe(edit: Transaction, place: str, values: Json, erratum: Json | None = None) -> Json:
     """Set a name or an elevation; None takes one away."""
-    changes = [{"at": place, "set": values}] if values else []
-    return record(edit, changes, erratum, f"{' and '.join(values)} of {place}")
+    place = current_map(edit, erratum).place(place)
+    for field in values:
+        withdraw(written(edit, erratum), [place], field)
+    now = current_map(edit, erratum).record(place)
+    wanted = {field: value for field, value in values.items() if now.get(field) != value}
+    changes = [{"at": place, "set": wanted}] if wanted else []
+    return record(edit, changes, erratum, f"{' and '.join(values) or 'name'} of {place}")
 
 
 def draw(
@@ -70,7 +99,12 @@ def draw(
     lines = [line["points"] for line in map.record(place).get("lines", ()) if keep and line["route"] == route]
     if track:
         lines.append(_tidied(track, map.orientation))
-    return record(edit, [{"at": place, "set": {"lines": {route: lines}}}], erratum, f"redraw {route} in {place}")
+    elif not any(line["route"] == route for line in map.record(place).get("lines", ())):
+        raise refusal(f"{place} has no line of {route} to erase; choose the route that is drawn there")
+    # It goes last, or a neighbour that was redrawn meanwhile would cut it short.
+    withdraw(written(edit, erratum), [place], "lines", route)
+    reply = record(edit, [{"at": place, "set": {"lines": {route: lines}}}], erratum, f"redraw {route} in {place}")
+    return reply | {"places": [place]}
 
 
 def _tidied(track: list[list[float]], orientation: Orientation) -> list[list[float]]:

@@ -6,10 +6,12 @@ from functools import cache, partial
 from typing import Any
 
 from mapkit.editor.edits import examples
-from mapkit.editor.edits.changes import current_map, record
-from mapkit.editor.edits.transaction import Transaction, places_label, refusal
+from mapkit.editor.edits.changes import current_map, record, written
+from mapkit.editor.edits.pruning import without_places
+from mapkit.editor.edits.refusals import again, refusal
+from mapkit.editor.edits.transaction import Transaction, places_label
 from mapkit.files.document import Json, as_list, one_or_list
-from mapkit.files.findings import counted
+from mapkit.files.findings import counted, listing
 from mapkit.geometry.hexes import Axial, distance, step
 from mapkit.model.image_grid import ImageGrid
 from mapkit.model.map import Map
@@ -24,20 +26,27 @@ def pixel_of(map: Map, hex_id: str) -> Pixel:
     return [*(round(part) for part in record["center"]), *as_list(record.get("sheet"))]
 
 
-def take_off(edit: Transaction, places: list[str], erratum: Json | None = None) -> Json:
+def take_off(edit: Transaction, places: list[str], erratum: Json | None = None, anyway: bool = False) -> Json:
+    """What is said of these hexes goes with them. A name is lost only `anyway`."""
     map = current_map(edit, erratum)
     places = [map.place(place) for place in places]
     label = f"take {places_label(places)} off the map"
     if len(set(places)) == len(map.hexes):
         raise refusal("a map needs at least one hex")
-    if erratum or "base" in edit.recipe:
-        return record(edit, [{"at": one_or_list(places), "delete": True}], erratum, label)
+    if not anyway and (named := [f"{at} is {map.hexes[at]['name']}" for at in places if "name" in map.hexes[at]]):
+        raise refusal(f"{listing(named)}; a name goes with its hex", again("Take it off, name and all", anyway=True))
     hexsides = [side for place in places for side in map.layout.hexsides_of(place)]
+    earlier = written(edit, erratum)
+    created = {change["create"]["id"] for change in earlier if change.keys() == {"create"}}.intersection(places)
+    earlier[:] = [c for c in without_places(earlier, {*places, *hexsides}) if c.get("create", {}).get("id") not in created]
+    places = [place for place in places if place not in created]
+    if erratum or "base" in edit.recipe or not places:
+        return record(edit, [{"at": one_or_list(places), "delete": True}] if places else [], erratum, label)
     for layer in LAYERS:
         examples.restate(edit, layer, dict.fromkeys(places if layer in HEX_LAYERS else hexsides, ()))
     _move_anchors(edit, map, set(places))
     _state(edit, map, [pixel_of(map, place) for place in places], "exclude", "include")
-    return {"label": label}
+    return {"label": label, "places": places}
 
 
 def take_on(edit: Transaction, pixels: list[Pixel], beyond: list[str], erratum: Json | None = None) -> Json:
@@ -45,15 +54,20 @@ def take_on(edit: Transaction, pixels: list[Pixel], beyond: list[str], erratum: 
     map = current_map(edit, erratum)
     if not erratum and "base" not in edit.recipe:
         _state(edit, map, [[round(x), round(y), *sheet] for x, y, *sheet in pixels], "include", "exclude")
-        return {"label": f"take {counted(len(pixels), 'hex', 'hexes')} onto the map"}
+        return {"label": f"take {counted(len(pixels), 'hex', 'hexes')} onto the map", "places": []}
     if map.numbering is None:
         raise refusal("this map has no numbering scheme to give a new hex its id; write the `create` change by hand")
-    changes = []
+    changes, earlier = [], written(edit, erratum)
     for side in beyond:
         hex_id, direction = map.layout.borders(map.place(side))[0]
         new_id = map.numbering.axial_to_id(step(map.layout.axial[hex_id], direction, map.orientation))
-        changes.append({"create": {"id": new_id, "terrain": map.hexes[hex_id]["terrain"]}})
-    return record(edit, changes, erratum, f"add {counted(len(changes), 'hex', 'hexes')}")
+        deletions = [change for change in earlier if change.keys() == {"at", "delete"} and new_id in as_list(change["at"])]
+        for deletion in deletions:
+            index = earlier.index(deletion)
+            earlier[index : index + 1] = without_places([deletion], [new_id])
+        if not deletions:
+            changes.append({"create": {"id": new_id, "terrain": map.hexes[hex_id]["terrain"]}})
+    return record(edit, changes, erratum, f"add {counted(len(beyond), 'hex', 'hexes')}")
 
 
 def _state(edit: Transaction, map: Map, pixels: list[Pixel], key: str, opposite: str) -> None:

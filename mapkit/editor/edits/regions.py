@@ -2,37 +2,68 @@
 
 from __future__ import annotations
 
-from mapkit.editor.edits.changes import current_map, record, target
-from mapkit.editor.edits.transaction import Transaction, places_label, refusal
+from mapkit.editor.edits.changes import current_map, record, target, written
+from mapkit.editor.edits.pruning import withdraw
+from mapkit.editor.edits.refusals import RefusalError, again, refusal
+from mapkit.editor.edits.transaction import Transaction, places_label
 from mapkit.files.document import Json, as_list, one_or_list
+from mapkit.files.findings import Finding, counted
+from mapkit.model.map import Map
 from mapkit.model.recipe import slug
 
+_MAX_SHARE_UNASKED = 0.5  # of the map; a flood over more has most likely leaked
 
-def flood(edit: Transaction, name: str, start: str, stop: dict[str, list[str]], erratum: Json | None = None) -> Json:
+
+def flood(
+    edit: Transaction,
+    name: str,
+    start: str,
+    stop: dict[str, list[str]],
+    erratum: Json | None = None,
+    anyway: bool = False,
+) -> Json:
+    """A flood replaces an earlier one of this region from the same hex."""
+    map, region = current_map(edit, erratum), _region(edit, name, erratum)
     stops = {field: one_or_list(names) for field, names in stop.items() if names}
-    change = {"flood": {"from": start, **({"stop": stops} if stops else {})}}
-    region = _region(edit, name, erratum)
-    return record(edit, [change | {"add": {"regions": region}}], erratum, f"flood {name} from {start}")
+    change: Json = {"flood": {"from": start, **({"stop": stops} if stops else {})}, "add": {"regions": region}}
+    earlier = written(edit, erratum)
+    earlier[:] = [old for old in earlier if (old.get("flood", {}).get("from"), old.get("add")) != (start, change["add"])]
+    reply = record(edit, [change], erratum, f"flood {name} from {start}")
+    if edit.outcome().errors:
+        return reply
+    inside = _hexes_in(current_map(edit, erratum), region)
+    gained = sorted(inside - _hexes_in(map, region))
+    if len(gained) > _MAX_SHARE_UNASKED * len(map.hexes) and not anyway:
+        message = f"this flood would put {len(gained):,} of the {len(map.hexes):,} hexes into {name}"
+        moved = [{"layer": "regions", "at": hex_id, "before": [], "after": [name]} for hex_id in gained]
+        raise RefusalError([Finding(code="large-change", message=message)], [again("Yes, flood them", anyway=True)], moved)
+    return reply | {"said": f"{name} has {counted(len(inside), 'hex', 'hexes')}"}
 
 
 def paint(edit: Transaction, name: str, places: list[str], inside: bool, erratum: Json | None = None) -> Json:
-    change = {"at": one_or_list(places), "add" if inside else "remove": {"regions": _region(edit, name, erratum)}}
-    return record(edit, [change], erratum, f"{places_label(places)} {'into' if inside else 'out of'} {name}")
+    region = _region(edit, name, erratum)
+
+    def wrong() -> list[str]:
+        now = _hexes_in(current_map(edit, erratum), region)
+        return [place for place in places if (place in now) != inside]
+
+    withdraw(written(edit, erratum), wrong(), "regions", region)
+    changes = [{"at": one_or_list(at), "add" if inside else "remove": {"regions": region}}] if (at := wrong()) else []
+    return record(edit, changes, erratum, f"{places_label(places)} {'into' if inside else 'out of'} {name}")
 
 
-def remove(edit: Transaction, region: str) -> Json:
-    """Take a region out of the recipe, with the annotations that do nothing but fill it."""
+def flood_stops(changes: list[Json]) -> dict[str, Json]:
+    """For each region, what its last flood stops at."""
+    return {
+        region: {field: as_list(names) for field, names in change["flood"].get("stop", {}).items()}
+        for change in changes
+        if "flood" in change
+        for region in as_list(change.get("add", {}).get("regions"))
+    }
 
-    def fills(change: Json) -> bool:
-        verbs = [change[verb] for verb in ("add", "remove", "set") if verb in change]
-        return bool(verbs) and all(
-            verb.keys() == {"regions"} and as_list(verb["regions"]) == [region] for verb in verbs
-        )
 
-    edit.recipe.get("regions", {}).pop(region, None)
-    if "annotations" in edit.recipe:
-        edit.recipe["annotations"] = [change for change in edit.recipe["annotations"] if not fills(change)]
-    return {"label": f"delete the region {region}"}
+def _hexes_in(map: Map, region: str) -> set[str]:
+    return {hex_id for hex_id, record in map.hexes.items() if region in record.get("regions", ())}
 
 
 def _region(edit: Transaction, name: str, erratum: Json | None) -> str:

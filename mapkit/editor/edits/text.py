@@ -1,4 +1,4 @@
-"""Changes that concern no place: a file's text as typed, and a warning that is no fault."""
+"""A file's text, as typed."""
 
 from __future__ import annotations
 
@@ -16,8 +16,3 @@ def write(edit: Transaction, file: str, text: str, fingerprint: str) -> Json:
         raise snapshot.changed_elsewhere(path)
     edit.write(path, encoded_like(content or b"", text))
     return {"label": f"edit {path.name}"}
-
-
-def silence(edit: Transaction, code: str, at: str, reason: str) -> Json:
-    edit.recipe.setdefault("silence", []).append({"code": code, "at": at, "reason": reason.strip()})
-    return {"label": f"silence {code} at {at}"}

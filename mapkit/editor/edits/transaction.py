@@ -6,17 +6,14 @@ from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 
-from mapkit.editor.outcome import Outcome, Read, Shown, numbering_key
+from mapkit.editor.edits.refusals import refusal
+from mapkit.editor.outcome import Outcome, Read, Shown, numbering_key, work_out
 from mapkit.editor.snapshot import Contents, Snapshot
 from mapkit.files.document import Json
-from mapkit.files.findings import DataError, MapkitError, counted, data_error
+from mapkit.files.findings import MapkitError, counted
 from mapkit.files.yaml_splice import splice_bytes
 from mapkit.model.map import Map
 from mapkit.patch.errata import apply_errata
-
-
-def refusal(message: str) -> DataError:
-    return data_error("refused", message)
 
 
 def places_label(places: list[str]) -> str:
@@ -24,11 +21,13 @@ def places_label(places: list[str]) -> str:
 
 
 class Transaction:
-    def __init__(self, snapshot: Snapshot, outcome: Outcome, read: Read) -> None:
-        self.snapshot, self.read, self._outcome = snapshot, read, outcome
+    def __init__(self, before: Outcome, read: Read) -> None:
+        self.before, self.snapshot, self.read = before, before.snapshot, read
         self._data: dict[Path, Json] = {}
         self._written: Contents = {}
-        self.new_errata: Path | None = None  # an errata file that this action starts
+        self._outcome = before
+        self.errata_file: Path | None = None  # the one that this action's corrections go into
+        self.superseded: list[str] = []  # the errata that it is to outrank
 
     @property
     def recipe(self) -> Json:
@@ -47,9 +46,9 @@ class Transaction:
 
     @property
     def shown(self) -> Shown:
-        if self._outcome.shown is None:
+        if self.before.shown is None:
             raise refusal("there is no map yet")
-        return self._outcome.shown
+        return self.before.shown
 
     @property
     def ids_hold(self) -> bool:
@@ -62,19 +61,35 @@ class Transaction:
             raise refusal("the ids shown are not those of the recipe; wait for the new ones, or mend the numbering")
         return self.shown.printed
 
-    def corrected(self) -> Map:
-        """The map with the errata as they are in this edit, which the page may not have seen yet."""
-        return apply_errata(self.printed, *self.snapshot.overlaid(self.contents()).errata()).map
+    def outcome(self) -> Outcome:
+        """What the files would come to, were the action to end here."""
+        snapshot = self.before.snapshot.overlaid(self.changed())
+        if snapshot.contents != self._outcome.snapshot.contents:
+            self._outcome = work_out(snapshot, self.read, self.before.shown)
+        return self._outcome
 
-    def contents(self) -> Contents:
-        """The new content of each file that was touched."""
+    def annotated(self) -> Map:
+        """The printed map as it is in this edit."""
+        printed, shown = self.printed, self.outcome().shown
+        return shown.printed if shown else printed
+
+    def corrected(self) -> Map:
+        """The map with the errata as they are in this edit."""
+        if self.before.corrected and not self.changed():
+            return self.before.corrected
+        return apply_errata(self.printed, *self.snapshot.overlaid(self.changed()).errata()).map
+
+    def changed(self) -> Contents:
+        """The new content of each file that differs."""
         spliced: Contents = {
             path: splice_bytes(self.snapshot.contents[path] or b"", str(path), self.snapshot.kind(path), data)
             for path, data in self._data.items()
+            if data != self.snapshot.checked(path).data
         }
         for path in spliced:
             try:
                 self.snapshot.overlaid(spliced).checked(path)
             except MapkitError as error:
                 raise refusal(error.findings[0].message) from None
-        return self._written | spliced
+        old = self.before.snapshot.contents
+        return {path: content for path, content in (self._written | spliced).items() if content != old.get(path)}
