@@ -8,6 +8,7 @@ from typing import Any
 
 from flask import Flask, Response, abort, jsonify, render_template, request, send_from_directory
 
+from mapkit.editor.edits.refusals import RefusalError
 from mapkit.editor.page_data import findings_data
 from mapkit.editor.session import Session
 from mapkit.editor.snapshot import fingerprint
@@ -55,7 +56,8 @@ def make_app(session: Session, token: str, port: int) -> Flask:
 
     @app.errorhandler(MapkitError)
     def refuse(error: MapkitError) -> tuple[Response, int]:
-        return jsonify(findings=findings_data(error.findings), status=session.status()), 409
+        ways = {"remedies": error.remedies, "moved": error.moved} if isinstance(error, RefusalError) else {}
+        return jsonify(findings=findings_data(error.findings), status=session.status(), **ways), 409
 
     @app.get("/")
     def page() -> str:

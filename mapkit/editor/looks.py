@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 
 from mapkit.files.document import Json
-from mapkit.render.style import ink_on, layer_styles, rgb
+from mapkit.render.style import ink_on, rgb
+from mapkit.render.web_data import class_looks
 
 Looks = dict[tuple[str, str], Json]  # those given so far, by layer and class
 
-_MIN_COLOR_DISTANCE = 60  # in RGB; marks on a busy scan need more contrast than a render does
-_SPARE_COLORS = ("#d81b60", "#8e24aa", "#00897b", "#f57c00", "#3949ab", "#c0ca33")
 
-
-def class_looks(layer: str, colors: Mapping[str, str | None], given: Looks) -> dict[str, Json]:
+def lasting_looks(layer: str, colors: Mapping[str, str | None], given: Looks) -> dict[str, Json]:
     """`colors` has each class in the recipe's order, with the author's colour if there is one."""
     for key in [key for key in given if key[0] == layer and key[1] not in colors]:
         del given[key]
@@ -31,19 +28,12 @@ def _colored(look: Json, stated: str | None) -> Json:
 
 
 def _new_look(layer: str, name: str, others: dict[str, Json]) -> Json:
-    styles = layer_styles(layer, {other: {"color": look["color"]} for other, look in others.items()} | {name: {}})
-    taken = {part: [look[part] for look in others.values()] for part in ("color", "code", "dashes")}
-    color, own = styles[name].color, styles[name]
-    if _color_distance(color, taken["color"]) < _MIN_COLOR_DISTANCE:
-        color = max((color, *_SPARE_COLORS), key=lambda spare: _color_distance(spare, taken["color"]))
-    codes = (own.code, name[:2].title(), *(f"{name[0].upper()}{n}" for n in range(2, len(styles) + 2)))
-    dashes = (style.dashes for style in (own, *styles.values()))
+    *rest, own = class_looks(layer, {other: {"color": look["color"]} for other, look in others.items()} | {name: {}})
+    taken = {part: [look[part] for look in others.values()] for part in ("code", "dashes")}
+    codes = (own["code"], name[:2].title(), *(f"{name[0].upper()}{n}" for n in range(2, len(others) + 3)))
+    dashes = (look["dashes"] for look in (own, *rest))
     return {
-        "color": color,
+        "color": own["color"],
         "code": next(code for code in codes if code not in taken["code"]),
-        "dashes": next((pattern for pattern in dashes if pattern not in taken["dashes"]), own.dashes),
+        "dashes": next((pattern for pattern in dashes if pattern not in taken["dashes"]), own["dashes"]),
     }
-
-
-def _color_distance(color: str, others: list[str]) -> float:
-    return min((math.dist(rgb(color), rgb(other)) for other in others), default=math.inf)

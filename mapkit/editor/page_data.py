@@ -11,18 +11,19 @@ from typing import Any
 from mapkit.editor.edits.errata import default_file, writable_files
 from mapkit.editor.edits.regions import flood_stops
 from mapkit.editor.edits.repairs import clashing_errata
-from mapkit.editor.looks import Looks, class_looks
+from mapkit.editor.looks import Looks, lasting_looks
 from mapkit.editor.edits.numbering import MADE_UP_NOTE
 from mapkit.editor.outcome import Outcome, Shown
 from mapkit.editor.snapshot import Snapshot, fingerprint
 from mapkit.editor.tiles import TILE_SIZE
 from mapkit.files.document import Json, as_list
 from mapkit.files.findings import Finding, MapkitError
-from mapkit.geometry.hexes import DIRECTIONS, STEPS, axial_to_point, corners
+from mapkit.geometry.hexes import axial_to_point
 from mapkit.model.effects import Effect, applied_items
 from mapkit.model.image_grid import ImageGrid
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions
+from mapkit.render.web_data import grid_shape
 
 _SURE = 0.995  # a place this sure to be empty is not sent, which on a large map is most of them
 _DRAWN_SPACING = 80  # pixels between the centres of a map that has no scan
@@ -46,12 +47,7 @@ def _map_data(outcome: Outcome, shown: Shown, looks: Looks) -> Json:
     printed, corrected = shown.printed, outcome.corrected or shown.printed
     data: Json = {
         "id": printed.id,
-        "shape": {
-            "directions": DIRECTIONS[printed.orientation],
-            "steps": STEPS[printed.orientation],
-            "moves": [axial_to_point(step, printed.orientation) for step in STEPS[printed.orientation]],
-            "corners": corners(printed.orientation),
-        },
+        "shape": grid_shape(printed.orientation),
         "spacing": (shown.digitized and ImageGrid(printed).spacing) or _DRAWN_SPACING,
         "sheets": _sheets(shown, outcome.snapshot),
         "printed": _records(printed, shown),
@@ -128,7 +124,7 @@ def _classes(layer: Layer, shown: Shown, corrected: Map, snapshot: Snapshot, loo
     # Colours learnt from the scan would not show against it, so only the author's own are used.
     stated = definitions(recipe.data, layer) if shown.digitized else corrected.legend.get(layer, {})
     colors = {name: stated.get(name, {}).get("color") for name in origins}
-    styles = class_looks(layer, colors, {} if grouped and set(origins.values()) == {"groups"} else looks)
+    styles = lasting_looks(layer, colors, {} if grouped and set(origins.values()) == {"groups"} else looks)
     kept = corrected.legend.get(layer, {})
     return [
         {"name": name, "origin": origin, "dropped": name in shown.printed.legend.get(layer, {}) and name not in kept}

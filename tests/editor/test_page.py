@@ -82,7 +82,7 @@ def test_from_a_bare_scan_to_a_built_map_and_on_after_a_kill(tmp_path, visitor):
         author.answer("road")
         author.drag([drawn.centers[name] for name in road])
         author.press("Control+s")
-        expect(author.page.locator("#toast")).to_contain_text("Built")
+        expect(author.page.get_by_role("dialog")).to_contain_text("Give this file to your engine")
 
     built = load_map(tmp_path / "scan.map.json")
     assert {name: record["terrain"] for name, record in built.hexes.items()} == drawn.terrain
@@ -206,6 +206,7 @@ def test_the_outline_line_and_region_tools(author, recipe):
     author.press("a")
     author.answer("All")
     author.click("0202")
+    author.choose("Yes, flood them")
     author.settle()
     line, flood = data_of(recipe)["annotations"]
     assert (line["at"], [y for _, y in line["set"]["lines"]["path"][0]][::2]) == ("0505", [-0.5, 0.5])

@@ -164,6 +164,9 @@ class Author:
         self.press("Enter")
         dialog.wait_for_element_state("hidden")
 
+    def choose(self, label):
+        self.page.get_by_role("dialog").get_by_role("button", name=label).click()
+
     def on_screen(self, pixel):
         """Where a pixel of the scan is, from the first of its tiles."""
         tile = self.page.locator("img.leaflet-tile").last

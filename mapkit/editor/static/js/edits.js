@@ -15,7 +15,8 @@ export const REASON_FIELDS = [
 export async function startErratum() {
   const files = state.view.errata.filter((errata) => errata.writable);
   const options = [...files.map((errata) => [errata.file, errata.name]), ["", "A new errata file"]];
-  const file = { name: "file", label: "Write it to", options, value: state.erratum?.file ?? files.at(-1)?.file };
+  const usual = state.erratum?.file || files.find((errata) => errata.isDefault)?.file;
+  const file = { name: "file", label: "Write it to", options, value: usual ?? "" };
   const text = "Your corrections go into this item until you start another.";
   const erratum = await ask("New errata item", [...REASON_FIELDS, ...(files.length ? [file] : [])], {
     text,
@@ -61,38 +62,41 @@ export function dropSettled() {
 }
 
 /** `places` gives each place exactly these classes. */
-export async function mark(layer, places) {
+export async function mark(layer, places, details = {}) {
   if (!Object.keys(places).length) return null;
   if (state.mode === "misprint" && !(await isReady())) return null;
-  return showWhile(layer, places, edit("mark", { layer, places }));
+  return showWhile(layer, places, edit("mark", { layer, places, ...details }));
 }
 
 const teaches = () => state.mode === "misread" && state.map.sheets.length > 0;
 const each = (places, names) => Object.fromEntries(places.map((place) => [place, names(place)]));
 
-/** A guess at the place gives way to the brush, unless `keepGuesses`. What the author has said stays. */
-export function paint(places, keepGuesses) {
+/** The brush is added to what the places have, as a road may run beside a railway; with `alone` it replaces that. */
+export async function paint(places, alone) {
   const { layer, brush } = state;
-  return mark(
+  const replaces = alone || layer === "terrain" || brush === NONE;
+  const others = each(places, (place) => (replaces ? [] : classesAt(layer, place).filter((name) => name !== brush)));
+  const reply = await mark(
     layer,
-    each(places, (place) => {
-      if (layer === "terrain" || brush === NONE) return asClasses(brush);
-      const kept = teaches() && !keepGuesses ? (taughtAt(layer, place) ?? []) : classesAt(layer, place);
-      return [...new Set([...kept, brush])];
-    }),
+    each(places, (place) => [...others[place], ...asClasses(brush)]),
   );
+  const shared = Object.values(others).filter((names) => names.length);
+  if (reply && shared.length) reply.kept = { brush, count: shared.length, names: [...new Set(shared.flat())] };
 }
+
+export const forget = (layer, places) =>
+  showWhile(
+    layer,
+    each(places, () => null),
+    act("forget", { layer, places }),
+  );
 
 /** Forgets examples; where there are none to forget, as in errata, takes the brush's class away. */
 export function erase(places, layer = state.layer) {
   if (teaches()) {
     const taught = places.filter((place) => taughtAt(layer, place));
     if (!taught.length) return toast("There is no example here to forget.");
-    return showWhile(
-      layer,
-      each(taught, () => null),
-      act("forget", { layer, places: taught }),
-    );
+    return forget(layer, taught);
   }
   if (layer === "terrain") return toast("Every hex has a terrain; choose the right one and click.");
   return mark(

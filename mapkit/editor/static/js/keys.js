@@ -3,6 +3,7 @@
 import { tell } from "./dialogs.js";
 import { capitalized, el, kbd, toast } from "./dom.js";
 import { describe, startErratum, travel } from "./edits.js";
+import { closeArea, dropCorner, startArea } from "./map/area.js";
 import { cancelStroke, holdSpace } from "./map/pointer.js";
 import { TOOLS } from "./map/tools.js";
 import { fit, panBy, zoomBy } from "./map/viewer.js";
@@ -13,10 +14,10 @@ import { build, editFiles, restore } from "./panels/files.js";
 import { nextFinding, silenceFinding } from "./panels/findings.js";
 import { SHOWN_KEYS, toggleShown } from "./panels/layers.js";
 import { applyNumbering } from "./panels/numbering.js";
+import { nextMoved, onlyHere } from "./panels/outcome.js";
 import { chooseRegion } from "./panels/regions.js";
-import { classWithKey } from "./reading.js";
-import { DOUBT_COMMANDS, answerWithKey } from "./screens/doubts.js";
-import { GALLERY_COMMANDS, reclassWithKey } from "./screens/gallery.js";
+import { classesOf } from "./reading.js";
+import { allScreens, currentScreen, offeredScreens } from "./screens/index.js";
 import { LAYERS, isHexside, onHexsides, state, update } from "./state.js";
 
 const ARROWS = { "←": [-1, 0], "→": [1, 0], "↑": [0, -1], "↓": [0, 1] };
@@ -32,17 +33,18 @@ const KEY_NAMES = {
 
 function useTool(verb, shift = false) {
   const { selected, tool, layer } = state;
+  if (tool === "area") return verb === "apply" ? closeArea() : dropCorner();
   if (!selected) return toast("Select a place first, with the arrow keys.");
   const wantsHexside = tool === "paint" && onHexsides(layer);
-  if (tool === "select") return verb === "apply" && describe();
+  if (tool === "select") return verb === "apply" ? describe() : toast("Choose a class first, to take it away.");
   if (tool !== "outline" && isHexside(selected) !== wantsHexside)
     return toast(`Select a ${wantsHexside ? "hexside" : "hex"} with , or .`);
-  return TOOLS[tool][verb]?.([selected], { track: [], shift });
+  return TOOLS[tool][verb]([selected], { track: [], shift });
 }
 
 function putDown() {
   if (cancelStroke()) return;
-  if (state.screen !== "map") update({ screen: "map" });
+  if (state.screen !== "map") go.setScreen("map");
   else update(state.tool === "select" ? { selected: null } : { tool: "select", brush: null });
 }
 
@@ -59,13 +61,13 @@ const ALWAYS = [
 ];
 const GENERAL = [
   [["M"], "The map", () => go.setScreen("map")],
-  [["D"], "Doubts", () => go.setScreen("doubts")],
-  [["S"], "Sheet of one class", () => go.setScreen("sheet")],
   [["P"], "Misread or misprinted", () => go.setMode(state.mode === "misread" ? "misprint" : "misread")],
   [["Shift+P"], "New errata item", () => (go.setMode("misprint"), startErratum())],
   [["'"], "Next errata item", nextItem],
   [["Shift+W"], "Reword or delete it", () => rewordItem()],
-  [["G"], "Go to a place", go.askWhere],
+  [["G", "/"], "Find a place", go.askWhere],
+  [["Shift+O"], "Keep the last example only here", onlyHere],
+  [["Shift+N"], "Next place that it changed", nextMoved],
   [["Esc", "V"], "Put the tool down", putDown],
 ];
 const CLASSES = [
@@ -82,6 +84,7 @@ const TOOL_KEYS = [
   [["O"], "Hexes on or off the map", () => go.setTool("outline")],
   [["L"], "Redraw a line", () => go.setTool("line")],
   [["A"], "Region", chooseRegion],
+  [["X"], "Draw an area", startArea],
   [["E"], "Name the selected place", () => describe()],
 ];
 const ON_THE_MAP = [
@@ -98,17 +101,16 @@ const ON_THE_MAP = [
   [["H"], "Hold to see the bare scan", () => document.body.classList.add("peeking")],
 ];
 const SHOWING = Object.entries(SHOWN_KEYS).map(([name, key]) => [[key], capitalized(name), () => toggleShown(name)]);
-const SCREENS = { map: ON_THE_MAP, doubts: DOUBT_COMMANDS, sheet: GALLERY_COMMANDS };
+const toScreens = () => offeredScreens().map(({ key, title, name }) => [[key], title, () => go.setScreen(name)]);
 
 export function showHelp() {
   const groups = {
     Classes: CLASSES,
     "On the map": ON_THE_MAP,
     Tools: TOOL_KEYS,
-    "Screens and modes": GENERAL,
+    "Screens and modes": [...toScreens(), ...GENERAL],
     Files: ALWAYS,
-    Doubts: DOUBT_COMMANDS,
-    Sheet: GALLERY_COMMANDS,
+    ...Object.fromEntries(allScreens().map(({ title, commands }) => [title, commands])),
     "Show or hide": SHOWING,
   };
   const line = ([keys, label]) =>
@@ -129,11 +131,11 @@ function keyName(event) {
 }
 
 function classCommand(name) {
-  const key = state.screen === "doubts" ? name.replace("Shift+", "") : name;
-  const style = state.board && classWithKey(state.layer, key);
-  if (!style) return undefined;
-  if (state.screen === "doubts") return () => answerWithKey(key, key !== name);
-  return () => (state.screen === "sheet" && reclassWithKey(style.name)) || go.setBrush(state.layer, style.name);
+  const screen = currentScreen();
+  const key = screen ? name.replace(/^Shift\+(?=\d)/, "") : name;
+  const style = state.board && (screen?.choices?.() ?? classesOf(state.layer)).find((other) => other.key === key);
+  if (!style || (screen && !screen.onClass)) return undefined;
+  return () => (screen ? screen.onClass(style, key !== name) : go.setBrush(state.layer, style.name));
 }
 
 addEventListener("keydown", (event) => {
@@ -141,7 +143,9 @@ addEventListener("keydown", (event) => {
   if (event.altKey && /^(Arrow|Key|Digit)/.test(event.code) && /^\w+$/.test(event.key)) return; // the browser's own
   const name = keyName(event);
   if (event.target.matches("button") && ["Enter", "Space"].includes(name)) return;
-  const rows = state.board ? [SCREENS[state.screen], ALWAYS, GENERAL, CLASSES, TOOL_KEYS, SHOWING].flat() : ALWAYS;
+  if (event.target.matches("input, select, textarea")) return;
+  const own = currentScreen()?.commands ?? ON_THE_MAP;
+  const rows = state.board ? [own, ALWAYS, toScreens(), GENERAL, CLASSES, TOOL_KEYS, SHOWING].flat() : ALWAYS;
   const command = classCommand(name) ?? rows.find(([keys, , run]) => run && keys.includes(name))?.[2];
   if (!command) return;
   event.preventDefault();
@@ -155,6 +159,8 @@ function letGo(event) {
 
 addEventListener("keyup", letGo);
 addEventListener("blur", letGo);
+// The second half of a double click would land on the next question.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest(".screen button, #side button") && event.stopPropagation(), true);
 // A button that was clicked gives the keys back to the map.
 addEventListener(
   "mousedown",

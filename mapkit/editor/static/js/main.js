@@ -1,6 +1,6 @@
 // Starts the page, and keeps its parts up to date.
 
-import { byId, capitalized } from "./dom.js";
+import { byId, capitalized, el } from "./dom.js";
 import { dropSettled } from "./edits.js";
 import "./keys.js";
 import { fit, lookFrom, onMoved, viewpoint } from "./map/viewer.js";
@@ -11,10 +11,10 @@ import { renderFindings } from "./panels/findings.js";
 import { renderFrame } from "./panels/frame.js";
 import { renderLayers } from "./panels/layers.js";
 import { renderNumbering } from "./panels/numbering.js";
+import { renderOutcome } from "./panels/outcome.js";
 import { renderPlace } from "./panels/place.js";
 import { renderRegions } from "./panels/regions.js";
-import { renderDoubts } from "./screens/doubts.js";
-import { renderGallery } from "./screens/gallery.js";
+import { allScreens, currentScreen } from "./screens/index.js";
 import { follow } from "./server.js";
 import { onChange, state, update } from "./state.js";
 
@@ -35,6 +35,7 @@ function resume() {
   const known = REMEMBERED.filter((key) => key in (page.state ?? {}));
   update(Object.fromEntries(known.map((key) => [key, page.state[key]])));
   if (state.sheet >= state.map.sheets.length) update({ sheet: 0 });
+  if (state.tool === "area") update({ tool: "select", brush: null });
   layOut();
   // The panels must have their size before the map is fitted between them.
   queueMicrotask(() => (page.viewpoint ? lookFrom(page.viewpoint) : fit()));
@@ -56,23 +57,28 @@ function showView(view) {
 
 function render() {
   if (isPressed || !state.status) return; // a button that is replaced while it is pressed gets no click
-  const { board, screen, tool, view, status } = state;
+  const { board, tool, view, status } = state;
+  const screen = currentScreen();
+  if (board && !screen && state.screen !== "map") return update({ screen: "map" });
+  document.body.classList.toggle("wide", Boolean(screen?.isWide));
   document.body.classList.toggle("misprint", state.mode === "misprint");
   const waiting = view
-    ? "There is no map to show until the fault above is mended."
+    ? status.hasRecipe
+      ? "There is no map to show until the fault above is mended."
+      : "No map could be made from this image, and nothing was written. Mend the cause above, and run mapkit edit again."
     : `${capitalized(status.stage || "reading")}…`;
   Object.assign(byId("waiting"), { hidden: Boolean(board), textContent: waiting });
   renderFrame();
   if (view) renderFindings();
-  for (const name of ["doubts", "sheet"]) byId(name).hidden = !board || screen !== name;
+  for (const other of allScreens()) byId(other.name).hidden = other !== screen;
   for (const name of ["palette", "detail", "errata", "layers"]) byId(name).hidden = !board;
   if (!board) return;
   renderPalette();
   (({ numbering: renderNumbering, region: renderRegions })[tool] ?? renderPlace)();
   renderErrata();
   renderLayers();
-  renderDoubts();
-  renderGallery();
+  renderOutcome();
+  for (const other of allScreens()) other === screen ? screen.render(byId(screen.name)) : other.leave?.();
 }
 
 function unpress() {
@@ -84,6 +90,7 @@ addEventListener("pointerdown", (event) => (isPressed = event.button === 0 && Bo
 addEventListener("pointerup", unpress);
 addEventListener("pointercancel", unpress);
 addEventListener("beforeunload", (event) => state.unsaved && event.preventDefault());
+byId("map").after(...allScreens().map(({ name, title }) => el("section.screen", { id: name, "aria-label": title, hidden: true })));
 onChange(render);
 onChange(remember);
 onMoved(remember);

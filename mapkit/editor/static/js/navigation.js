@@ -4,7 +4,7 @@ import { ask } from "./dialogs.js";
 import { toast } from "./dom.js";
 import { Board, distance, nearest } from "../shared/board.js";
 import { fit, keepInView, lookAt, viewpoint } from "./map/viewer.js";
-import { classesOf, recordAt } from "./reading.js";
+import { classesOf } from "./reading.js";
 import { NONE, state, update } from "./state.js";
 
 /** Lays out the map of this mode: the printed one for misreadings, and the corrected one for misprints. */
@@ -17,7 +17,8 @@ export function layOut() {
 
 export function setMode(mode) {
   const leaves = mode === "misprint" && state.tool === "numbering";
-  update({ mode, ...(mode === "misprint" && { screen: "map" }), ...(leaves && { tool: "select" }) });
+  if (mode === "misprint") setScreen("map");
+  update({ mode, ...(leaves && { tool: "select" }) });
   layOut();
   checkBrush();
 }
@@ -28,15 +29,18 @@ export function checkBrush() {
   update({ brush: null, tool: ["paint", "line"].includes(state.tool) ? "select" : state.tool });
 }
 
+/** No tool comes along to another screen, where a drag that was meant to pan would use it. */
 export function setScreen(screen) {
+  if (screen === state.screen) return;
   if (screen !== "map") setMode("misread");
-  update({ screen });
+  update({ screen, tool: "select", ...(screen === "map" && { brush: null }) });
 }
 
 export function setBrush(layer, brush) {
+  if (state.screen === "doubts") setScreen("map");
   const keepsDrawing = state.tool === "line" && layer === "routes" && brush !== NONE;
-  const tool = brush === null ? "select" : keepsDrawing ? "line" : "paint";
-  update({ layer, brush, tool, screen: state.screen === "doubts" ? "map" : state.screen });
+  const tool = brush === null || state.screen !== "map" ? "select" : keepsDrawing ? "line" : "paint";
+  update({ layer, brush, tool });
 }
 
 export const setLayer = (layer) =>
@@ -44,10 +48,12 @@ export const setLayer = (layer) =>
 
 export function nextClass(step) {
   const names = classesOf(state.layer).map(({ name }) => name);
-  if (names.length) setBrush(state.layer, names.at((names.indexOf(state.brush) + step) % names.length));
+  if (!names.length) return toast(`There are no classes of ${state.layer} yet; press N to name one.`);
+  setBrush(state.layer, names.at((names.indexOf(state.brush) + step) % names.length));
 }
 
 export function setTool(tool) {
+  setScreen("map");
   if (tool === "numbering") {
     if (!state.map.sheets.length) return toast("The ids come from the base map.");
     setMode("misread");
@@ -56,7 +62,7 @@ export function setTool(tool) {
     if (!classesOf("routes").length) return toast("Name a route first: a line is the course of a route.");
     if (state.layer !== "routes" || [null, NONE].includes(state.brush)) setBrush("routes", classesOf("routes")[0].name);
   }
-  update({ tool, screen: "map" });
+  update({ tool, ...(!["paint", "line"].includes(tool) && { brush: null }) });
 }
 
 export function showSheet(sheet) {
@@ -67,20 +73,41 @@ export function showSheet(sheet) {
 export function goTo(place) {
   const spot = state.board?.locate(place);
   if (!spot) return false;
-  update({ screen: "map", sheet: spot.hex.sheet, selected: place });
+  setScreen("map");
+  update({ sheet: spot.hex.sheet, selected: place });
   lookAt(spot.middle);
   return true;
 }
 
+const plain = (text) => text.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+
+/** Each name on the map with its place, which for a region is one of its hexes. */
+function namedPlaces() {
+  const { hexes, hexsides, regions } = state.board.records;
+  const named = Object.entries({ ...hexes, ...hexsides }).filter(([, { name }]) => name);
+  const inRegion = (id) => Object.keys(hexes).filter((hex) => hexes[hex].regions?.includes(id));
+  const middle = (places) => places[places.length >> 1];
+  return [
+    ...named.map(([place, { name }]) => ({ name, place })),
+    ...Object.entries(regions).map(([id, { name = id }]) => ({ name, place: middle(inRegion(id)) })),
+  ].filter(({ place }) => place);
+}
+
+/** A name is found by any part of it, without its accents. To ask again leads on to the next of that name. */
 export function askWhere() {
-  const named = (text) =>
-    [...state.board.hexes.keys()].find((id) => recordAt(id).name?.toLowerCase().startsWith(text.toLowerCase()));
+  const named = namedPlaces();
+  function find(text) {
+    const having = (test) => named.filter(({ name }) => plain(text) && test(plain(name), plain(text)));
+    const whole = having((name, typed) => name === typed);
+    const places = (whole.length ? whole : having((name, typed) => name.includes(typed))).map(({ place }) => place);
+    if (places.length > 1) toast(`${places.length} places fit; go to it again for the next.`);
+    return places[(places.indexOf(state.selected) + 1) % places.length];
+  }
   const submit = ({ place }) =>
-    !goTo(state.board.find(place) ?? named(place) ?? "") && `There is no place ${place} on this map.`;
-  ask("Go to", [{ name: "place", label: "A hex, a hexside such as 0101/S, or a name", required: true }], {
-    verb: "Go",
-    submit,
-  });
+    !goTo(state.board.find(place) ?? find(place) ?? "") && `There is no place ${place} on this map.`;
+  const suggestions = [...new Set(named.map(({ name }) => name))].sort();
+  const label = "A name, a hex, or a hexside such as 0101/S";
+  ask("Find a place", [{ name: "place", label, required: true, suggestions }], { verb: "Go", submit });
 }
 
 /** Moves the selection a hex across the screen; with none, it starts in the middle. */

@@ -2,7 +2,7 @@
 
 import { LAYERS, NONE, isHexside, onHexsides, state } from "./state.js";
 
-const CLASS_KEYS = [..."123456789QWYZJK"];
+const CLASS_KEYS = [..."123456789QYZJ"];
 const NO_CLASS = { name: NONE, code: "×", color: "#ffffff", ink: "#1d2127", dashes: [], key: "0" };
 
 let indexed = { pending: null, marks: null };
@@ -44,18 +44,18 @@ export const placesOf = (layer) => (onHexsides(layer) ? state.board.hexsides() :
 /** The classes that can be given in this mode, each with its key. */
 export function classesOf(layer) {
   const named = state.map.classes[layer].filter(
-    ({ origin }) => origin === "recipe" || (origin === "errata" && state.mode === "misprint"),
+    ({ origin, dropped }) => (state.mode === "misprint" ? origin !== "groups" && !dropped : origin === "recipe"),
   );
   const keyed = named.map((style, index) => ({ ...style, key: CLASS_KEYS[index] }));
   return layer === "terrain" || !keyed.length ? keyed : [...keyed, NO_CLASS];
 }
 
 export const styleOf = (layer, name) => state.map.classes[layer].find((style) => style.name === name) ?? NO_CLASS;
-export const classWithKey = (layer, key) => classesOf(layer).find((style) => style.key === key);
 export const asClasses = (name) => (name === NONE ? [] : [name]);
 export const spelled = (names) => names.join(" + ") || NONE;
 
-export const openDoubts = () => state.map.doubts.filter(({ layer, at }) => !taughtAt(layer, at) && state.board.has(at));
+/** Whether the author has given the place its classes. */
+export const isAnswered = (layer, place) => Boolean(taughtAt(layer, place));
 
 export const errataItems = () =>
   state.view.errata.flatMap(({ items, file, name }) => items.map((item) => ({ ...item, file, name })));

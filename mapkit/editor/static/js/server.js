@@ -1,6 +1,7 @@
 // Talking to the server: following its news, and sending actions one at a time.
 
 import { toast } from "./dom.js";
+import { offerRemedies } from "./refusals.js";
 import { state, update } from "./state.js";
 
 export const ROOT = new URL("../../", import.meta.url).pathname;
@@ -44,21 +45,29 @@ export async function follow(onView, describe) {
   }
 }
 
+async function post(action, details) {
+  const body = JSON.stringify({ action, details, tab: TAB, revision: state.status.revision, page: describePage() });
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(`${ROOT}actions`, { method: "POST", headers, body });
+  const reply = await response.json().catch(() => ({ findings: [{ message: `The server said ${response.status}.` }] }));
+  if (reply.status) hear(reply.status);
+  if (response.ok) return Object.assign(reply, { action, details });
+  const remedy = reply.remedies?.length && (await offerRemedies(reply));
+  if (remedy) return post(action, { ...details, ...remedy });
+  return { refused: reply.remedies?.length ? [{ message: "Nothing was changed." }] : reply.findings };
+}
+
 /**
  * Resolves to the reply, or to {refused: findings}. `details` may be a function, which is called when its turn comes.
+ * Where a refusal has remedies they are offered first, and later actions wait for the answer.
  */
 export function attempt(action, details = {}) {
   update({ unsaved: state.unsaved + 1 });
   const send = async () => {
-    const body = { action, tab: TAB, revision: state.status.revision, page: describePage() };
-    body.details = details instanceof Function ? details() : details;
-    const headers = { "Content-Type": "application/json" };
-    const response = await fetch(`${ROOT}actions`, { method: "POST", headers, body: JSON.stringify(body) });
-    const reply = await response
-      .json()
-      .catch(() => ({ findings: [{ message: `The server said ${response.status}.` }] }));
-    if (reply.status) hear(reply.status);
-    return response.ok ? reply : { refused: reply.findings };
+    const reply = await post(action, details instanceof Function ? details() : details);
+    if (reply.said) toast(`${reply.said}.`);
+    if (!reply.refused && !reply.unchanged) update({ outcome: reply });
+    return reply;
   };
   const result = queue.then(send).catch(() => ({ refused: [{ message: STOPPED }] }));
   // The next action waits until the caller has seen this reply.

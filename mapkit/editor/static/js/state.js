@@ -23,6 +23,8 @@ export const state = {
   erratum: null, // the item that corrections go into
   anchors: [], // ids typed with the numbering tool
   proposal: null, // what they would do
+  outcome: null, // the last action, with its reply
+  area: null, // {tool, corners} of a polygon that is being drawn
   region: null, // {name, stop} of the region tool
   shown: {
     scan: true,
@@ -46,6 +48,9 @@ export const onChange = (listener) => listeners.push(listener);
 
 export function update(changes = {}) {
   Object.assign(state, changes);
+  // What was begun with a tool is dropped with it, so that no key can finish it unseen.
+  if (state.tool !== "numbering" && state.anchors.length) Object.assign(state, { anchors: [], proposal: null });
+  if (state.tool !== "area") state.area = null;
   if (scheduled) return;
   scheduled = true;
   queueMicrotask(() => {

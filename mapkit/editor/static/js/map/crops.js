@@ -3,7 +3,8 @@
 import { el } from "../dom.js";
 import { ROOT } from "../server.js";
 import { state } from "../state.js";
-import { spotlight } from "../../shared/painter.js";
+import { between } from "../../shared/board.js";
+import { spotlight, trace } from "../../shared/painter.js";
 import { paintReading } from "./painter.js";
 
 const MAX_TILES_KEPT = 120;
@@ -27,7 +28,7 @@ function loadTile(address) {
   return tiles.get(address);
 }
 
-async function tilesUnder(sheetIndex, [left, top], width, scale) {
+export async function tilesUnder(sheetIndex, [left, top], width, scale) {
   const sheet = state.map.sheets[sheetIndex];
   if (!sheet) return [];
   const level = Math.max(0, Math.floor(-Math.log2(scale)));
@@ -46,8 +47,35 @@ async function tilesUnder(sheetIndex, [left, top], width, scale) {
   return (await Promise.all(wanted.map(load))).filter(([image]) => image);
 }
 
-/** Draws `span` hexes around a place. With `shown`, those layers of the reading go on top. */
-export async function drawCrop(canvas, place, span, shown) {
+export function drawTiles(context, pieces, corner, scale) {
+  context.imageSmoothingQuality = "high";
+  for (const [image, x, y, size] of pieces) {
+    const [left, top] = [Math.floor((x - corner[0]) * scale), Math.floor((y - corner[1]) * scale)];
+    context.drawImage(image, left, top, Math.ceil(size * scale) + 1, Math.ceil(size * scale) + 1);
+  }
+}
+
+/** Arrows at both ends of the line that is asked about: along the side for a barrier, and across it for a route. */
+function pointAt(context, { middle, outline, ends }, layer, px) {
+  const tips = layer === "routes" ? [outline[0], outline[2]] : ends;
+  for (const tip of tips) {
+    const [from, to] = [between(middle, tip, layer === "routes" ? 1.6 : 2.1), between(middle, tip, 1.1)];
+    const [dx, dy] = [(to[1] - from[1]) / 4, (from[0] - to[0]) / 4];
+    context.beginPath();
+    trace(context, [to, [from[0] + dx, from[1] + dy], [from[0] - dx, from[1] - dy]], true);
+    Object.assign(context, { fillStyle: "#ffd84dcc", strokeStyle: "#1d2127", lineWidth: px });
+    context.fill();
+    context.stroke();
+  }
+  context.beginPath();
+  trace(context, ends);
+  context.setLineDash([3 * px, 5 * px]);
+  context.lineWidth = 1.5 * px;
+  context.stroke();
+}
+
+/** Draws `span` hexes around a place. With `shown`, those layers of the reading go on top; `asked` is a layer. */
+export async function drawCrop(canvas, place, span, shown, asked) {
   const { board } = state;
   const spot = board.locate(place);
   if (!spot) return;
@@ -56,17 +84,14 @@ export async function drawCrop(canvas, place, span, shown) {
   const corner = spot.middle.map((part) => part - width / 2);
   const pieces = await tilesUnder(spot.hex.sheet, corner, width, scale);
   const context = canvas.getContext("2d");
-  context.imageSmoothingQuality = "high";
-  for (const [image, x, y, size] of pieces) {
-    const [left, top] = [Math.floor((x - corner[0]) * scale), Math.floor((y - corner[1]) * scale)];
-    context.drawImage(image, left, top, Math.ceil(size * scale) + 1, Math.ceil(size * scale) + 1);
-  }
+  drawTiles(context, pieces, corner, scale);
   context.setTransform(scale, 0, 0, scale, -corner[0] * scale, -corner[1] * scale);
   const cssScale = scale / devicePixelRatio;
   const layers = pieces.length ? shown : { terrain: true, features: true, barriers: true, routes: true, grid: true };
   if (layers)
     paintReading(context, cssScale, board.hexesNear(spot.hex.sheet, spot.middle, Math.ceil(span / 2) + 1), layers);
   spotlight(context, spot, [...corner, width, width], 1 / cssScale);
+  if (asked && spot.ends) pointAt(context, spot, asked, 1 / cssScale);
 }
 
 export function blankCrop(place, size) {
@@ -74,9 +99,9 @@ export function blankCrop(place, size) {
   return el("canvas", { width: pixels, height: pixels, role: "img", "aria-label": `The scan at ${place}` });
 }
 
-export function crop(place, size, span, shown) {
+export function crop(place, size, span, shown, asked) {
   const canvas = blankCrop(place, size);
   // A panel is often built and then found to be unchanged, and its crop need not be drawn then.
-  queueMicrotask(() => canvas.isConnected && drawCrop(canvas, place, span, shown));
+  queueMicrotask(() => canvas.isConnected && drawCrop(canvas, place, span, shown, asked));
   return canvas;
 }

@@ -5,11 +5,13 @@ import {
   classesOf,
   commonestTerrain,
   errataItems,
-  openDoubts,
   recordAt,
   styleOf,
   taughtAt,
 } from "../reading.js";
+import { lastOutcome } from "../panels/outcome.js";
+import { openDoubts } from "../screens/doubt_kinds.js";
+import { MOVED } from "./overview.js";
 import { onHexsides, state } from "../state.js";
 import { between } from "../../shared/board.js";
 import { MIN_SPACING_FOR_DETAIL, MapPainter, PAPER } from "../../shared/painter.js";
@@ -17,6 +19,7 @@ import { MIN_SPACING_FOR_DETAIL, MapPainter, PAPER } from "../../shared/painter.
 const [DOUBT, ERRATUM] = ["#ffd84d", "#d9480f"];
 const MIN_SPACING_FOR_ALL_LETTERS = 70; // below this the commonest terrain is the one with no letters
 const MAX_DOUBTS_SHOWN = 20;
+const MAX_MOVED_SHOWN = 300;
 
 /** `context` draws in the scan's pixels, of which one is `scale` screen pixels wide. */
 export function paintReading(context, scale, hexes, shown) {
@@ -33,6 +36,7 @@ export function paintReading(context, scale, hexes, shown) {
   if (shown.examples && state.mode === "misread" && onHexsides(state.layer)) painter.hexsideExamples(state.layer);
   if (shown.doubts && state.mode === "misread") painter.doubts();
   if (state.mode === "misprint") painter.errata();
+  if (shown.moved) painter.moved();
   if (shown.offMap) painter.offMap();
   painter.labels();
 }
@@ -88,6 +92,15 @@ class Painter extends MapPainter {
       const spot = onHexsides(layer) ? middle : this.board.toPixel(hex, [-0.3, -0.16]);
       if (hex.sheet === state.sheet) this.tag("?", spot, { color: DOUBT, round: true });
     }
+  }
+
+  /** A ring on each place that the last action changed unasked. Where that is most of the map, rings say nothing. */
+  moved() {
+    const moved = lastOutcome()?.moved ?? [];
+    if (moved.length > MAX_MOVED_SHOWN) return;
+    const spots = moved.map(({ at }) => this.board.locate(at)).filter((spot) => spot?.hex.sheet === state.sheet);
+    const rings = spots.map(({ outline, middle }) => [...outline, outline[0]].map((at) => between(middle, at, 0.75)));
+    this.cased(rings, { color: MOVED }, 1.5);
   }
 
   errata() {

@@ -1,10 +1,11 @@
 // The pointer on the map. The left button applies the tool and the right one erases; the middle one, or Space, pans.
 
-import { byId, percent } from "../dom.js";
+import { byId, percent, toast } from "../dom.js";
 import { describe } from "../edits.js";
 import { chanceAt, classesAt, spelled, taughtAt } from "../reading.js";
 import { isHexside, onChange, onHexsides, state, update } from "../state.js";
 import { distance } from "../../shared/board.js";
+import { closeArea } from "./area.js";
 import { TOOLS } from "./tools.js";
 import { pointOf, shapeOf, showHover, showStroke } from "./viewer.js";
 
@@ -62,10 +63,13 @@ export function cancelStroke() {
 
 function release(event) {
   const done = stroke;
-  if (!cancelStroke() || (done.pans && done.track.length > 1)) return;
+  if (!cancelStroke() || (done.isSecondClick && done.track.length === 1) || (done.pans && done.track.length > 1)) return;
   const tool = TOOLS[state.tool];
   const places = tool.targets(done.track);
-  if (!places.length && !tool.worksOffMap) return update({ selected: null });
+  if (!places.length && !tool.worksOffMap) {
+    if (state.tool !== "select") toast("That is off the map. Press O to take hexes onto it.");
+    return update({ selected: null });
+  }
   if (places.length && state.tool !== "outline") update({ selected: places.at(-1) });
   (done.erases ? tool.erase : tool.apply)?.(places, { track: done.track, shift: event.shiftKey });
 }
@@ -79,7 +83,11 @@ surface.addEventListener("pointerdown", press, true);
 surface.addEventListener("pointermove", move);
 surface.addEventListener("pointerleave", () => state.board && hover(null));
 surface.addEventListener("contextmenu", (event) => event.preventDefault());
-surface.addEventListener("dblclick", () => state.tool === "select" && state.selected && describe());
+surface.addEventListener("mousedown", (event) => stroke && (stroke.isSecondClick = event.detail > 1), true);
+surface.addEventListener("dblclick", () => {
+  if (state.tool === "area") closeArea();
+  else if (state.tool === "select" && state.selected) describe();
+});
 addEventListener("pointerup", release);
 addEventListener("pointercancel", cancelStroke);
 // Leaflet starts its own drag on these.

@@ -1,13 +1,18 @@
 // What each tool takes a click or a drag to mean. `targets` gives places, `apply` and `erase` act on them.
 
-import { ask } from "../dialogs.js";
-import { toast } from "../dom.js";
+import { ask, choose } from "../dialogs.js";
+import { el, toast } from "../dom.js";
 import { edit, erase, paint } from "../edits.js";
+import { setBrush } from "../navigation.js";
+import { createClass } from "../panels/classes.js";
+import { classesOf, tally } from "../reading.js";
+import { act } from "../server.js";
+import { addCorner, areaHint, dropCorner } from "./area.js";
 import { forgetAnchor, typeId } from "../panels/numbering.js";
 import { chooseRegion } from "../panels/regions.js";
 import { NONE, onHexsides, state, update } from "../state.js";
 import { between, distance, nearest } from "../../shared/board.js";
-import { hexesAlong, hexsidesAcross, hexsidesAlong, stays } from "./tracks.js";
+import { hexesAlong, hexsidesAcross, hexsidesAlong, runsThroughHexes, stays } from "./tracks.js";
 
 const NEAR_A_SIDE = 0.17; // spacings from its middle
 
@@ -19,6 +24,27 @@ function paintTargets(track) {
   if (!onHexsides(layer)) return hexes(track);
   const drawn = track.length > 1 ? (layer === "routes" ? hexsidesAcross : hexsidesAlong)(board, sheet, track) : [];
   return drawn.length ? drawn : [board.hexsideAt(sheet, track[0])].filter(Boolean);
+}
+
+async function applyBrush(places, { track, shift }) {
+  const { layer, brush } = state;
+  if (layer !== "barriers" || brush === NONE || !track.length || !runsThroughHexes(state.board, state.sheet, track))
+    return paint(places, shift);
+  const text = "A barrier lies along the sides of hexes. A line through their middles belongs in Routes, like a road.";
+  const chosen = await choose("This line runs through hexes", el("p", {}, text), [
+    { label: `Make ${brush} a route`, key: "R", layer: "routes" },
+    { label: "A feature of these hexes", key: "F", layer: "features" },
+    { label: "It is a barrier", key: "B", layer },
+  ]);
+  if (!chosen) return toast("Nothing was changed.");
+  if (chosen.layer !== layer) {
+    const isKnown = classesOf(chosen.layer).some(({ name }) => name === brush);
+    const isUnused = state.mode === "misread" && !tally(layer).places.has(brush);
+    if (!isKnown && (await createClass(chosen.layer, brush))) return;
+    setBrush(chosen.layer, brush);
+    if (isUnused) act("remove-class", { layer, name: brush });
+  }
+  return paint(paintTargets(track), shift);
 }
 
 function selectTargets([point]) {
@@ -98,7 +124,7 @@ function paintHint() {
     { barriers: "along hexsides, corner to corner", routes: "along the route, hex to hex" }[layer] ?? "over hexes";
   const what = brush === NONE ? `no ${layer}` : brush;
   const erasing = mode === "misread" ? "forgets an example" : "takes it away";
-  return `Click or drag ${drag} to mark ${what}. Right-click ${erasing}. Space+drag pans.`;
+  return `Click or drag ${drag} to mark ${what}${layer === "terrain" || brush === NONE ? "" : "; with Shift, it alone"}. Right-click ${erasing}. Space+drag pans.`;
 }
 
 export const TOOLS = {
@@ -110,7 +136,7 @@ export const TOOLS = {
   },
   paint: {
     targets: paintTargets,
-    apply: (places, { shift }) => paint(places, shift),
+    apply: applyBrush,
     erase: (places) => erase(places),
     hint: paintHint,
   },
@@ -124,13 +150,22 @@ export const TOOLS = {
     targets: hexes,
     apply: fillRegion,
     erase: (places) => state.region && edit("paint-region", { name: state.region.name, places, inside: false }),
-    hint: () => "Click to flood from a hex. Drag or Shift+click to add hexes, and right-click to take them out.",
+    hint: () => "Click to flood from a hex. Drag or Shift+click to add hexes, X draws an area, and right-click takes them out.",
   },
   outline: {
     worksOffMap: true,
     targets: outlineTargets,
     apply: changeOutline,
+    erase: () => toast("A click takes a hex off the map, or back onto it."),
     hint: () => "Click or drag over hexes to take them off the map, or over cells outside it to take them on.",
+  },
+  area: {
+    pans: true,
+    worksOffMap: true,
+    targets: () => [],
+    apply: (_, { track }) => addCorner(track[0]),
+    erase: () => dropCorner(),
+    hint: () => areaHint(),
   },
   numbering: {
     pans: true,

@@ -4,6 +4,8 @@ import { between, distance, nearest } from "../../shared/board.js";
 
 const STEP = 0.05; // spacings between the points that a track is followed by
 const CLIPPED = 0.3; // a route with less than this inside a hex only clipped its corner
+const WELL_INSIDE = 0.2; // spacings from the nearest side
+const MIN_LENGTH_TO_JUDGE = 1.5; // spacings
 const AT_CORNER = 0.24; // a track this near a corner has reached it
 
 /** Evenly spaced points, as a quick drag reports few. */
@@ -68,6 +70,18 @@ export function hexsidesAlong(board, sheet, track) {
     corner = next;
   }
   return [...new Set(path)];
+}
+
+/** Whether a track runs through the middles of hexes, as a road does, rather than along their sides. */
+export function runsThroughHexes(board, sheet, track) {
+  const depths = followed(board, track).flatMap((point) => {
+    const hex = board.hexAt(sheet, point);
+    if (!hex) return [];
+    const [own, other] = [hex.center, board.across(hex, board.sideNearest(hex, point))].map((c) => distance(c, point));
+    return [(other ** 2 - own ** 2) / (2 * board.spacing ** 2)]; // from the nearest side, in spacings
+  });
+  const deep = depths.filter((depth) => depth > WELL_INSIDE);
+  return depths.length * STEP >= MIN_LENGTH_TO_JUDGE && deep.length > depths.length / 3;
 }
 
 /** The hexsides from one corner to another, going the short way round a hex that has both. */

@@ -22,6 +22,7 @@ const Scan = L.TileLayer.extend({
 
 export const showHover = surface.marker("#ffffff", 2);
 export const showStroke = surface.marker("#ffd84d", 3);
+const showArea = surface.marker("#ffd84d", 2);
 const showSelection = surface.marker("#4dd8ff", 3);
 
 export function shapeOf(place, across = false) {
@@ -59,8 +60,8 @@ function layersShown() {
   if (tool === "numbering")
     return { scan: shown.scan, grid: true, ids: true, anchors: state.anchors, newIds: state.proposal?.ids };
   if (tool === "outline") return { ...shown, terrain: false, doubts: false, grid: true, offMap: true };
-  const needed = { paint: state.layer, line: "lines", region: "regions" }[tool];
-  return { ...shown, ...(needed && { [needed]: true }), ...(needed === "routes" && { lines: false }) };
+  const needed = { paint: state.layer, line: "lines", region: "regions", area: "regions" }[tool];
+  return { ...shown, moved: true, ...(needed && { [needed]: true }), ...(needed === "routes" && { lines: false }) };
 }
 
 let scan = { key: "", layer: null };
@@ -77,13 +78,15 @@ function showScan() {
   scan.layer.addTo(leaflet);
 }
 
-const DRAWN_FROM = ["board", "pending", "shown", "tool", "layer", "sheet", "mode", "anchors", "proposal"];
+const DRAWN_FROM = ["board", "pending", "shown", "tool", "layer", "sheet", "mode", "anchors", "proposal", "outcome", "unsaved"];
 let drawn = [];
 
 onChange(() => {
   if (!state.board) return;
   showScan();
   showSelection([shapeOf(state.selected)]);
+  const corners = state.area?.corners ?? [];
+  showArea([[...corners, ...corners.slice(0, 1)]]);
   if (DRAWN_FROM.some((key, index) => state[key] !== drawn[index])) surface.repaintSoon();
   drawn = DRAWN_FROM.map((key) => state[key]);
 });

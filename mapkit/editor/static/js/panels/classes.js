@@ -1,9 +1,10 @@
 // The palette: each layer's classes, and the tools.
 
 import { ask } from "../dialogs.js";
-import { button, byId, el, fill, kbd, swatch, toast } from "../dom.js";
-import { askThenEdit, attemptInMode } from "../edits.js";
-import { setBrush, setLayer, setTool } from "../navigation.js";
+import { button, byId, counted, el, fill, kbd, swatch, toast } from "../dom.js";
+import { askThenEdit, attemptInMode, edit } from "../edits.js";
+import { startArea } from "../map/area.js";
+import { setBrush, setLayer, setScreen, setTool } from "../navigation.js";
 import { classesOf, styleOf, tally } from "../reading.js";
 import { act, attempt, reasons } from "../server.js";
 import { LAYERS, NONE, onHexsides, state, update } from "../state.js";
@@ -28,14 +29,24 @@ function anticipate(layer, name) {
   state.map.classes[layer] = [...classes, style];
 }
 
+/** Resolves to why not, or to nothing. The new class is then in hand. */
+export async function createClass(layer, name) {
+  const reply = await attemptInMode("add-class", { layer, name });
+  if (reply.refused) return reasons(reply.refused);
+  if (!classesOf(layer).some((style) => style.name === reply.name)) anticipate(layer, reply.name);
+  if (state.screen !== "proofread") setScreen("map");
+  setBrush(layer, reply.name);
+}
+
+/** In Misprinted mode a class of the recipe stays there, and an erratum drops it. */
+export async function removeInMode(action, details, isFromErrata) {
+  const reply = await (isFromErrata ? act : edit)(action, details);
+  if (reply && !reply.said) toast(`Done: ${reply.label}.`);
+  return reply;
+}
+
 export function addClass(layer) {
-  async function submit({ name }) {
-    const reply = await attemptInMode("add-class", { layer, name });
-    if (reply.refused) return reasons(reply.refused);
-    anticipate(layer, reply.name);
-    update({ screen: "map" });
-    setBrush(layer, reply.name);
-  }
+  const submit = ({ name }) => createClass(layer, name);
   askThenEdit(`New class of ${layer}`, [{ name: "name", label: "Name", required: true }], {
     text: `${ABOUT[layer]}.`,
     verb: "Add",
@@ -45,7 +56,7 @@ export function addClass(layer) {
 
 export function changeClass(layer, name) {
   if (!name || name === NONE) return toast("Choose a class first.");
-  const { color } = styleOf(layer, name);
+  const { color, origin } = styleOf(layer, name);
   async function submit(typed) {
     const reply = await attempt("change-class", {
       layer,
@@ -60,7 +71,10 @@ export function changeClass(layer, name) {
     { name: "name", label: "Name", value: name, required: true },
     { name: "color", label: "Colour", type: "color", value: color },
   ];
-  ask(`The class ${name}`, fields, { submit, extra: ["Delete it", () => act("remove-class", { layer, name })] });
+  const isErratum = state.mode === "misprint" && origin !== "errata";
+  const remove = () => removeInMode("remove-class", { layer, name }, origin === "errata");
+  const text = isErratum && "A name and a colour are no misprints, so they are changed in the recipe.";
+  ask(`The class ${name}`, fields, { text, submit, extra: [isErratum ? "Drop it by an erratum" : "Delete it", remove] });
 }
 
 function lineSample({ color, dashes }) {
@@ -76,16 +90,14 @@ function classRow(layer, style) {
   const { name } = style;
   const [places, examples] = [tally(layer).places.get(name) ?? 0, tally(layer).examples.get(name) ?? 0];
   const pressed = state.layer === layer && state.brush === name;
+  const counts = [
+    name !== NONE && (onHexsides(layer) ? counted(places, "side") : counted(places, "hex", "hexes")),
+    state.map.sheets.length > 0 && counted(examples, "example"),
+  ].filter(Boolean);
   const label = [
     state.layer === layer && kbd(style.key),
     onHexsides(layer) && name !== NONE ? lineSample(style) : swatch(style),
-    el("span.grow.clip", {}, name),
-    el(
-      "small",
-      { title: "Examples ✓, and places in all", "aria-hidden": true },
-      examples > 0 && `${examples}✓ `,
-      name !== NONE && places,
-    ),
+    el("span.grow", {}, el("span.clip", {}, name), el("small.clip", { "aria-hidden": true }, counts.join(" · "))),
   ];
   return el(
     "li",
@@ -141,8 +153,9 @@ export function renderPalette() {
     tool("outline", "Hexes on or off the map", "O"),
     tool("line", "Redraw a line", "L"),
     tool("region", "Flood a region", "A", chooseRegion),
+    tool("area", "Draw an area", "X", startArea),
   ];
-  fill(byId("palette"), el("section", { "aria-label": "Tools" }, el("ul", {}, tools)), LAYERS.map(layerSection));
+  fill(byId("palette"), LAYERS.map(layerSection), el("section", { "aria-label": "Tools" }, el("h2", {}, "Tools"), el("ul", {}, tools)));
   if (layerInView !== state.layer) byId("palette").querySelector(".current").scrollIntoView({ block: "nearest" });
   layerInView = state.layer;
 }

@@ -35,7 +35,7 @@ export function rewordItem(item = currentItem()) {
   async function submit({ why, cite }) {
     const reply = await attempt("reword-item", { ...which, why, cite });
     if (reply.refused) return reasons(reply.refused);
-    if (isOpen(item)) update({ erratum: { ...which, why, cite } });
+    if (isOpen(item)) update({ erratum: { ...which, why: why || item.id, cite } });
   }
   function remove() {
     if (isOpen(item)) update({ erratum: null });
@@ -53,6 +53,11 @@ export function rewordItem(item = currentItem()) {
   });
 }
 
+function reopen({ file, id, why, cite }) {
+  setMode("misprint");
+  update({ erratum: { file, item: id, why: why ?? id, cite } });
+}
+
 function row(item) {
   const key = keyOf(item);
   const label = [
@@ -65,6 +70,13 @@ function row(item) {
     "li",
     { "aria-current": key === current, "data-item": key },
     button(label, () => visit(key), { kind: "plain" }),
+    state.view.errata.some(({ file, writable }) => writable && file === item.file) &&
+      button("+", () => reopen(errataItems().find((other) => keyOf(other) === key)), {
+        kind: "plain",
+        pressed: isOpen(item),
+        "aria-label": `Add to ${item.id}`,
+        title: "Put further corrections into this item",
+      }),
     button("…", reword, { kind: "plain", "aria-label": `Change ${item.id}`, title: "Reword or delete (Shift+W)" }),
   );
 }

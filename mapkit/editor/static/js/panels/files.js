@@ -10,6 +10,20 @@ const LINES_ABOVE = 8;
 
 export const restore = () => act("restore");
 
+function whereTheFilesAre({ paths: [printed, corrected], findings }) {
+  const warnings = findings.filter((finding) => finding.severity === "warning").length;
+  const unnamed = state.map?.classes.terrain.filter(({ origin }) => origin === "groups").map(({ name }) => name) ?? [];
+  return [
+    el("p", {}, el("b", {}, "Give this file to your engine."), " It has the errata applied."),
+    el("p", {}, el("code", {}, corrected)),
+    el("p.faint", {}, "This one is the map as printed, to compare with and to speed up the next build."),
+    el("p", {}, el("code", {}, printed)),
+    unnamed.length > 0 &&
+      el("p.fault", {}, `The terrain has no names yet: the files call it ${unnamed.join(", ")}. Press T, then N, to name it.`),
+    warnings > 0 && el("p.fault", {}, `${counted(warnings, "warning")} to look at, under Findings.`),
+  ];
+}
+
 export async function build(fresh = false) {
   const reply = await attempt("build", { fresh });
   if (reply.refused) {
@@ -19,8 +33,7 @@ export async function build(fresh = false) {
     if (await ask("The map was not built", [], { text: [text, warning], verb: "Build afresh" })) build(true);
     return;
   }
-  const warnings = reply.findings.filter((finding) => finding.severity === "warning").length;
-  toast(`Built ${reply.paths.join(" and ")}${warnings ? `, with ${counted(warnings, "warning")}` : ""}.`);
+  tell("The map is built", whereTheFilesAre(reply));
 }
 
 function selectLine(area, line) {
@@ -33,7 +46,7 @@ function selectLine(area, line) {
 /** Opens at a finding's line; by default at the first fault. */
 export async function editFiles(finding = state.view?.findings.find(({ severity }) => severity === "error")) {
   const files = await get("files").catch(() => []);
-  if (!files.length) return;
+  if (!files.length || !state.status.hasRecipe) return toast("There is no recipe to edit.");
   const areas = files.map(({ name, text }) =>
     Object.assign(el("textarea", { "aria-label": name, spellcheck: "false" }), { value: text }),
   );

@@ -3,8 +3,9 @@
 import { ask } from "../dialogs.js";
 import { button, byId, capitalized, el, fill, toast } from "../dom.js";
 import { lookAt } from "../map/viewer.js";
-import { goTo } from "../navigation.js";
-import { attempt, reasons } from "../server.js";
+import { goTo, setScreen, setTool } from "../navigation.js";
+import { recordAt } from "../reading.js";
+import { act, attempt, reasons } from "../server.js";
 import { state, update } from "../state.js";
 import { editFiles } from "./files.js";
 
@@ -26,7 +27,8 @@ export const mentionedPixel = (message) => /\[(\d+), (\d+)\]/.exec(message)?.sli
 export function goToMentioned(message) {
   const pixel = state.board && mentionedPixel(message);
   if (!pixel) return false;
-  update({ screen: "map", selected: state.board.hexAt(state.sheet, pixel)?.id ?? null });
+  setScreen("map");
+  update({ selected: state.board.hexAt(state.sheet, pixel)?.id ?? null });
   lookAt(pixel);
   return true;
 }
@@ -35,7 +37,9 @@ function visit(index) {
   const finding = listed()[index];
   current = { key: keyOf(finding), index };
   update();
-  if (!goToMentioned(finding.message) && !(finding.at && goTo(finding.at)) && finding.file) editFiles(finding);
+  if (goToMentioned(finding.message) || (finding.at && goTo(finding.at))) return;
+  if (finding.editable) editFiles(finding);
+  else toast("This finding is about no one place or line.");
 }
 
 export function nextFinding(step) {
@@ -49,7 +53,7 @@ export function nextFinding(step) {
 
 export function silenceFinding() {
   const finding = listed().find((other) => keyOf(other) === current.key);
-  if (!finding?.at || finding.severity !== "warning") return toast("Go to a warning about a place first.");
+  if (finding?.severity !== "warning") return toast("Go to a warning first.");
   async function submit({ reason }) {
     const reply = await attempt("silence", { code: finding.code, at: finding.at, reason });
     return reply.refused && reasons(reply.refused);
@@ -58,18 +62,32 @@ export function silenceFinding() {
   ask("Silence this warning", fields, { text: capitalized(finding.message), verb: "Silence", submit });
 }
 
+/** The buttons that do what a finding's message asks for. */
+export function mends({ code, file, at, message, clashesWith }) {
+  const classes = ["barriers", "routes"].flatMap((layer) =>
+    ((state.board && at && recordAt(at)[layer]) || []).map((name) => ({ layer, name })),
+  );
+  const inPieces = classes.find(({ name }) => message.includes(`${name} \`continuous: false\``));
+  const isAboutIds = code.startsWith("anchor") || code.startsWith("number");
+  return [
+    clashesWith && button(`Let it supersede ${clashesWith}`, () => act("supersede", { file, earlier: clashesWith })),
+    inPieces && button(`${inPieces.name} comes in short pieces`, () => act("allow-pieces", inPieces)),
+    state.board && isAboutIds && button("Type the printed ids", () => setTool("numbering"), { key: "I" }),
+  ];
+}
+
 function row(finding, index) {
   const isCurrent = keyOf(finding) === current.key;
   const label = [
     el(finding.severity === "error" ? "b.fault" : "b", {}, `${capitalized(finding.severity)}: `),
     finding.message,
   ];
-  const canSilence = isCurrent && finding.at && finding.severity === "warning";
+  const canSilence = finding.severity === "warning";
   return el(
     "li",
     { "aria-current": isCurrent },
     button(label, () => visit(index), { kind: "plain", title: finding.code }),
-    canSilence && button("No fault", silenceFinding, { title: "Silence this warning (Shift+X)" }),
+    isCurrent && el("div.wrap", {}, mends(finding), canSilence && button("No fault", silenceFinding, { key: "⇧X" })),
   );
 }
 

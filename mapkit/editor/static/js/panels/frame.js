@@ -4,8 +4,10 @@ import { button, byId, capitalized, counted, el, fill } from "../dom.js";
 import { startErratum, travel } from "../edits.js";
 import { showHelp } from "../keys.js";
 import { TOOLS } from "../map/tools.js";
-import { askWhere, setMode, setScreen, setTool } from "../navigation.js";
-import { classesOf, openDoubts } from "../reading.js";
+import { askWhere, setMode, setScreen } from "../navigation.js";
+import { classesOf } from "../reading.js";
+import { currentScreen, offeredScreens } from "../screens/index.js";
+import { mends } from "./findings.js";
 import { state } from "../state.js";
 import { build, editFiles, restore } from "./files.js";
 
@@ -15,8 +17,8 @@ export function renderFrame() {
   document.title = `${title} – mapkit`;
   const screen = (name, label, key) =>
     button(label, () => setScreen(name), { key, kind: "plain", pressed: state.screen === name, disabled: !board });
-  const mode = (name, label, title) =>
-    button(label, () => setMode(name), {
+  const mode = (name, label, gloss, title) =>
+    button(el("span.glossed", {}, label, el("small", {}, gloss)), () => setMode(name), {
       pressed: state.mode === name,
       title,
       key: state.mode !== name && "P",
@@ -24,7 +26,6 @@ export function renderFrame() {
     });
   const step = (way, key) =>
     button(capitalized(way), () => travel(way), { key, kind: "plain", disabled: !status[way], title: status[way] });
-  const doubts = board ? openDoubts().length : 0;
   fill(
     byId("header"),
     el("h1", { title: status.recipe }, title),
@@ -32,27 +33,26 @@ export function renderFrame() {
       "div.row",
       {},
       screen("map", "Map", "M"),
-      screen("doubts", doubts ? `Doubts (${doubts})` : "Doubts", "D"),
-      screen("sheet", "Sheet", "S"),
+      offeredScreens().map(({ name, label, key }) => screen(name, label(), key)),
     ),
     el(
       "div.row",
       { role: "group", "aria-label": "Mode" },
-      mode("misread", "Misread", "The scan is right and mapkit is wrong: write examples into the recipe"),
-      mode("misprint", "Misprinted", "The printed map is wrong: write errata"),
+      mode("misread", "Misread", "mapkit got it wrong", "The scan is right and mapkit is wrong: write examples into the recipe"),
+      mode("misprint", "Misprinted", "the paper is wrong", "The printed map is wrong: write errata"),
     ),
     el("span.grow"),
     el("div.row", {}, step("undo", "U"), step("redo", "⇧U")),
     el(
       "div.row",
       {},
-      button("Go to", askWhere, { key: "G", kind: "plain", disabled: !board }),
+      button("Find", askWhere, { key: "G", kind: "plain", disabled: !board }),
       button("YAML", () => editFiles(), { key: "⇧Y", kind: "plain" }),
       button("Keys", showHelp, { key: "?", kind: "plain" }),
     ),
     button("Build", () => build(), { key: "Ctrl+S", kind: "primary", disabled: !board }),
   );
-  fill(byId("banner"), state.offline ? stopped() : fault(), state.mode === "misprint" && erratum());
+  fill(byId("banner"), state.offline ? stopped() : fault(), status.readOnly && readOnly(), state.mode === "misprint" && erratum());
   fill(byId("hint"), board && hint());
   fill(byId("status"), progress());
 }
@@ -64,17 +64,25 @@ const stopped = () =>
     "The editor has stopped. All that you did is saved; run mapkit edit again to go on.",
   );
 
+const readOnly = () =>
+  el(
+    "div.broken",
+    {},
+    `The folder of ${state.status.recipe} is read-only, so you can look but not change. ` +
+      "Make it writable, and this page follows; or copy it, and edit the copy.",
+  );
+
 function fault() {
   const errors = state.view?.findings.filter((finding) => finding.severity === "error") ?? [];
   if (!errors.length) return null;
-  const [{ name, file, line, message, code }] = errors;
+  const [{ name, file, line, message, editable }] = errors;
   const more = errors.length > 1 && ` (and ${counted(errors.length - 1, "more fault")})`;
   return el(
     "div.broken",
     { role: "alert" },
-    el("span.grow", {}, el("b", {}, name ? `${name}, line ${line}: ` : "Error: "), message, more),
-    state.board && code.startsWith("anchor") && button("Type the ids again", () => setTool("numbering"), { key: "I" }),
-    button("Mend the YAML", () => editFiles({ file, line }), { key: "⇧Y" }),
+    el("span.grow", {}, el("b", {}, editable ? `${name}, line ${line}: ` : `${name || "Error"}: `), message, more),
+    mends(errors[0]),
+    state.status.hasRecipe && button("Mend the YAML", () => editFiles({ file, line }), { key: "⇧Y" }),
     state.status.canRestore && button("Go back to what last worked", restore, { key: "⇧Z" }),
   );
 }
@@ -97,9 +105,7 @@ function erratum() {
 }
 
 function hint() {
-  if (state.screen === "doubts") return "Each answer is an example, and teaches the rest of the map.";
-  if (state.screen === "sheet")
-    return "Click the wrong ones, then press the key of the right class. Double-click to see one on the map.";
+  if (currentScreen()) return currentScreen().hint();
   if (state.tool === "select" && !classesOf(state.layer).length)
     return `Press N to name a class of ${state.layer}, then click about five examples of it.`;
   return TOOLS[state.tool].hint();

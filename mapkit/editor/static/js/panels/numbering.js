@@ -19,7 +19,10 @@ async function propose(anchors) {
   if (state.anchors === anchors) update({ proposal: reply.refused ? { remarks: [reasons(reply.refused)] } : reply });
 }
 
-export const forgetAnchor = (hex) => propose(state.anchors.filter((anchor) => anchor.hex !== hex));
+export function forgetAnchor(hex) {
+  const others = state.anchors.filter((anchor) => anchor.hex !== hex);
+  return others.length < state.anchors.length ? propose(others) : toast("No id was typed in this hex.");
+}
 
 export async function typeId(hex) {
   const { center, sheet } = state.board.hexes.get(hex);
@@ -96,7 +99,7 @@ export function renderNumbering() {
   fill(
     byId("detail"),
     el("h3", {}, "Numbering"),
-    el("p.faint", {}, "Click a hex and type its printed id. Nothing is saved until you apply the ids."),
+    el("p.faint", {}, "Click a hex and type its printed id. Nothing is saved until you apply the ids, and another tool drops them."),
     el("div.wrap", {}, anchors.map(chip)),
     proposal ? verdict(proposal) : anchors.length > 0 && el("p", {}, "Working it out…"),
     button("Apply", applyNumbering, { key: "Ctrl+Enter", kind: "primary", disabled: !proposal?.ids }),

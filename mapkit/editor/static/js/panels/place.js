@@ -2,7 +2,8 @@
 
 import { button, byId, counted, el, fill, percent, swatch } from "../dom.js";
 import { describe, erase, mark } from "../edits.js";
-import { chanceAt, classesAt, classesOf, errataItems, openDoubts, recordAt, taughtAt } from "../reading.js";
+import { setTool } from "../navigation.js";
+import { chanceAt, classesAt, classesOf, errataItems, recordAt, taughtAt } from "../reading.js";
 import { LAYERS, NONE, isHexside, onHexsides, state } from "../state.js";
 
 function toggle(layer, place, name) {
@@ -35,33 +36,21 @@ function layerRows(layer, place) {
   ];
 }
 
-function nextSteps() {
-  const steps = [
-    [classesOf("terrain").length > 1, "Name each terrain (N), and click about five hexes of it."],
-    [
-      LAYERS.slice(1).some((layer) => classesOf(layer).length),
-      "Do the same for features (F). Drag along a river (B) and a road (R).",
-    ],
-    [Object.keys(state.map.confidence).length > 0 && !openDoubts().length, "Answer the doubts (D)."],
-    [false, "Look over each class’s sheet (S), then build (Ctrl+S)."],
-  ];
+function aboutTheMap() {
   const ids = [...state.board.hexes.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
+  const advice = state.map.madeUpIds
+    ? "These ids are made up, as none could be read from the print. If the game has its own, type a few."
+    : "Compare one or two with the print.";
   return [
     el("h3", {}, counted(ids.length, "hex", "hexes")),
-    el(
-      "p.faint",
-      {},
-      `${ids[0]} to ${ids.at(-1)}.`,
-      state.map.sheets.length > 0 && " If those are not the printed ids, fix the numbering (I).",
-    ),
-    state.map.sheets.length > 0 &&
-      steps.map(([done, text], index) => el(done ? "p.faint" : "p", {}, done ? "✓ " : `${index + 1}. `, text)),
+    el("p.faint", {}, `${ids[0]} to ${ids.at(-1)}. `, state.map.sheets.length > 0 && advice),
+    state.map.madeUpIds && button("Type the printed ids", () => setTool("numbering"), { key: "I" }),
   ];
 }
 
 export function renderPlace() {
   const place = state.selected;
-  if (!place || state.screen !== "map") return fill(byId("detail"), nextSteps());
+  if (!place || state.screen !== "map") return fill(byId("detail"), aboutTheMap());
   const { name, elevation, regions = [] } = recordAt(place);
   const layers = LAYERS.filter((layer) => onHexsides(layer) === isHexside(place) && classesOf(layer).length);
   const items = errataItems().filter((item) => item.places.includes(place));

@@ -1,39 +1,37 @@
 // The doubts, one at a time. The one on show stays until it is answered, whatever is learnt meanwhile.
 
-import { button, byId, counted, el, fill, percent, swatch, toast } from "../dom.js";
-import { edit, mark, travel } from "../edits.js";
+import { button, counted, el, fill, percent, swatch, toast } from "../dom.js";
+import { edit } from "../edits.js";
 import { crop } from "../map/crops.js";
-import { goTo, setLayer, setScreen } from "../navigation.js";
-import { asClasses, chanceAt, classWithKey, classesAt, classesOf, openDoubts, spelled, taughtAt } from "../reading.js";
+import { goTo, setScreen } from "../navigation.js";
+import { asClasses, chanceAt, spelled } from "../reading.js";
+import { act } from "../server.js";
 import { LAYERS, NONE, isHexside, state, update } from "../state.js";
+import { DOUBT_KINDS, openDoubts } from "./doubt_kinds.js";
 
 const [CROP_SIZE, CLOSE_SPAN, WIDE_SPAN] = [480, 2.2, 6];
 const ROUND = 7;
-const QUESTIONS = {
-  terrain: "Which terrain is",
-  features: "Which features are in",
-  barriers: "What lies along",
-  routes: "What crosses",
-};
 
 let current = null; // {layer, at, names, chance}, where `names` is the answer that Enter gives
 let round = [];
 const skipped = new Set();
-const answered = [];
+const answered = []; // each with its doubt, its reply to come, and the action that takes it back
 
 const keyOf = ({ layer, at }) => `${layer} ${at}`;
+const kindOf = ({ layer }) => DOUBT_KINDS[layer];
+const isOfClasses = ({ layer }) => LAYERS.includes(layer);
 const waiting = () => openDoubts().filter((doubt) => !skipped.has(keyOf(doubt)));
 
 /** Doubts come in small rounds, each sorted by layer, so that the keys keep their meaning for a while. */
 function choose() {
-  round = round.filter((doubt) => state.board.has(doubt.at) && !taughtAt(doubt.layer, doubt.at));
+  round = round.filter((doubt) => kindOf(doubt).isOpen(doubt));
   if (!round.length) {
     const first = waiting().slice(0, ROUND);
     const layers = first.map(({ layer }) => layer);
     round = first.sort((a, b) => layers.indexOf(a.layer) - layers.indexOf(b.layer));
   }
   const doubt = round.shift();
-  return doubt && { ...doubt, names: classesAt(doubt.layer, doubt.at), chance: chanceAt(doubt.layer, doubt.at) };
+  return doubt && { ...doubt, names: kindOf(doubt).guess(doubt), chance: isOfClasses(doubt) ? chanceAt(doubt.layer, doubt.at) : null };
 }
 
 function leave() {
@@ -43,17 +41,21 @@ function leave() {
   return left;
 }
 
-async function answer(names = current?.names) {
-  if (!current) return;
-  const doubt = leave();
-  const reply = await mark(doubt.layer, { [doubt.at]: names });
-  if (reply) answered.push({ doubt, label: reply.label });
+async function keep(doubt, saving, takeBack) {
+  const entry = { doubt, saving, takeBack };
+  answered.push(entry);
+  if (!(await saving) && answered.includes(entry)) answered.splice(answered.indexOf(entry), 1);
 }
 
-export function answerWithKey(key, adds) {
-  const style = current && classWithKey(current.layer, key);
-  if (!style) return;
-  if (!adds || current.layer === "terrain" || style.name === NONE) return answer(asClasses(style.name));
+function answer(names = current?.names) {
+  if (!current) return toast("There is no doubt to answer.");
+  const doubt = leave();
+  keep(doubt, kindOf(doubt).answer(doubt, names), () => kindOf(doubt).takeBack(doubt, names));
+}
+
+function answerWith(style, adds) {
+  if (!current) return toast("There is no doubt to answer.");
+  if (!adds || !kindOf(current).several || style.name === NONE) return answer(asClasses(style.name));
   const others = current.names.filter((name) => name !== style.name);
   current = {
     ...current,
@@ -67,29 +69,32 @@ function skip() {
   if (current) skipped.add(keyOf(leave()));
 }
 
+/** Takes back the last answer, and nothing that was done since. */
 async function back() {
   if (!answered.length) return toast("No doubt has been answered yet.");
-  const reply = await travel("undo");
-  if (reply?.label !== answered.at(-1)?.label) return;
+  const { doubt, saving, takeBack } = answered.pop();
+  const reply = await saving;
+  const isLastAction = reply && !reply.unchanged && reply.status.revision === state.status.revision && state.unsaved <= 1;
+  if (!reply || !(await (isLastAction ? act("undo") : takeBack()))) return;
+  skipped.delete(keyOf(doubt));
   if (current) round.unshift(current);
-  current = { ...answered.pop().doubt, isAskedAgain: true };
+  current = { ...doubt, isAskedAgain: true };
   update();
 }
 
 function takeOff() {
-  if (!current || isHexside(current.at)) return;
-  edit("take-off", { places: [current.at] });
+  if (!current || isHexside(current.at)) return toast("Only a hex can be taken off the map.");
+  const { center, sheet } = state.board.records.hexes[current.at];
+  const putBack = () => edit("take-on", { pixels: [[...center, ...(sheet ? [sheet] : [])]], beyond: [] });
+  keep(current, edit("take-off", { places: [current.at] }), putBack);
   skip();
 }
 
 function showOnMap() {
-  if (!current) return setScreen("map");
-  const { layer, at } = current;
-  setLayer(layer);
-  goTo(at);
+  if (!current || !goTo(current.at)) setScreen("map");
 }
 
-export const DOUBT_COMMANDS = [
+const COMMANDS = [
   [["Enter"], "Accept the guess", () => answer()],
   [["1…9", "0"], "Answer with a class"],
   [["Shift+1…9"], "Add a class to the guess"],
@@ -102,11 +107,11 @@ export const DOUBT_COMMANDS = [
 function choice(style) {
   const { layer, names } = current;
   const isOnly = (classes) => spelled(classes) === style.name;
-  const sample = Object.entries(state.map.examples[layer]).find(
+  const sample = Object.entries(state.map.examples[layer] ?? {}).find(
     ([place, classes]) => isOnly(classes) && state.board.has(place),
   );
-  const label = [sample ? crop(sample[0], 56, 1.3) : swatch(style), style.name];
-  const onclick = (event) => (style.key ? answerWithKey(style.key, event.shiftKey) : answer([style.name]));
+  const label = [sample ? crop(sample[0], 56, 1.3) : style.code && swatch(style), style.name];
+  const onclick = (event) => answerWith(style, event.shiftKey);
   return button(label, onclick, {
     key: style.key,
     pressed: names.includes(style.name) || isOnly(names),
@@ -118,49 +123,45 @@ function nothingLeft() {
   const isReading = state.unsaved || state.status.edition !== state.view.edition;
   const hasLearnt = LAYERS.some((layer) => state.map.confidence[layer]);
   if (isReading) return [el("h3", {}, "Learning from your answers…")];
+  const left = openDoubts().length;
+  const [title, text] = left
+    ? [`${counted(left, "doubt")} skipped`, "They stay open until you answer them, or confirm them in proofreading."]
+    : hasLearnt
+      ? ["No doubts are left", "A sure reading can still be wrong, so proofread the map."]
+      : ["No doubts yet", "Name some classes and click examples of them first."];
   return [
-    el("h3", {}, hasLearnt ? "No doubts are left" : "No doubts yet"),
-    el(
-      "p",
-      {},
-      hasLearnt
-        ? "A sure reading can still be wrong, so look over the sheet of each class."
-        : "Name some classes and click examples of them first.",
-    ),
+    el("h3", {}, title),
+    el("p", {}, text),
     el(
       "div.wrap",
       {},
-      hasLearnt && button("The sheets", () => setScreen("sheet"), { key: "S", kind: "primary" }),
-      skipped.size > 0 && button("Ask the skipped ones again", () => (skipped.clear(), update())),
+      hasLearnt && button("Proofread", () => setScreen("proofread"), { key: "K", kind: "primary" }),
+      left > 0 && button("Ask the skipped ones again", () => (skipped.clear(), update())),
     ),
   ];
 }
 
-export function renderDoubts() {
-  if (state.screen !== "doubts") {
-    [current, round] = [null, []];
-    return skipped.clear();
-  }
-  if (current && !state.board.has(current.at)) current = null;
-  if (current && !current.isAskedAgain && taughtAt(current.layer, current.at)) current = null;
+function render(section) {
+  if (current && !current.isAskedAgain && !kindOf(current).isOpen(current)) current = null;
   current ??= choose();
-  if (!current) return fill(byId("doubts"), nothingLeft());
+  if (!current) return fill(section, nothingLeft());
   const { layer, at, names, chance } = current;
-  if (layer !== state.layer) update({ layer, brush: null, tool: "select" });
+  if (isOfClasses(current) && layer !== state.layer) update({ layer, brush: null, tool: "select" });
   fill(
-    byId("doubts"),
+    section,
     el(
       "div.row",
       {},
-      el("h3.grow", {}, `${QUESTIONS[layer]} ${at}?`),
+      el("h3.grow", {}, kindOf(current).question(current)),
       el("span.faint", {}, `${answered.length} answered, ${counted(waiting().length, "doubt")} left`),
     ),
     el(
       "div.pair",
       { "data-layer": layer },
-      crop(at, CROP_SIZE, CLOSE_SPAN),
+      crop(at, CROP_SIZE, CLOSE_SPAN, null, layer),
       crop(at, CROP_SIZE, WIDE_SPAN, { scan: true, [layer]: true, focus: layer }),
     ),
+    isHexside(at) && el("p.faint", {}, layer === "routes" ? "Does a line run from arrow to arrow, across the dotted side?" : "The side in question is the dotted one, between the arrows."),
     el(
       "div.answers",
       {},
@@ -169,7 +170,7 @@ export function renderDoubts() {
         kind: "primary",
         id: "guess",
       }),
-      classesOf(layer).map(choice),
+      kindOf(current).choices(current).map(choice),
     ),
     el(
       "div.wrap",
@@ -178,7 +179,7 @@ export function renderDoubts() {
       button("Back", back, { key: "⌫", kind: "plain" }),
       button("See it on the map", showOnMap, { key: "M", kind: "plain" }),
       !isHexside(at) && button("Not on the map", takeOff, { key: "X", kind: "plain" }),
-      layer !== "terrain" && el("p.faint", {}, "For several classes, hold Shift with their keys, then press Enter."),
+      kindOf(current).several && el("p.faint", {}, "For several classes, hold Shift with their keys, then press Enter."),
     ),
     el(
       "div.coming",
@@ -187,3 +188,19 @@ export function renderDoubts() {
     ),
   );
 }
+
+export const DOUBTS = {
+  name: "doubts",
+  key: "D",
+  title: "Doubts",
+  label: () => (openDoubts().length ? `Doubts (${openDoubts().length})` : "Doubts"),
+  hint: () => "Each answer is an example, and teaches the rest of the map.",
+  commands: COMMANDS,
+  choices: () => (current ? kindOf(current).choices(current) : []),
+  onClass: answerWith,
+  render,
+  leave() {
+    [current, round] = [null, []];
+    skipped.clear();
+  },
+};

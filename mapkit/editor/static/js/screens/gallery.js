@@ -11,7 +11,6 @@ const [CROP_SIZE, SPAN, BATCH] = [128, 1.45, 120];
 
 const head = el("div", { id: "sheet-head" });
 const grid = el("div", { id: "crops" });
-byId("sheet").append(head, grid);
 
 let gallery = null; // {layer, name, places, chosen, cursor}
 
@@ -29,7 +28,7 @@ const watcher = new IntersectionObserver(
       if (target === grid.lastChild) addBatch();
     }
   },
-  { root: byId("sheet"), rootMargin: "300px" },
+  { root: document, scrollMargin: "300px", rootMargin: "300px" },
 );
 
 function addBatch() {
@@ -87,7 +86,7 @@ function settle(classesFor) {
 }
 
 /** Gives the chosen places this class in place of the gallery's. Returns whether any were chosen. */
-export function reclassWithKey(name) {
+function reclassWithKey(name) {
   if (!gallery?.chosen.size) return false;
   const others = (place) => (gallery.layer === "terrain" || name === NONE ? [] : classesAt(gallery.layer, place));
   settle((place) => [...new Set([...others(place).filter((other) => other !== gallery.name), ...asClasses(name)])]);
@@ -108,7 +107,7 @@ function showOnMap() {
   if (!goTo(gallery?.places[gallery.cursor] ?? "")) setScreen("map");
 }
 
-export const GALLERY_COMMANDS = [
+const COMMANDS = [
   [["←", "→", "↑", "↓"], "Choose a crop", move],
   [["Shift+arrows"], "Choose several"],
   [["Shift+←", "Shift+→", "Shift+↑", "Shift+↓"], null, move],
@@ -132,8 +131,10 @@ function labelCrops() {
   }
 }
 
-export function renderGallery() {
-  if (state.screen !== "sheet") return (gallery = null);
+const chooseClass = ({ name }) => reclassWithKey(name) || setBrush(state.layer, name);
+
+function render(section) {
+  if (!head.isConnected) section.append(head, grid);
   const { layer } = state;
   const classes = classesOf(layer);
   const name = state.brush ?? classes[0]?.name;
@@ -145,7 +146,7 @@ export function renderGallery() {
   if (gallery?.layer !== layer || gallery.name !== name) start(layer, name);
   const { size } = gallery.chosen;
   const chip = (style) =>
-    button([swatch(style), style.name], () => reclassWithKey(style.name) || setBrush(state.layer, style.name), {
+    button([swatch(style), style.name], () => chooseClass(style), {
       key: style.key,
       pressed: !size && style.name === name,
     });
@@ -164,3 +165,15 @@ export function renderGallery() {
   );
   labelCrops();
 }
+
+export const GALLERY = {
+  name: "sheet",
+  key: "S",
+  title: "Sheet of one class",
+  label: () => "Sheet",
+  hint: () => "Click the wrong ones, then press the key of the right class. Double-click to see one on the map.",
+  commands: COMMANDS,
+  onClass: chooseClass,
+  render,
+  leave: () => (gallery = null),
+};
