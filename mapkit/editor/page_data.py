@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from mapkit.editor.edits.errata import default_file, writable_files
+from mapkit.editor.edits.numbering import MADE_UP_NOTE
 from mapkit.editor.edits.regions import flood_stops
 from mapkit.editor.edits.repairs import clashing_errata
 from mapkit.editor.looks import Looks, lasting_looks
-from mapkit.editor.edits.numbering import MADE_UP_NOTE
 from mapkit.editor.outcome import Outcome, Shown
 from mapkit.editor.snapshot import Snapshot, fingerprint
 from mapkit.editor.tiles import TILE_SIZE

@@ -15,9 +15,9 @@ from mapkit.build.builder import build_maps
 from mapkit.editor.edits import QUERIES, numbering
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.editor.history import History
+from mapkit.editor.looks import Looks
 from mapkit.editor.outcome import Outcome, work_out
 from mapkit.editor.page_data import findings_data, page_data
-from mapkit.editor.looks import Looks
 from mapkit.editor.snapshot import Contents, Snapshot, changed_elsewhere, content_of, replace_files
 from mapkit.editor.trial import try_action
 from mapkit.files.document import Json

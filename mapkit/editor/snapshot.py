@@ -116,7 +116,8 @@ class Snapshot:
         return Recipe(self.checked(self.recipe_path))
 
     def errata(self, findings: list[Finding] | None = None) -> list[Errata]:
-        if absent := [f for f in self.recipe().absent_errata() if not self._is_being_written(f)]:
+        is_unread = any(self.contents.get(path) is None for path, _, _ in self.recipe().errata_entries())
+        if is_unread and (absent := self.recipe().absent_errata()):
             raise InputError(absent)
         return [
             errata_from_document(self.document(path), findings).using(
@@ -124,9 +125,6 @@ class Snapshot:
             )
             for path, choices, _ in self.recipe().errata_entries()
         ]
-
-    def _is_being_written(self, absent: Finding) -> bool:
-        return any(content is not None and f" {path};" in absent.message for path, content in self.contents.items())
 
     def path_named(self, name: str) -> Path:
         """The page names a file by its text, and only these files have a name."""

@@ -33,7 +33,7 @@ def test_a_class_is_added_renamed_everywhere_and_removed(editor):
     assert editor.hexes()["0303"]["features"] == ["village"]
     assert "features" not in editor.hexes("corrected")["0303"]
     assert editor.view()["map"]["classes"]["features"][0]["color"] == "#112233"
-    editor.act("remove-class", layer="features", name="village")
+    editor.act("remove-class", layer="features", name="village", leave_out=True)
     assert "village" not in editor.recipe.read_text()
 
 

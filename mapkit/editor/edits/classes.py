@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from mapkit.editor.edits.repairs import errata_entry
 from mapkit.editor.edits.changes import current_map, target
 from mapkit.editor.edits.errata import file_for, writable_files
-from mapkit.editor.edits.renames import with_class_renamed
 from mapkit.editor.edits.refusals import refusal
+from mapkit.editor.edits.renames import with_class_renamed
+from mapkit.editor.edits.repairs import errata_entry
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.files.document import Json
 from mapkit.model.vocabulary import NONE, Layer, definitions, known_spelling

@@ -9,8 +9,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 
 from mapkit.editor.edits.outline import Cells, pixel_of
-from mapkit.editor.edits.renames import Renumbering
 from mapkit.editor.edits.refusals import refusal
+from mapkit.editor.edits.renames import Renumbering
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.editor.outcome import ANNOTATING, without
 from mapkit.files.document import Document, Json, as_list, each
@@ -33,7 +33,11 @@ class _Trial:
 def preview(edit: Transaction, anchors: Json, sheet: str | None = None) -> Json:
     trial = _try(edit, anchors, sheet)
     remarks = [finding.message for finding in trial.findings if finding.code.startswith(("number", "print-"))]
-    return {"ids": {hex_id: trial.new_ids[hex_id] for hex_id in edit.shown.printed.hexes}, "remarks": remarks, "errata": list(_affected(edit, trial))}
+    return {
+        "ids": {hex_id: trial.new_ids[hex_id] for hex_id in edit.shown.printed.hexes},
+        "remarks": remarks,
+        "errata": list(_affected(edit, trial)),
+    }
 
 
 def renumber(edit: Transaction, anchors: Json, sheet: str | None = None, errata_follow: bool = False) -> Json:

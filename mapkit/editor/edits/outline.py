@@ -38,7 +38,9 @@ def take_off(edit: Transaction, places: list[str], erratum: Json | None = None, 
     hexsides = [side for place in places for side in map.layout.hexsides_of(place)]
     earlier = written(edit, erratum)
     created = {change["create"]["id"] for change in earlier if change.keys() == {"create"}}.intersection(places)
-    earlier[:] = [c for c in without_places(earlier, {*places, *hexsides}) if c.get("create", {}).get("id") not in created]
+    earlier[:] = [
+        c for c in without_places(earlier, {*places, *hexsides}) if c.get("create", {}).get("id") not in created
+    ]
     places = [place for place in places if place not in created]
     if erratum or "base" in edit.recipe or not places:
         return record(edit, [{"at": one_or_list(places), "delete": True}] if places else [], erratum, label)
@@ -61,7 +63,9 @@ def take_on(edit: Transaction, pixels: list[Pixel], beyond: list[str], erratum: 
     for side in beyond:
         hex_id, direction = map.layout.borders(map.place(side))[0]
         new_id = map.numbering.axial_to_id(step(map.layout.axial[hex_id], direction, map.orientation))
-        deletions = [change for change in earlier if change.keys() == {"at", "delete"} and new_id in as_list(change["at"])]
+        deletions = [
+            change for change in earlier if change.keys() == {"at", "delete"} and new_id in as_list(change["at"])
+        ]
         for deletion in deletions:
             index = earlier.index(deletion)
             earlier[index : index + 1] = without_places([deletion], [new_id])

@@ -27,7 +27,9 @@ def flood(
     stops = {field: one_or_list(names) for field, names in stop.items() if names}
     change: Json = {"flood": {"from": start, **({"stop": stops} if stops else {})}, "add": {"regions": region}}
     earlier = written(edit, erratum)
-    earlier[:] = [old for old in earlier if (old.get("flood", {}).get("from"), old.get("add")) != (start, change["add"])]
+    earlier[:] = [
+        old for old in earlier if (old.get("flood", {}).get("from"), old.get("add")) != (start, change["add"])
+    ]
     reply = record(edit, [change], erratum, f"flood {name} from {start}")
     if edit.outcome().errors:
         return reply
@@ -36,7 +38,9 @@ def flood(
     if len(gained) > _MAX_SHARE_UNASKED * len(map.hexes) and not anyway:
         message = f"this flood would put {len(gained):,} of the {len(map.hexes):,} hexes into {name}"
         moved = [{"layer": "regions", "at": hex_id, "before": [], "after": [name]} for hex_id in gained]
-        raise RefusalError([Finding(code="large-change", message=message)], [again("Yes, flood them", anyway=True)], moved)
+        raise RefusalError(
+            [Finding(code="large-change", message=message)], [again("Yes, flood them", anyway=True)], moved
+        )
     return reply | {"said": f"{name} has {counted(len(inside), 'hex', 'hexes')}"}
 
 

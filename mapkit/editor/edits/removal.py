@@ -27,7 +27,9 @@ def remove_region(edit: Transaction, region: str, erratum: Json | None = None) -
 
 def _remove(edit: Transaction, field: str, name: str, erratum: Json | None, label: str) -> Json:
     recipe = edit.snapshot.recipe()
-    taught = [typed for layer in LAYERS for typed, own in recipe.classes[layer].items() if (layer, own) == (field, name)]
+    taught = [
+        typed for layer in LAYERS for typed, own in recipe.classes[layer].items() if (layer, own) == (field, name)
+    ]
     if not (taught or name in definitions(edit.printed.data, field) or name in definitions(recipe.data, field)):
         return _remove_from_errata(edit, field, name) | {"label": label}
     drop = [{"drop": {field: name}}]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mapkit.editor.edits.refusals import refusal
 from mapkit.editor.outcome import Outcome, Read, Shown, numbering_key, work_out
-from mapkit.editor.snapshot import Contents, Snapshot
+from mapkit.editor.snapshot import Contents
 from mapkit.files.document import Json
 from mapkit.files.findings import MapkitError, counted
 from mapkit.files.yaml_splice import splice_bytes

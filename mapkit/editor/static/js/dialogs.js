@@ -43,7 +43,15 @@ function control({ name, value, options, type = "text", required, step, suggesti
     return el("select", { name }, choices);
   }
   const initial = type === "checkbox" ? { checked: value } : { value };
-  return el("input", { name, type, required, step, autocomplete: "off", list: suggestions && "suggestions", ...initial });
+  return el("input", {
+    name,
+    type,
+    required,
+    step,
+    autocomplete: "off",
+    list: suggestions && "suggestions",
+    ...initial,
+  });
 }
 
 /**
@@ -61,7 +69,9 @@ export async function ask(title, fields, { text, verb = "OK", submit, extra } = 
     const values = Object.fromEntries(inputs.map((input) => [input.name, read(input)]));
     const isBlank = fields.some(({ name, required }) => required && !values[name]);
     accept.disabled = true;
-    complaint.textContent = capitalized(isBlank ? "spaces alone say nothing; type some words." : (await submit?.(values)) || "");
+    complaint.textContent = capitalized(
+      isBlank ? "spaces alone say nothing; type some words." : (await submit?.(values)) || "",
+    );
     accept.disabled = false;
     if (complaint.textContent) return;
     answer = values;
@@ -77,7 +87,11 @@ export async function ask(title, fields, { text, verb = "OK", submit, extra } = 
     { onsubmit },
     typeof text === "string" ? el("p.faint", {}, text) : text,
     fields.map((field, index) => el("label", {}, field.label, inputs[index])),
-    el("datalist", { id: "suggestions" }, fields.flatMap(({ suggestions = [] }) => suggestions.map((value) => el("option", { value })))),
+    el(
+      "datalist",
+      { id: "suggestions" },
+      fields.flatMap(({ suggestions = [] }) => suggestions.map((value) => el("option", { value }))),
+    ),
     complaint,
     el("div.buttons", {}, extra && [button(extra[0], runExtra), el("span.grow")], cancel, accept),
   );

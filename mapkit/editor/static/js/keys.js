@@ -160,7 +160,11 @@ function letGo(event) {
 addEventListener("keyup", letGo);
 addEventListener("blur", letGo);
 // The second half of a double click would land on the next question.
-addEventListener("click", (event) => event.detail > 1 && event.target.closest(".screen button, #side button") && event.stopPropagation(), true);
+addEventListener(
+  "click",
+  (event) => event.detail > 1 && event.target.closest(".screen button, #side button") && event.stopPropagation(),
+  true,
+);
 // A button that was clicked gives the keys back to the map.
 addEventListener(
   "mousedown",

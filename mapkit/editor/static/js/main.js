@@ -90,7 +90,9 @@ addEventListener("pointerdown", (event) => (isPressed = event.button === 0 && Bo
 addEventListener("pointerup", unpress);
 addEventListener("pointercancel", unpress);
 addEventListener("beforeunload", (event) => state.unsaved && event.preventDefault());
-byId("map").after(...allScreens().map(({ name, title }) => el("section.screen", { id: name, "aria-label": title, hidden: true })));
+byId("map").after(
+  ...allScreens().map(({ name, title }) => el("section.screen", { id: name, "aria-label": title, hidden: true })),
+);
 onChange(render);
 onChange(remember);
 onMoved(remember);

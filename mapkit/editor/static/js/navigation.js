@@ -79,7 +79,11 @@ export function goTo(place) {
   return true;
 }
 
-const plain = (text) => text.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+const plain = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .toLowerCase();
 
 /** Each name on the map with its place, which for a region is one of its hexes. */
 function namedPlaces() {

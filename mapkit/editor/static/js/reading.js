@@ -43,8 +43,8 @@ export const placesOf = (layer) => (onHexsides(layer) ? state.board.hexsides() :
 
 /** The classes that can be given in this mode, each with its key. */
 export function classesOf(layer) {
-  const named = state.map.classes[layer].filter(
-    ({ origin, dropped }) => (state.mode === "misprint" ? origin !== "groups" && !dropped : origin === "recipe"),
+  const named = state.map.classes[layer].filter(({ origin, dropped }) =>
+    state.mode === "misprint" ? origin !== "groups" && !dropped : origin === "recipe",
   );
   const keyed = named.map((style, index) => ({ ...style, key: CLASS_KEYS[index] }));
   return layer === "terrain" || !keyed.length ? keyed : [...keyed, NO_CLASS];

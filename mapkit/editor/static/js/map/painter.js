@@ -1,14 +1,6 @@
 // The reading, drawn over the scan. Each class has letters or a dash pattern as well as its colour.
 
-import {
-  classesAt,
-  classesOf,
-  commonestTerrain,
-  errataItems,
-  recordAt,
-  styleOf,
-  taughtAt,
-} from "../reading.js";
+import { classesAt, classesOf, commonestTerrain, errataItems, recordAt, styleOf, taughtAt } from "../reading.js";
 import { lastOutcome } from "../panels/outcome.js";
 import { openDoubts } from "../screens/doubt_kinds.js";
 import { MOVED } from "./overview.js";

@@ -63,7 +63,8 @@ export function cancelStroke() {
 
 function release(event) {
   const done = stroke;
-  if (!cancelStroke() || (done.isSecondClick && done.track.length === 1) || (done.pans && done.track.length > 1)) return;
+  if (!cancelStroke() || (done.isSecondClick && done.track.length === 1) || (done.pans && done.track.length > 1))
+    return;
   const tool = TOOLS[state.tool];
   const places = tool.targets(done.track);
   if (!places.length && !tool.worksOffMap) {

@@ -150,7 +150,8 @@ export const TOOLS = {
     targets: hexes,
     apply: fillRegion,
     erase: (places) => state.region && edit("paint-region", { name: state.region.name, places, inside: false }),
-    hint: () => "Click to flood from a hex. Drag or Shift+click to add hexes, X draws an area, and right-click takes them out.",
+    hint: () =>
+      "Click to flood from a hex. Drag or Shift+click to add hexes, X draws an area, and right-click takes them out.",
   },
   outline: {
     worksOffMap: true,

@@ -78,7 +78,19 @@ function showScan() {
   scan.layer.addTo(leaflet);
 }
 
-const DRAWN_FROM = ["board", "pending", "shown", "tool", "layer", "sheet", "mode", "anchors", "proposal", "outcome", "unsaved"];
+const DRAWN_FROM = [
+  "board",
+  "pending",
+  "shown",
+  "tool",
+  "layer",
+  "sheet",
+  "mode",
+  "anchors",
+  "proposal",
+  "outcome",
+  "unsaved",
+];
 let drawn = [];
 
 onChange(() => {

@@ -74,7 +74,11 @@ export function changeClass(layer, name) {
   const isErratum = state.mode === "misprint" && origin !== "errata";
   const remove = () => removeInMode("remove-class", { layer, name }, origin === "errata");
   const text = isErratum && "A name and a colour are no misprints, so they are changed in the recipe.";
-  ask(`The class ${name}`, fields, { text, submit, extra: [isErratum ? "Drop it by an erratum" : "Delete it", remove] });
+  ask(`The class ${name}`, fields, {
+    text,
+    submit,
+    extra: [isErratum ? "Drop it by an erratum" : "Delete it", remove],
+  });
 }
 
 function lineSample({ color, dashes }) {
@@ -155,7 +159,11 @@ export function renderPalette() {
     tool("region", "Flood a region", "A", chooseRegion),
     tool("area", "Draw an area", "X", startArea),
   ];
-  fill(byId("palette"), LAYERS.map(layerSection), el("section", { "aria-label": "Tools" }, el("h2", {}, "Tools"), el("ul", {}, tools)));
+  fill(
+    byId("palette"),
+    LAYERS.map(layerSection),
+    el("section", { "aria-label": "Tools" }, el("h2", {}, "Tools"), el("ul", {}, tools)),
+  );
   if (layerInView !== state.layer) byId("palette").querySelector(".current").scrollIntoView({ block: "nearest" });
   layerInView = state.layer;
 }

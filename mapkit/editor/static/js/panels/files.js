@@ -19,7 +19,11 @@ function whereTheFilesAre({ paths: [printed, corrected], findings }) {
     el("p.faint", {}, "This one is the map as printed, to compare with and to speed up the next build."),
     el("p", {}, el("code", {}, printed)),
     unnamed.length > 0 &&
-      el("p.fault", {}, `The terrain has no names yet: the files call it ${unnamed.join(", ")}. Press T, then N, to name it.`),
+      el(
+        "p.fault",
+        {},
+        `The terrain has no names yet: the files call it ${unnamed.join(", ")}. Press T, then N, to name it.`,
+      ),
     warnings > 0 && el("p.fault", {}, `${counted(warnings, "warning")} to look at, under Findings.`),
   ];
 }

@@ -38,7 +38,12 @@ export function renderFrame() {
     el(
       "div.row",
       { role: "group", "aria-label": "Mode" },
-      mode("misread", "Misread", "mapkit got it wrong", "The scan is right and mapkit is wrong: write examples into the recipe"),
+      mode(
+        "misread",
+        "Misread",
+        "mapkit got it wrong",
+        "The scan is right and mapkit is wrong: write examples into the recipe",
+      ),
       mode("misprint", "Misprinted", "the paper is wrong", "The printed map is wrong: write errata"),
     ),
     el("span.grow"),
@@ -52,7 +57,12 @@ export function renderFrame() {
     ),
     button("Build", () => build(), { key: "Ctrl+S", kind: "primary", disabled: !board }),
   );
-  fill(byId("banner"), state.offline ? stopped() : fault(), status.readOnly && readOnly(), state.mode === "misprint" && erratum());
+  fill(
+    byId("banner"),
+    state.offline ? stopped() : fault(),
+    status.readOnly && readOnly(),
+    state.mode === "misprint" && erratum(),
+  );
   fill(byId("hint"), board && hint());
   fill(byId("status"), progress());
 }

@@ -99,7 +99,11 @@ export function renderNumbering() {
   fill(
     byId("detail"),
     el("h3", {}, "Numbering"),
-    el("p.faint", {}, "Click a hex and type its printed id. Nothing is saved until you apply the ids, and another tool drops them."),
+    el(
+      "p.faint",
+      {},
+      "Click a hex and type its printed id. Nothing is saved until you apply the ids, and another tool drops them.",
+    ),
     el("div.wrap", {}, anchors.map(chip)),
     proposal ? verdict(proposal) : anchors.length > 0 && el("p", {}, "Working it out…"),
     button("Apply", applyNumbering, { key: "Ctrl+Enter", kind: "primary", disabled: !proposal?.ids }),

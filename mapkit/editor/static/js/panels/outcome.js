@@ -67,7 +67,12 @@ export function renderOutcome() {
   fill(
     byId("outcome"),
     el("h2", {}, "Last change"),
-    el("p", {}, `${label}: `, el("b", {}, `${moved.length ? counted(moved.length, "other place") : "no other place"} changed`)),
+    el(
+      "p",
+      {},
+      `${label}: `,
+      el("b", {}, `${moved.length ? counted(moved.length, "other place") : "no other place"} changed`),
+    ),
     el(
       "div.wrap",
       {},

@@ -30,16 +30,26 @@ export async function chooseRegion() {
     value: state.region?.stop[field]?.includes(id),
   }));
   const fields = [
-    { name: "name", label: "The region’s name, new or known", value: state.region?.name, required: true, suggestions: regions().map(({ name }) => name) },
+    {
+      name: "name",
+      label: "The region’s name, new or known",
+      value: state.region?.name,
+      required: true,
+      suggestions: regions().map(({ name }) => name),
+    },
     ...boxes,
   ];
   const known = regions().find(({ name }) => name === state.region?.name);
   async function remove() {
     const isFromErrata = !Object.hasOwn(state.map.printed.regions, known.id);
-    if (await removeInMode("remove-region", { region: known.id }, isFromErrata)) update({ region: null, tool: "select" });
+    if (await removeInMode("remove-region", { region: known.id }, isFromErrata))
+      update({ region: null, tool: "select" });
   }
   const extra = known && [`Delete ${known.name}`, remove];
-  const typed = await ask("A region", fields, { text: "Then click a hex inside it to flood it, or draw its area (X).", extra });
+  const typed = await ask("A region", fields, {
+    text: "Then click a hex inside it to flood it, or draw its area (X).",
+    extra,
+  });
   if (!typed) return false;
   const stop = {};
   const chosen = stops.filter(
@@ -56,7 +66,9 @@ export function renderRegions() {
   const { name, stop } = state.region ?? { name: "", stop: {} };
   const stops = Object.values(stop).flat();
   const chip = (region) =>
-    button(region.name, () => update({ region: { name: region.name, stop: stopsOf(region) } }), { pressed: region.name === name });
+    button(region.name, () => update({ region: { name: region.name, stop: stopsOf(region) } }), {
+      pressed: region.name === name,
+    });
   fill(
     byId("detail"),
     el("h3", {}, name),

@@ -31,7 +31,13 @@ function choose() {
     round = first.sort((a, b) => layers.indexOf(a.layer) - layers.indexOf(b.layer));
   }
   const doubt = round.shift();
-  return doubt && { ...doubt, names: kindOf(doubt).guess(doubt), chance: isOfClasses(doubt) ? chanceAt(doubt.layer, doubt.at) : null };
+  return (
+    doubt && {
+      ...doubt,
+      names: kindOf(doubt).guess(doubt),
+      chance: isOfClasses(doubt) ? chanceAt(doubt.layer, doubt.at) : null,
+    }
+  );
 }
 
 function leave() {
@@ -74,7 +80,8 @@ async function back() {
   if (!answered.length) return toast("No doubt has been answered yet.");
   const { doubt, saving, takeBack } = answered.pop();
   const reply = await saving;
-  const isLastAction = reply && !reply.unchanged && reply.status.revision === state.status.revision && state.unsaved <= 1;
+  const isLastAction =
+    reply && !reply.unchanged && reply.status.revision === state.status.revision && state.unsaved <= 1;
   if (!reply || !(await (isLastAction ? act("undo") : takeBack()))) return;
   skipped.delete(keyOf(doubt));
   if (current) round.unshift(current);
@@ -161,7 +168,14 @@ function render(section) {
       crop(at, CROP_SIZE, CLOSE_SPAN, null, layer),
       crop(at, CROP_SIZE, WIDE_SPAN, { scan: true, [layer]: true, focus: layer }),
     ),
-    isHexside(at) && el("p.faint", {}, layer === "routes" ? "Does a line run from arrow to arrow, across the dotted side?" : "The side in question is the dotted one, between the arrows."),
+    isHexside(at) &&
+      el(
+        "p.faint",
+        {},
+        layer === "routes"
+          ? "Does a line run from arrow to arrow, across the dotted side?"
+          : "The side in question is the dotted one, between the arrows.",
+      ),
     el(
       "div.answers",
       {},
@@ -179,7 +193,8 @@ function render(section) {
       button("Back", back, { key: "⌫", kind: "plain" }),
       button("See it on the map", showOnMap, { key: "M", kind: "plain" }),
       !isHexside(at) && button("Not on the map", takeOff, { key: "X", kind: "plain" }),
-      kindOf(current).several && el("p.faint", {}, "For several classes, hold Shift with their keys, then press Enter."),
+      kindOf(current).several &&
+        el("p.faint", {}, "For several classes, hold Shift with their keys, then press Enter."),
     ),
     el(
       "div.coming",

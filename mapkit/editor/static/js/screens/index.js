@@ -14,10 +14,7 @@ import { state } from "../state.js";
 import { DOUBTS } from "./doubts.js";
 import { GALLERY } from "./gallery.js";
 
-export const allScreens = () => [
-  DOUBTS,
-  GALLERY,
-];
+export const allScreens = () => [DOUBTS, GALLERY];
 
 export const offeredScreens = () => allScreens().filter((screen) => state.board && (screen.isOffered?.() ?? true));
 export const currentScreen = () => offeredScreens().find(({ name }) => name === state.screen);
