@@ -47,6 +47,10 @@ class Outcome:
     corrected: Map | None = None  # None when there is a fault
 
     @property
+    def printed(self) -> Map | None:
+        return self.shown.printed if self.shown else None
+
+    @property
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error"]
 

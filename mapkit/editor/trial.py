@@ -58,13 +58,13 @@ def _ways_out(edit: Transaction, errors: list[Finding], details: Json) -> Iterat
         return
     if erratum and erratum.get("item") and errors[0].code == "failed-guard":
         yield again("Put it into a new item", erratum=erratum | {"item": ""})
-    if errors[0].file in map(str, edit.before.snapshot.contents):
+    if errors[0].file in [str(path) for path in edit.before.snapshot.contents]:
         yield opening(errors[0])
 
 
 def _moved(before: Outcome, after: Outcome, reply: Json, is_misprint: bool) -> Iterator[Json]:
     """What changed at places that the action did not name."""
-    old, new = (o.corrected if is_misprint else o.shown and o.shown.printed for o in (before, after))
+    old, new = (o.corrected if is_misprint else o.printed for o in (before, after))
     if old is None or new is None:
         return
     named = set(reply["places"])

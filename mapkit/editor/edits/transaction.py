@@ -70,8 +70,8 @@ class Transaction:
 
     def annotated(self) -> Map:
         """The printed map as it is in this edit."""
-        printed, shown = self.printed, self.outcome().shown
-        return shown.printed if shown else printed
+        printed = self.printed
+        return self.outcome().printed or printed
 
     def corrected(self) -> Map:
         """The map with the errata as they are in this edit."""
