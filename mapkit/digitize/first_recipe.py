@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +18,9 @@ from mapkit.files.images import load_image
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike
 from mapkit.files.yaml_writer import to_flow
+from mapkit.geometry.hexes import Axial
 from mapkit.geometry.inference import infer_numbering, spread, telling_hexes
+from mapkit.geometry.sheet_numbering import by_prefix
 from mapkit.model.image_grid import DEFAULT_SPACING, ImageGrid
 from mapkit.model.map import Map
 from mapkit.model.recipe import DEFAULT_DPI, bare_recipe
@@ -108,9 +111,14 @@ def starter_recipe(
 
 def pinning_anchors(map: Map) -> dict[str, list[int]]:
     """Anchors that give this map's ids and no others."""
-    ids, cells = map.layout.ids, sorted(map.layout.ids)
+    sheets = [map.layout.axial] if map.numbering else by_prefix(map.layout.axial)
+    return {hex_id: pixel for hexes in sheets for hex_id, pixel in _sheet_anchors(map, hexes).items()}
+
+
+def _sheet_anchors(map: Map, hexes: Mapping[str, Axial]) -> dict[str, list[int]]:
+    ids, cells = map.layout.ids, sorted(hexes.values())
     corners = [
-        max(map.hexes, key=lambda h: float(np.dot(way, _pixel(map, h)))) for way in ((-1, -1), (1, -1), (-1, 1), (1, 1))
+        max(hexes, key=lambda h: float(np.dot(way, _pixel(map, h)))) for way in ((-1, -1), (1, -1), (-1, 1), (1, 1))
     ]
     chosen = {hex_id: map.layout.axial[hex_id] for hex_id in corners}
     while True:

@@ -33,7 +33,7 @@ class Location:
 
 
 class Placement:
-    def __init__(self, sheet_layout: SheetLayout) -> None:
+    def __init__(self, sheet_layout: SheetLayout, confirmed: frozenset[Axial] = frozenset()) -> None:
         self.sheet_layout, self.recipe, self.document = sheet_layout, sheet_layout.recipe, sheet_layout.recipe.document
         self.orientation = sheet_layout.orientation
         self.findings: list[Finding] = []
@@ -43,7 +43,7 @@ class Placement:
                 self._wanted.append((sheet_layout.cells[index][cell], (*sheet.path, "anchors", name)))
         self._refuse_ambiguous_pairs()
         included, excluded = (self._playable(key) for key in ("include", "exclude"))
-        self.on_map = set(sheet_layout.found) | included
+        self.on_map = set(sheet_layout.found) | included | confirmed
         placed = [(location, e) for e in self.recipe.examples for location in self._locations(e.spot, e.path, e.layer)]
         for location, example in placed:
             cells = {alias.cell for alias in location.aliases(self.orientation)}

@@ -114,7 +114,7 @@ class SheetLayout:
         raise self.recipe.document.error(sheet.path, "sheets-apart", f"cannot join the sheet {sheet.name}: {fix}")
 
     def _id(self, sheet: int, cell: int) -> str:
-        return self.numbered[sheet].numbering.axial_to_id(self.scans[sheet].cells[cell])
+        return self.numbered[sheet].axial_to_id(self.scans[sheet].cells[cell])
 
     @cached_property
     def found(self) -> frozenset[Axial]:
@@ -139,7 +139,8 @@ class SheetLayout:
     def numbering(self) -> Numbering | None:
         """The scheme, if one names the whole map."""
         first = self.numbered[0].numbering
-        whole = len(self.scans) == 1 or all(first.axial_to_id(cell) == self.ids[cell] for cell in self.found)
+        is_one = len(self.scans) == 1 and not self.numbered[0].sheets
+        whole = is_one or all(first.axial_to_id(cell) == self.ids[cell] for cell in self.found)
         return first if whole else None
 
 

@@ -9,7 +9,7 @@ from itertools import combinations, product
 from typing import Any
 
 from mapkit.geometry.hexes import Axial, Orientation
-from mapkit.geometry.numbering import MAX_COUNT_LENGTH, STAGGERS, Counter, Numbering
+from mapkit.geometry.numbering import DOUBLED, MAX_COUNT_LENGTH, STAGGERS, Counter, Numbering
 
 _RUN = re.compile(r"[0-9]+|[A-Z]+|[a-z]+")
 _SKIPS = ("", "IO", "I", "O")  # the commonest first
@@ -47,7 +47,7 @@ def oddness(scheme: Numbering) -> tuple[int, ...]:
     return (
         wording,
         _padding_oddness(first, separator, second) + lettering,
-        scheme.stagger.startswith("slant") + first.descending + second.descending,
+        (scheme.stagger not in ("odd", "even")) + first.descending + second.descending,
         not scheme.column_first,
     )
 
@@ -75,7 +75,7 @@ def _shapes(orientation: Orientation, hex_id: str) -> Iterator[Numbering]:
             counters = replace(first, descending=down_first), replace(second, descending=down_second)
             for names, (column, row) in ((("{column}", "{row}"), counters), (("{row}", "{column}"), counters[::-1])):
                 text = hex_id[:start] + names[0] + hex_id[cut:resume] + names[1] + hex_id[end:]
-                yield from (Numbering(orientation, text, column, row, stagger) for stagger in STAGGERS)
+                yield from (Numbering(orientation, text, column, row, stagger) for stagger in (*STAGGERS, *DOUBLED))
 
 
 def _count_spans(hex_id: str) -> Iterator[tuple[_Span, _Span]]:

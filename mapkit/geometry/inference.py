@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from mapkit.geometry.candidate_schemes import oddness, schemes_naming
 from mapkit.geometry.hexes import Axial, Orientation, distance
-from mapkit.geometry.numbering import Numbering
+from mapkit.geometry.numbering import DOUBLED, Naming, Numbering
 
-_SAMPLE = 150  # hexes that stand for the map's inside
+SAMPLE = 150  # hexes that stand for the map's inside
 _SEEDS = 5  # ids that schemes are drawn from when some ids are wrong
 _VOTERS = 24  # ids that schemes are first tried on
-_NEGATIVE_MARGIN = 0.1  # the share of a map that may be margin, and so come before the first row or column
+NEGATIVE_MARGIN = 0.1  # the share of a map that may be margin, and so come before the first row or column
 _Item = TypeVar("_Item")
 
 
@@ -72,9 +72,9 @@ def infer_numbering(
     return Inference(None, suspects=tuple(hex_id for hex_id in ids if (hex_id,) in verdicts))
 
 
-def telling_hexes(schemes: Sequence[Numbering], extent: Sequence[Axial]) -> list[Axial]:
+def telling_hexes(schemes: Sequence[Naming], extent: Sequence[Axial]) -> list[Axial]:
     """Hexes on which the schemes disagree: those with the most different ids first, and then the most central."""
-    sample = spread(extent, _SAMPLE)
+    sample = spread(extent, SAMPLE)
     middle = (sum(q for q, _ in sample) // len(sample), sum(r for _, r in sample) // len(sample))
     names = {axial: len({scheme.axial_to_id(axial) for scheme in schemes}) for axial in (*sample, *rim_hexes(extent))}
     return sorted((axial for axial in names if names[axial] > 1), key=lambda a: (-names[a], distance(a, middle), a))
@@ -111,10 +111,11 @@ def _plausible(schemes: list[Numbering], extent: Sequence[Axial], stated: Mappin
     for name in ("column", "row"):
         if stated and name in stated:
             schemes = [scheme for scheme in schemes if not getattr(scheme, name).descending] or schemes
-    sample = spread(extent, _SAMPLE)
+    sample = spread(extent, SAMPLE)
     negative = [sum(map(scheme.is_negative, sample)) / len(sample) for scheme in schemes]
-    limit = min(negative, default=0) + _NEGATIVE_MARGIN
-    return [scheme for scheme, share in zip(schemes, negative, strict=True) if share <= limit]
+    limit = min(negative, default=0) + NEGATIVE_MARGIN
+    schemes = [scheme for scheme, share in zip(schemes, negative, strict=True) if share <= limit]
+    return [scheme for scheme in schemes if scheme.stagger not in DOUBLED] or schemes
 
 
 def _weigh(schemes: list[Numbering], known: Axial, extent: Sequence[Axial], misfits: dict[str, str]) -> Inference:

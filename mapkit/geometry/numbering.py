@@ -6,15 +6,23 @@ import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from mapkit.geometry.hexes import Axial, Orientation
 
 # A lane is a straight line of hexes: a column of flat tops, or a row of pointy ones. The stagger says which lanes
 # sit half a hex further on (down, or right): the odd or even ones, or each one more or less than the one before.
-Stagger = Literal["odd", "even", "slant-forward", "slant-back"]
+# Doubled ids count half hexes along a lane (A1 A3, B2 B4), so that column plus row is always even, or always odd.
+Stagger = Literal["odd", "even", "slant-forward", "slant-back", "doubled-even", "doubled-odd"]
 STAGGERS: tuple[Stagger, ...] = ("even", "odd", "slant-forward", "slant-back")
+DOUBLED: tuple[Stagger, ...] = ("doubled-even", "doubled-odd")
 MAX_COUNT_LENGTH = 9
+
+
+class Naming(Protocol):
+    """Whatever gives every hex an id."""
+
+    def axial_to_id(self, axial: Axial) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,10 @@ class Counter:
 
 @dataclass(frozen=True)
 class Numbering:
-    """A whole scheme. Columns are counted across the image and rows down it; `origin` is column 0, row 0."""
+    """A whole scheme. Columns are counted across the image and rows down it; `origin` is column 0, row 0.
+
+    With `doubled-odd` there is no such hex, and `origin` is the one numbered 1 in lane 0, or -1 if they count down.
+    """
 
     orientation: Orientation
     format: str = "{column}{row}"
@@ -99,18 +110,26 @@ class Numbering:
         """The column and the row of a hex."""
         dq, dr = axial[0] - self.origin[0], axial[1] - self.origin[1]
         if self.orientation == "flat":
-            across, down = dq, dr + self._drift(dq)
+            across, down = dq, self._stride * dr + self._drift(dq)
         else:
-            across, down = dq + self._drift(dr), dr
+            across, down = self._stride * dq + self._drift(dr), dr
         return -across if self.column.descending else across, -down if self.row.descending else down
 
     def counts_to_axial(self, column: int, row: int) -> Axial:
         across, down = -column if self.column.descending else column, -row if self.row.descending else row
         if self.orientation == "flat":
-            dq, dr = across, down - self._drift(across)
+            dq, dr = across, (down - self._drift(across)) // self._stride
         else:
-            dq, dr = across - self._drift(down), down
+            dq, dr = (across - self._drift(down)) // self._stride, down
         return dq + self.origin[0], dr + self.origin[1]
+
+    @property
+    def _stride(self) -> int:
+        return 2 if self.stagger in DOUBLED else 1
+
+    def has_counts(self, column: int, row: int) -> bool:
+        """Whether any hex has this column and row. With doubled ids, half of all pairs name none."""
+        return self.stagger not in DOUBLED or self.stagger == DOUBLED[(column + row) % 2]
 
     def _drift(self, lane: int) -> int:
         """How far the count along a lane has moved from the axial coordinate."""
@@ -121,8 +140,10 @@ class Numbering:
                 return (lane + 1) // 2
             case "slant-forward":
                 return 0
-            case "slant-back":
+            case "slant-back" | "doubled-even":
                 return lane
+            case "doubled-odd":
+                return lane + 1
 
     def axial_to_id(self, axial: Axial) -> str:
         column, row = self.axial_to_counts(axial)
@@ -139,7 +160,7 @@ class Numbering:
         for cut in range(len(body) - 1, 0, -1):
             if body.startswith(separator, cut):
                 one, two = first.read(body[:cut]), second.read(body[cut + len(separator) :])
-                if one is not None and two is not None:
+                if one is not None and two is not None and self.has_counts(one, two):
                     return (one, two) if self.column_first else (two, one)
         return None
 

@@ -126,8 +126,10 @@ numbering:
       description: >-
         Which columns of flat tops sit half a hex low, or which rows of pointy tops sit half a hex to the right:
         the odd or even ones, or each one more (slant-forward) or less (slant-back) than the one before.
+        Doubled ids count in twos along those columns or rows (A1 A3, B2 B4), and column plus row is always even, or odd.
       type: string
-      enum: [odd, even, slant-forward, slant-back]
+      enum: [odd, even, slant-forward, slant-back, doubled-even, doubled-odd]
+      since: {doubled-even: 2, doubled-odd: 2}
     origin: {is: axial, description: 'The axial coordinates of column 0, row 0. mapkit works this out; a recipe uses anchors.'}
 
 silence:

@@ -35,7 +35,7 @@ STYLES = {
 
 
 def names(numbered, lattice):
-    return [numbered.numbering.axial_to_id((q, r)) for q, r in lattice.axial.tolist()]
+    return [numbered.axial_to_id((q, r)) for q, r in lattice.axial.tolist()]
 
 
 def codes(numbered):
@@ -74,13 +74,14 @@ def test_a_misprint_is_reported_and_changes_no_id(right, wrong):
     assert f"reads {wrong}" in finding.message
 
 
-def test_numbers_that_start_again_halfway_are_one_warning():
+def test_numbers_that_start_again_halfway_are_two_sheets():
     def two_sheets(hex_id):
         return hex_id if hex_id < "08" else f"{int(hex_id) - 700:04}"
 
     pixels, lattice, ids = numbered_map(PLAIN, reword=two_sheets)
     numbered = Numberer(pixels, lattice).number({})
-    assert (codes(numbered), names(numbered, lattice)) == (["numbers-irregular"], ids)
+    lettered = ["AB"[hex_id > "08"] + two_sheets(hex_id) for hex_id in ids]
+    assert (codes(numbered), names(numbered, lattice)) == (["numbering-assumed"], lettered)
 
 
 @pytest.mark.parametrize("anchors", [("0101", "1209"), ("0101", "1105"), ("0505",)])

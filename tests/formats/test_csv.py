@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from mapkit import DataError, InputError, export_map, load_map, map_from_json
+from mapkit import DataError, InputError, export_map, import_file, load_map, map_from_json
 from mapkit.formats.spreadsheet.ids import recovered_ids
 from support.foreign import imported, rich_map
 from support.maps import map_data, run
@@ -187,3 +187,25 @@ def test_an_export_does_not_replace_a_workbook_or_a_scan(tmp_path, to, name):
     with pytest.raises(InputError, match="end it with"):
         export_map(rich_map(), to, path)
     assert path.read_bytes() == b"mine"
+
+
+IN_TWOS = [f"{letter}{row}" for lane, letter in enumerate("ABCDE") for row in range(1 + lane % 2, 11, 2)]
+
+
+def table_of(ids):
+    return "id,terrain\n" + "".join(f"{hex_id},plain\n" for hex_id in ids)
+
+
+@pytest.mark.parametrize("options", [{}, {"stagger": "even"}, {"orientation": "pointy"}])
+def test_ids_that_count_in_twos(tmp_path, options):
+    (tmp_path / "twos.csv").write_text(table_of(hex_id for hex_id in IN_TWOS if hex_id != "C7"))
+    import_file(tmp_path / "twos.csv", tmp_path / "twos.map.json", **options)
+    map = load_map(tmp_path / "twos.map.json")
+    assert sorted(map.layout.neighbours("C3").values()) == ["B2", "B4", "C1", "C5", "D2", "D4"]
+    assert "C7 is missing inside the map" in run("validate", tmp_path / "twos.map.json").output
+
+
+def test_one_id_out_of_step_with_the_twos(tmp_path):
+    (tmp_path / "twos.csv").write_text(table_of(hex_id.replace("C7", "C8") for hex_id in IN_TWOS))
+    with pytest.raises(DataError, match=r"count in twos.* but .?C8"):
+        import_file(tmp_path / "twos.csv", tmp_path / "twos.map.json", stagger="even")

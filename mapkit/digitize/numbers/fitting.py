@@ -25,10 +25,10 @@ _TRIAL_LABELS = 4  # labels read to see whether a box holds ids at all
 _MIN_ID_CHANCE = 0.1
 _SURE_ID_CHANCE = 0.95
 _ROUNDS = ((9, 1), (16, 3), (28, 5), (45, 6))  # labels read, and how many must agree for the reading to go on
-_MIN_AGREEING = 6
+MIN_AGREEING = 6
 _MIN_AGREEING_SHARE = 0.3
 _PLENTY, _PLENTY_SHARE = 12, 0.75  # so many agreeing, or such a share, ends the rounds
-_AGREES = 0.1  # chance
+AGREES = 0.1  # chance
 _SEEDS_A_ROUND = 4
 _DECISIVE_EVIDENCE = 9.0  # evidence: more than one label can give
 _ODDNESS_COST = 0.5
@@ -113,12 +113,12 @@ class _Fit:
             agreeing = len(self._confirmed()) if self._scores else 0
             if agreeing < needed:
                 return None
-            if agreeing >= max(_MIN_AGREEING, _PLENTY_SHARE * len(self._read)) or agreeing >= _PLENTY:
+            if agreeing >= max(MIN_AGREEING, _PLENTY_SHARE * len(self._read)) or agreeing >= _PLENTY:
                 break
         self._settle()
         confirmed = self._confirmed()
         expected_ids = sum(self._texts[index].id_chance for index in self._read)
-        if len(confirmed) < max(_MIN_AGREEING, _MIN_AGREEING_SHARE * expected_ids):
+        if len(confirmed) < max(MIN_AGREEING, _MIN_AGREEING_SHARE * expected_ids):
             return None
         best, texts = self._best(), self._texts
         outliers = {index: texts[index].text for index in self._read if self._is_outlier(best, index)}
@@ -144,7 +144,7 @@ class _Fit:
     def _confirmed(self) -> dict[int, str]:
         best = self._best()
         names = {index: self._name(best, index) for index in self._read}
-        return {index: name for index, name in names.items() if self._texts[index].chance(name) >= _AGREES}
+        return {index: name for index, name in names.items() if self._texts[index].chance(name) >= AGREES}
 
     def _weigh(self, index: int) -> None:
         if index not in self._read:

@@ -7,7 +7,7 @@ position. A label that another character would explain better is a suspect, and 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 import cv2
@@ -18,7 +18,6 @@ from mapkit.digitize.numbers.cells import Patches, slopes, stacked
 from mapkit.digitize.numbers.fitting import PrintedNumbering
 from mapkit.digitize.numbers.label_texts import SURE
 from mapkit.digitize.numbers.labels import unit_vectors
-from mapkit.geometry.hexes import Axial
 
 _MARGIN = (6, 2)  # strip pixels round the text, across and down
 _MAX_SHIFT = 4  # strip pixels that a label is moved along its line to match
@@ -38,20 +37,20 @@ _RELIABLE_SHARE = 0.7
 _Glyph = tuple[int, int, str]  # the length of an id, a position in it and the character there
 
 
-def find_misprints(printed: PrintedNumbering, extent: Sequence[Axial]) -> dict[int, str]:
-    """The hexes whose label plainly says something else, and what it says."""
-    if printed.is_irregular:
-        return printed.outliers
+def find_misprints(printed: PrintedNumbering, expected: Callable[[int], str]) -> dict[int, str]:
+    """The hexes whose label plainly says something else than is expected, and what it says."""
     sure = [printed.texts[index].chance(hex_id) > SURE for index, hex_id in printed.confirmed.items()]
     if np.mean(sure) < _RELIABLE_SHARE:
         return {}  # in print this poor a misreading cannot be told from a misprint
     hexes = printed.labels.everywhere()
     batches = math.ceil(len(hexes) / _BATCH)
-    return dict(sorted(found for start in range(batches) for found in _screen(printed, hexes[start::batches], extent)))
+    return dict(
+        sorted(found for start in range(batches) for found in _screen(printed, hexes[start::batches], expected))
+    )
 
 
-def _screen(printed: PrintedNumbering, hexes: Indices, extent: Sequence[Axial]) -> Iterator[tuple[int, str]]:
-    ids = [printed.numbering.axial_to_id(extent[index]) for index in hexes]
+def _screen(printed: PrintedNumbering, hexes: Indices, expected: Callable[[int], str]) -> Iterator[tuple[int, str]]:
+    ids = list(map(expected, hexes.tolist()))
     model = _GlyphModel(printed.labels.strips(hexes, *_MARGIN), ids)
     false_alarms = 0
     for suspect in model.suspects():

@@ -9,12 +9,14 @@ from mapkit.files.findings import Finding, data_error, input_error
 from mapkit.formats.nodes import shown
 from mapkit.geometry.candidate_schemes import schemes_naming
 from mapkit.geometry.hexes import DIRECTION_NAMES, DIRECTIONS, Orientation, distance
-from mapkit.geometry.numbering import STAGGERS, Numbering, Stagger
+from mapkit.geometry.numbering import DOUBLED, STAGGERS, Numbering, Stagger
 from mapkit.model.layout import Layout
 
 Counts = dict[str, tuple[int, int]]  # the column and row of each hex
+_Pair = tuple[tuple[int, int], tuple[int, int]]  # those of two neighbours
 
 _MAX_ID_LENGTH = 40
+_MIN_DOUBLED_SHARE = 0.85  # of the hexes; ordinary ids have each parity about equally often
 
 
 def counts_in_ids(ids: Sequence[str], file: str) -> Counts:
@@ -38,11 +40,14 @@ def layout_from_counts(
     orientation: Orientation | None,
     stagger: Stagger | None,
     file: str,
+    from_ids: bool,
 ) -> tuple[Layout, Finding]:
     """The layout, and a note of how it was chosen. `hexsides` are pairs of hex ids, or a hex id and a direction."""
     directions = {second for _, second in hexsides if second in DIRECTION_NAMES}
     pairs = [(counts[a], counts[b]) for a, b in hexsides if a in counts and b in counts and b not in DIRECTION_NAMES]
     orientations = [orientation] if orientation else [o for o in DIRECTIONS if directions <= set(DIRECTIONS[o])]
+    if doubled := _doubling(counts, pairs, file):
+        return _doubled_layout(counts, pairs, orientations or ["flat"], doubled, file, from_ids)
     schemes = [
         Numbering(each, stagger=shift)
         for each in orientations or ["flat"]
@@ -66,3 +71,43 @@ def layout_from_counts(
     message = f"laid the hexes out by column and then row, with {tops} and the stagger {scheme.stagger}, {why}"
     axial = {hex_id: scheme.counts_to_axial(*both) for hex_id, both in counts.items()}
     return Layout(scheme.orientation, axial), Finding(file=file, severity="note", code="assumed", message=message)
+
+
+def _doubling(counts: Counts, pairs: list[_Pair], file: str) -> Stagger | None:
+    """Whether the ids count in twos. Counted in ones, hardly a hex of such a table would touch the next in its lane."""
+    odd = [hex_id for hex_id, both in counts.items() if sum(both) % 2]
+    even = [hex_id for hex_id, both in counts.items() if not sum(both) % 2]
+    strays, most = sorted((odd, even), key=len)
+    cells = {counts[hex_id] for hex_id in most}
+    is_block = all(any((c + dc, r + dr) in cells for c, r in cells) for dc, dr in ((1, 1), (1, -1)))
+    if not is_block or len(most) < _MIN_DOUBLED_SHARE * len(counts) or any(sum(a + b) % 2 for a, b in pairs):
+        return None
+    if strays:
+        message = (
+            f"the ids count in twos, as in A1 A3, but {shown(strays[0])} does not; correct it, or add columns q and r"
+        )
+        raise data_error("no-coordinates", message, file)
+    return DOUBLED[most is odd]
+
+
+def _doubled_layout(
+    counts: Counts, pairs: list[_Pair], orientations: list[Orientation], stagger: Stagger, file: str, from_ids: bool
+) -> tuple[Layout, Finding]:
+    """An id is taken to name its lane first, whichever way lanes run, unless the hexsides show otherwise."""
+
+    def scheme(choice: tuple[Orientation, int]) -> Numbering:
+        return Numbering(choice[0], stagger=stagger)
+
+    def fit(choice: tuple[Orientation, int]) -> int:
+        return sum(distance(*(scheme(choice).counts_to_axial(*c[:: choice[1]]) for c in pair)) == 1 for pair in pairs)
+
+    orders: dict[Orientation, tuple[int, ...]] = {"flat": (1, -1), "pointy": (-1, 1)}
+    choices = [(each, order) for each in orientations for order in (orders[each] if from_ids else (1,))]
+    orientation, order = best = max(choices, key=fit)
+    layout = Layout(orientation, {i: scheme(best).counts_to_axial(*both[::order]) for i, both in counts.items()})
+    example = max(layout.axial, key=lambda hex_id: len(layout.neighbours(hex_id)))
+    message = (
+        f"the ids count in twos, so no stagger is needed; with {orientation} tops (see --orientation), {example} "
+        f"borders {', '.join(sorted(layout.neighbours(example).values()))}. If it does not, add columns q and r"
+    )
+    return layout, Finding(file=file, severity="note", code="assumed", message=message)

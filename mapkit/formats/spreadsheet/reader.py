@@ -7,6 +7,7 @@ from typing import Any
 
 from mapkit.files.document import Json
 from mapkit.files.findings import DataError, counted, did_you_mean, listing, raise_on_errors
+from mapkit.files.versions import lowest_version
 from mapkit.files.yaml_reader import free_value
 from mapkit.formats.assembly import Assembly, add_name, check_hex_count, embedded_json, numbering_of
 from mapkit.formats.nodes import shown
@@ -59,6 +60,7 @@ class TableReader:
         numbering = numbering_of(layout.orientation, layout.axial)
         assembly.head["grid"] = {"orientation": layout.orientation}
         assembly.head["grid"] |= {"numbering": numbering.to_json()} if numbering else {}
+        assembly.head["version"] = lowest_version(assembly.head["grid"], "map", ("grid",))
         self._read_map_id()
         for row in self._side_rows:
             self._read_hexside(row, PlaceParser(layout))
@@ -175,12 +177,12 @@ class TableReader:
             return Layout(orientation or "flat", self._completed(given, orientation or "flat"))
         counts = self._whole_pairs("column", "row")
         raise_on_errors(self._findings)
-        if len(counts) < len(self._hex_rows):
+        if from_ids := len(counts) < len(self._hex_rows):
             counts = counts_in_ids([*self._hex_rows], self._assembly.file)
         ids = {loosely(hex_id): hex_id for hex_id in counts}
         ends = (_JOINT.split(self._typed_hexside(row), maxsplit=1) for row in self._side_rows)
         pairs = [(ids.get(loosely(e[0]), ""), ids.get(loosely(e[1]), e[1].upper())) for e in ends if len(e) == 2]
-        layout, note = layout_from_counts(counts, pairs, orientation, stagger, self._assembly.file)
+        layout, note = layout_from_counts(counts, pairs, orientation, stagger, self._assembly.file, from_ids)
         self._findings.append(note)
         return layout
 
