@@ -34,6 +34,7 @@ _COMMANDS = {
     "ask": "rules",
     "path": "rules",
     "reach": "rules",
+    "distance": "rules",
     "export": "formats",
     "import": "formats",
 }

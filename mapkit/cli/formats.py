@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mapkit.cli.common import PATH, open_map, refuse_to_overwrite, report, say
+from mapkit.cli.rules import action_option, unit_options
 from mapkit.files.findings import counted
 from mapkit.geometry.hexes import DIRECTIONS, Orientation
 from mapkit.geometry.numbering import STAGGERS, Stagger
@@ -15,25 +16,29 @@ from mapkit.geometry.numbering import STAGGERS, Stagger
 if TYPE_CHECKING:
     from mapkit.formats.exports import ExportFormat
 
+_FORMATS = ("tiled", "geojson", "csv", "graph", "lean")
 _FILE_OR_FOLDER = click.Path(readable=False)  # kept as text, as a final slash means a folder
 
 
 @click.command("export")
 @click.argument("map_path", metavar="MAP", type=PATH)
-@click.option(
-    "--to", required=True, type=click.Choice(["tiled", "geojson", "csv"], case_sensitive=False), help="The format."
-)
+@click.option("--to", required=True, type=click.Choice(_FORMATS, case_sensitive=False), help="The format.")
 @click.option("-o", "--output", required=True, type=_FILE_OR_FOLDER, help="A file, or a folder to write into.")
 @click.option("--image", type=PATH, help="For Tiled: the map's scan, to lay under the tiles.")
-def export(map_path: Path, to: ExportFormat, output: str, image: Path | None) -> None:
-    """Write a map for Tiled, as GeoJSON or as CSV.
+@action_option
+@unit_options
+def export(map_path: Path, to: ExportFormat, output: str, image: Path | None, **terms: Any) -> None:
+    """Write a map for Tiled, as GeoJSON or CSV, or for an engine.
+
+    A graph has every step that the rules allow one kind of unit, which --action, --unit, --side, --by and --fact
+    describe. A lean map is the map without the records of how it was made.
 
     For Tiled, an output that ends with .tmj or .json is JSON, and any other is TMX.
     """
     from mapkit.formats.exports import export_map
 
     refuse_to_overwrite(Path(output), map_path)
-    exported = export_map(open_map(map_path), to, output, image=image)
+    exported = export_map(open_map(map_path), to, output, image=image, **terms)
     report(exported.findings)
     say("\n".join(f"wrote {file}" for file in exported.files))
 

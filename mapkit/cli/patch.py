@@ -59,7 +59,10 @@ def patch(
 @click.argument("place")
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
 def show(map_path: Path, place: str, form: str) -> None:
-    """Say what is at a hex or hexside, and which errata changed it."""
+    """Say what is at a place, and which errata changed it.
+
+    PLACE is the id or the name of a hex, a hexside, a region or a chain. A chain is listed from end to end.
+    """
     from mapkit.patch.provenance import describe_place, place_text
 
     found = describe_place(open_map(map_path), place)

@@ -1,4 +1,4 @@
-"""`ask`, `path` and `reach`."""
+"""`ask`, `path`, `reach` and `distance`."""
 
 from __future__ import annotations
 
@@ -23,27 +23,33 @@ Command = Callable[..., None]
 
 _COUNTING = "Not every cost is stated: a step without one counts as 1 hex, plus any extras that are stated."
 _WIDTH = 100
+_FACT_HELP = "Something that holds everywhere, or in some hexes: enemy-zoc@2322,2323. Repeat for more."
+
+action_option = click.option("--action", metavar="WORD", default="move", show_default=True, help="What each step is.")
 
 
-def _question_options(command: Command) -> Command:
+def unit_options(command: Command) -> Command:
     options = (
-        click.argument("map_file", metavar="MAP", type=PATH),
         click.option("--unit", metavar="UNIT", help="The kind of unit. A word that the map lacks is an ordinary unit."),
         click.option("--side", metavar="SIDE", help="The unit's side."),
         click.option("--by", metavar="MODE", help="How it goes.  [default: ground]"),
-        click.option("--came-from", metavar="HEX", help="The hex it was in before FROM, which tells its bank."),
-        click.option("--fact", "facts", metavar="FACT", multiple=True, help="Something that holds. Repeat for more."),
-        click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="The output."),
+        click.option("--fact", "facts", metavar="FACT[@HEXES]", multiple=True, help=_FACT_HELP),
     )
     for option in reversed(options):
         command = option(command)
     return command
 
 
+def _question_options(command: Command) -> Command:
+    map_file = click.argument("map_file", metavar="MAP", type=PATH)
+    came_from = click.option("--came-from", metavar="HEX", help="The hex it was in before FROM, which tells its bank.")
+    form = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="The output.")
+    return map_file(unit_options(came_from(form(command))))
+
+
 def _route_options(command: Command) -> Command:
-    action = click.option("--action", metavar="WORD", default="move", show_default=True, help="What each step is.")
     output = click.option("-o", "--output", type=PATH, help="Also draw it to this .png or .svg file.")
-    return action(output(command))
+    return action_option(output(command))
 
 
 @click.command()
@@ -92,7 +98,7 @@ def ask(
 @click.argument("goal", metavar="TO")
 @_route_options
 def path(map_file: Path, start: str, goal: str, output: Path | None, form: str, **terms: Any) -> None:
-    """Find the cheapest legal route between two hexes.
+    """Find the cheapest legal route between two hexes, regions or chains.
 
     An answer exits with 0, even when it is that there is no route.
     """
@@ -102,7 +108,7 @@ def path(map_file: Path, start: str, goal: str, output: Path | None, form: str, 
     with _open_rules(map_file) as (map, findings):
         route = find_path(map, start, goal, findings=findings, **terms) or []
     if output:
-        _draw(map, output, route, trail=True, outlined=[start, goal])
+        _draw(map, output, route, trail=True, outlined=_ends(map, route, start, goal))
     last = route[-1] if route else None
     if form == "json":
         totals = {"cost": last and last.cost, "counted": last and last.counted}
@@ -138,6 +144,22 @@ def reach(map_file: Path, start: str, points: float | None, output: Path | None,
         arrivals.sort(key=lambda arrival: (arrival.counted, natural_order(arrival.at)))
         limit = "" if points is None else f" for {_figure(points)}"
         _print_table(f"{counted(len(arrivals), 'place')} within reach of {start}{limit}, itself included", arrivals)
+
+
+@click.command()
+@click.argument("map_file", metavar="MAP", type=PATH)
+@click.argument("start", metavar="FROM")
+@click.argument("goal", metavar="TO")
+def distance(map_file: Path, start: str, goal: str) -> None:
+    """Count the hexes from one to another, whatever lies between.
+
+    For a region or a chain, that is to its nearest hex.
+    """
+    from mapkit.rules.arguments import as_wrong_call
+
+    map = open_map(map_file)
+    with as_wrong_call():
+        click.echo(map.distance(start, goal))
 
 
 @contextmanager
@@ -188,7 +210,7 @@ def _print_table(heading: str, arrivals: list[Arrival]) -> None:
     for arrival in arrivals:
         remarks = [f"crosses the {route} in {arrival.came_from}" for route in arrival.crosses]
         if arrival.stop:
-            remarks.append("must stop")
+            remarks.append("must stop before this step" if arrival.stop == "before" else "must stop")
         if arrival.rules:
             remarks.append(f"[{', '.join(arrival.rules)}]")
         _print(f"  {arrival.at:{width}}  {_figure(arrival.counted):>6}  {'; '.join(remarks)}".rstrip())
@@ -196,12 +218,18 @@ def _print_table(heading: str, arrivals: list[Arrival]) -> None:
         _print(_COUNTING)
 
 
-def _draw(map: Map, output: Path, arrivals: list[Arrival], *, trail: bool, outlined: list[str]) -> None:
-    from mapkit.render.pictures import render_map
+def _ends(map: Map, route: list[Arrival], *texts: str) -> list[str]:
     from mapkit.rules.arguments import ArgumentReader
 
+    reader = ArgumentReader(map, [])
+    return [route[0].at, route[-1].at] if route else [place for text in texts for place in reader.places(text)]
+
+
+def _draw(map: Map, output: Path, arrivals: list[Arrival], *, trail: bool, outlined: list[str]) -> None:
+    from mapkit.render.pictures import render_map
+
     labels = {arrival.at: _figure(arrival.counted) for arrival in arrivals if arrival.at in map.hexes}
-    hexes = [place for place in (ArgumentReader(map, []).place(text) for text in outlined) if place in map.hexes]
+    hexes = [place for place in outlined if place in map.hexes]
     render_map(map, output, highlight=hexes, trail=labels if trail else (), labels=labels)
     say(f"wrote {output}")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,13 +14,15 @@ from mapkit.files.json_reader import collector_paused
 from mapkit.files.text import PathLike
 from mapkit.model.map import Map
 
-ExportFormat = Literal["tiled", "geojson", "csv"]
+ExportFormat = Literal["tiled", "geojson", "csv", "graph", "lean"]
 
 # The first is for a file in a folder.
 SUFFIXES: dict[ExportFormat, tuple[str, ...]] = {
     "tiled": (".tmx", ".tmj", ".json", ".xml"),
     "geojson": (".geojson", ".json"),
     "csv": (".csv", ".tsv"),
+    "graph": (".graph.json", ".json"),
+    "lean": (".lean.json", ".json"),
 }
 # Under such a name no program would open the export, and it might replace a scan or a workbook.
 _FOREIGN_SUFFIXES = frozenset(
@@ -35,16 +38,30 @@ class Exported:
     findings: tuple[Finding, ...]
 
 
-def export_map(map: Map, to: ExportFormat, path: PathLike, *, image: PathLike | None = None) -> Exported:
+def export_map(
+    map: Map,
+    to: ExportFormat,
+    path: PathLike,
+    *,
+    image: PathLike | None = None,
+    action: str = "move",
+    unit: str | None = None,
+    side: str | None = None,
+    by: str | None = None,
+    facts: Iterable[str] = (),
+) -> Exported:
     """Write a map to a file, or into a folder: a path that is one, ends with a slash or has no suffix.
 
     For Tiled, a .tmj or .json file is JSON, and `image` is the map's scan, to be laid under the tiles.
+    The other options are for a graph, and are those of `find_path`.
     """
     target, is_folder = Path(path), names_a_folder(path)
     if to not in SUFFIXES:
         raise input_error("unknown-format", f"cannot export to {to}; {did_you_mean(str(to), SUFFIXES)}")
     if image and to != "tiled":
         raise input_error("bad-option", "only an export to tiled can hold the scan; leave the image out")
+    if to != "graph" and (action != "move" or unit or side or by or facts):
+        raise input_error("bad-option", "only a graph takes an action, unit, side, mode or fact; leave them out")
     owners: list[str] = [name for name, suffixes in SUFFIXES.items() if target.suffix.lower() in suffixes]
     if target.suffix.lower() in _FOREIGN_SUFFIXES:
         owners.append(target.suffix)
@@ -58,6 +75,14 @@ def export_map(map: Map, to: ExportFormat, path: PathLike, *, image: PathLike | 
             from mapkit.formats.spreadsheet.writer import csv_files
 
             contents = csv_files(map, target, is_folder=is_folder, findings=findings)
+        elif to == "graph":
+            from mapkit.rules.graph import graph_text
+
+            contents = {file: graph_text(map, findings, action=action, unit=unit, side=side, by=by, facts=facts)}
+        elif to == "lean":
+            from mapkit.formats.lean import lean_text
+
+            contents = {file: lean_text(map)}
         elif to == "tiled":
             from mapkit.formats.tiled.writer import tiled_files
 

@@ -12,6 +12,7 @@ from mapkit.model.layout import is_hexside
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import PlaceKind
 
+OUTWARD_KEYS = ("beside", "side", "of", "between")  # the tests that look at the places around
 _KEYS: dict[PlaceKind, set[str]] = {
     "hex": {"terrain", "features", "regions", "elevation", "lines", "crossings", "banks", "beside", "side"},
     "hexside": {"barriers", "routes", "chains", "of", "between", "differ", "faces"},
@@ -83,13 +84,7 @@ class Nested:
                 return len(hexes) == 2 and any(
                     meets(map, a, one) and meets(map, b, two) for a, b in (hexes, hexes[::-1])
                 )
-            case "of":
-                around = _hexes_of(map, place)
-            case "beside":
-                around = [] if is_hexside(place) else list(map.layout.neighbours(place).values())
-            case "side":
-                around = [] if is_hexside(place) else map.layout.hexsides_of(place)
-        return any(meets(map, other, self.parts[0]) for other in around)
+        return any(meets(map, other, self.parts[0]) for other in places_around(map, place, self.key))
 
 
 Test = Names | Value | Nested
@@ -121,6 +116,15 @@ def kinds_named(keys: Mapping[str, object]) -> set[PlaceKind]:
         if isinstance(test, Nested) and test.key in ("not", "any", "all"):
             kinds.update(*map(kinds_named, test.parts))
     return kinds
+
+
+def places_around(map: Map, place: str, key: str) -> list[str]:
+    """The places that one of OUTWARD_KEYS looks at."""
+    if key in ("of", "between"):
+        return _hexes_of(map, place)
+    if is_hexside(place):
+        return []
+    return list(map.layout.neighbours(place).values()) if key == "beside" else map.layout.hexsides_of(place)
 
 
 def _hexes_of(map: Map, place: str) -> list[str]:

@@ -17,7 +17,7 @@ from mapkit.geometry.numbering import Numbering
 from mapkit.model.canonical import canonical_data, canonical_text
 from mapkit.model.derived import with_derived
 from mapkit.model.layout import Layout, is_hexside, pair_id
-from mapkit.model.places import PlaceParser
+from mapkit.model.place_names import PlaceFinder
 
 Records = Mapping[str, Mapping[str, Any]]
 
@@ -68,13 +68,29 @@ class Map:
         stated = self.data["grid"].get("numbering", {})
         return Numbering.from_json(self.orientation, stated) if "origin" in stated else None
 
+    @cached_property
+    def finder(self) -> PlaceFinder:
+        return PlaceFinder(self.data, self.layout)
+
     def place(self, text: str) -> str:
-        """The canonical id of a hex or hexside, from any spelling: `0102/N` gives `0101/0102`."""
-        return PlaceParser(self.layout).place(text)
+        """The canonical id of one place, from its name or any spelling of its id: `0102/N` gives `0101/0102`."""
+        return self.finder.only(text, self.finder.places(text))
+
+    def places(self, text: str) -> list[str]:
+        """The same for any number: a region's hexes, a chain's hexsides in order, a run, or `0101+2` for a radius."""
+        return list(self.finder.places(text))
+
+    def chain(self, name: str) -> list[Json]:
+        """A chain from end to end, as `{"hexes": [...], "hexsides": [...]}` for each stretch between forks and gaps."""
+        return [stretch._asdict() for stretch in self.finder.stretches(self.finder.chain(name))]
+
+    def distance(self, one: str, other: str) -> int:
+        """The steps between two hexes on an open grid. For a region or a chain, to its nearest hex."""
+        return self.finder.distance(one, other)
 
     def neighbours(self, hex_id: str) -> dict[str, str]:
         """The hexes next to one, by direction."""
-        found = self.layout.neighbours(PlaceParser(self.layout).hex(hex_id))
+        found = self.layout.neighbours(self.finder.only(hex_id, self.finder.on_grid(hex_id)))
         return {self.layout.directions[direction]: other for direction, other in found.items()}
 
     def record(self, place: str) -> Mapping[str, Any]:
@@ -83,7 +99,8 @@ class Map:
         if link and link in self.data.get("links", ()):
             return self.stored(link)
         spaces: Records = self.data.get("spaces", {})
-        return spaces[place] if place in spaces else self.stored(self.place(place))
+        place = place if place in spaces else self.place(place)
+        return spaces[place] if place in spaces else self.stored(place)
 
     def stored(self, place: str) -> Mapping[str, Any]:
         """The record under a canonical id, unchecked: a hexside or link that is not in the file has an empty one."""

@@ -6,14 +6,21 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mapkit.files.document import Json, KeyPath, each
-from mapkit.files.findings import did_you_mean
-from mapkit.model.conditions import Condition, Nested, kinds_named, parse_condition
-from mapkit.model.vocabulary import NONE
+from mapkit.files.findings import counted, did_you_mean, listing
+from mapkit.model.conditions import OUTWARD_KEYS, Condition, Nested, kinds_named, parse_condition
+from mapkit.model.references import Reference, rewritten
+from mapkit.model.vocabulary import NONE, NOUNS, definitions
 
 Fault = tuple[KeyPath, str, str]
 
 DEFAULT_MODE = "ground"
-WORD_KINDS = {"action": "actions", "unit": "units", "side": "sides", "by": "modes", "fact": "facts"}  # by a rule's key
+WORD_KINDS = {  # by a rule's key
+    "action": "actions",
+    "unit": "units",
+    "side": "sides",
+    "by": "modes",
+    **dict.fromkeys(("fact", "from_fact", "to_fact"), "facts"),
+}
 PLACE_KINDS = {"from": "hex", "to": "hex", "hexside": "hexside"}
 SITUATION_KEYS = ("when", "only")
 OUTCOME_KEYS = ("allow", "only", "cost", "extra", "counts_as", "stop", "values")
@@ -29,7 +36,7 @@ _BUILT_IN: dict[str, dict[str, str]] = {
     },
     "modes": {DEFAULT_MODE: "The ordinary way, and the default."},
 }
-_OUTWARD_KEYS = ("beside", "side", "of", "between")
+_GROUP_TABLES = {"regions": "hexes", "chains": "hexsides"}
 _MAX_OUTWARD_STEPS = 4  # each step multiplies the places that a condition looks at
 
 
@@ -37,6 +44,31 @@ def declared_words(data: Mapping[str, Any], kind: str) -> dict[str, Json]:
     """The words of one kind that a map knows, each in its long form."""
     words = _BUILT_IN.get(kind, {}) | data.get("words", {}).get(kind, {})
     return {word: {"description": entry} if isinstance(entry, str) else entry for word, entry in words.items()}
+
+
+def empty_groups(data: Mapping[str, Any]) -> Iterator[tuple[list[str], str]]:
+    """For each region or chain that rules speak of and no place is in: those rules, and a warning."""
+    empty: dict[tuple[str, str], list[str]] = {}
+    for field, table in _GROUP_TABLES.items():
+        if data.get("rules") and (declared := definitions(data, field)):
+            used = {name for record in data.get(table, {}).values() for name in record.get(field, ())}
+            empty |= {(field, name): [] for name in declared if name not in used}
+
+    def note(reference: Reference) -> Any:
+        for name in reference.texts:
+            empty.get((reference.mark, name), []).append(str(reference.path[1]))
+        return reference.value
+
+    if empty:
+        rewritten(data["rules"], "map", ("rules",), note)
+    for (field, name), mentions in empty.items():
+        if rule_ids := sorted(set(mentions)):
+            table = _GROUP_TABLES[field]
+            message = (
+                f"the {NOUNS[field]} {name} has no {table}, so {counted(len(rule_ids), 'rule')} can never fire on "
+                f"that account: {listing(rule_ids)}; add its {table} under the recipe's annotations"
+            )
+            yield rule_ids, message
 
 
 def rule_faults(data: Mapping[str, Any]) -> Iterator[Fault]:
@@ -75,7 +107,7 @@ def _situation_faults(data: Mapping[str, Any], situation: Json, path: KeyPath) -
                 message = f"{key} tests a {PLACE_KINDS[key]}, but this speaks of a {other}; put that under {home}"
                 yield (*path, key), "bad-rule", message
             if _outward_steps(condition) > _MAX_OUTWARD_STEPS:
-                message = f"{', '.join(_OUTWARD_KEYS)} are nested over the limit of {_MAX_OUTWARD_STEPS}; use a region"
+                message = f"{', '.join(OUTWARD_KEYS)} are nested over the limit of {_MAX_OUTWARD_STEPS}; use a region"
                 yield (*path, key), "over-limit", message
         elif key in ("not", "any", "all"):
             for part, where in each(value, (*path, key)):
@@ -91,6 +123,4 @@ def _word_faults(data: Mapping[str, Any], kind: str, word: str, path: KeyPath) -
 
 def _outward_steps(condition: Condition) -> int:
     nested = [test for test in condition.values() if isinstance(test, Nested)]
-    return max(
-        (_outward_steps(part) + (test.key in _OUTWARD_KEYS) for test in nested for part in test.parts), default=0
-    )
+    return max((_outward_steps(part) + (test.key in OUTWARD_KEYS) for test in nested for part in test.parts), default=0)

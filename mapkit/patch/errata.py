@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
+from itertools import islice
 from operator import getitem
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,8 @@ from mapkit.model.effects import Effect
 from mapkit.model.errata import Errata, load_errata
 from mapkit.model.hashes import errata_hash, is_errata_hash
 from mapkit.model.map import Map, make_map
-from mapkit.model.rules import rule_faults
+from mapkit.model.rules import empty_groups, rule_faults
+from mapkit.model.silence import unsilenced
 from mapkit.model.source import takes_errata_for
 from mapkit.model.vocabulary import NOUNS
 from mapkit.patch import structure
@@ -48,7 +50,24 @@ def apply_errata(map: Map, *sheets: Errata) -> Patched:
             if _is_due(result, errata, findings):
                 result = _ErrataRun(result, errata, sheets).apply(findings)
     raise_on_errors(findings)
+    if result is not map:
+        findings += unsilenced(_empty_group_warnings(result, sheets), result)
     return Patched(map if result is map else make_map(result.data), tuple(findings))
+
+
+def _empty_group_warnings(map: Map, applied: Sequence[Errata]) -> Iterator[Finding]:
+    """Judged at the end, as later errata may fill a region. Each is laid at the first rule that speaks of it."""
+    for rule_ids, message in empty_groups(map.data):
+        yield from islice(
+            (
+                errata.document.finding((*path, "rules", rule_id), "idle-rule", message, "warning", key=True)
+                for errata in applied
+                for item, path in each(errata.items, ("items",))
+                for rule_id in item.get("rules", ())
+                if rule_id in rule_ids
+            ),
+            1,
+        )
 
 
 def _is_due(map: Map, errata: Errata, findings: list[Finding]) -> bool:

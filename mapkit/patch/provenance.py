@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-import json
+import textwrap
 from collections import Counter
+from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 from mapkit.files.document import Json, as_list
@@ -12,18 +14,27 @@ from mapkit.files.wording import names_text
 from mapkit.model.effects import applied_items
 from mapkit.model.layout import is_hexside, pair_id
 from mapkit.model.map import Map
+from mapkit.model.place_names import Named
 
 _MAX_ITEMS_LISTED = 20
+_WIDTH = 100
+_SHOWN_APART = ("at", "kind", "neighbours", "hexes", "places", "stretches", "errata")
 
 
 def describe_place(map: Map, place: str) -> Json:
-    """A hex or hexside with its neighbours, and each errata change to it or to its hexsides, as JSON data."""
-    link = pair_id(*place.split("/")) if place.count("/") == 1 else None
+    """A hex or hexside with its neighbours, and each errata change to it or to its hexsides, as JSON data.
+
+    Of a region or a chain: its places, and the errata that changed which they are.
+    """
+    at = pair_id(*place.split("/")) if place.count("/") == 1 else place
+    if at not in map.data.get("links", ()) and at not in map.data.get("spaces", ()):
+        if isinstance(named := map.finder.find(place), Named) and named.kind != "place":
+            return _describe_group(map, named)
+        at = map.place(place)
     found: Json
-    if link in map.data.get("links", ()) or place in map.data.get("spaces", ()):
-        at = link or place
-        found = {"at": at, "kind": "link" if link else "space", **map.record(at)}
-    elif is_hexside(at := map.place(place)):
+    if at in map.data.get("links", ()) or at in map.data.get("spaces", ()):
+        found = {"at": at, "kind": "link" if is_hexside(at) else "space", **map.record(at)}
+    elif is_hexside(at):
         hexes = {hex_id: _summary(map, hex_id) for hex_id in map.layout.hexes_of(at)}
         found = {"at": at, "kind": "hexside", **map.stored(at), "hexes": hexes}
     else:
@@ -31,9 +42,20 @@ def describe_place(map: Map, place: str) -> Json:
         found = {"at": at, "kind": "hex", **map.stored(at), "neighbours": sides}
     if links := {name: record for name, record in map.data.get("links", {}).items() if at in name.split("/")}:
         found["links"] = links
-    found["errata"] = _history(map, at)
-    copy: Json = json.loads(json.dumps(found))
-    return copy
+    found["errata"] = _history(map, lambda entry: at in (entry["at"], *(entry["at"] or "").split("/")))
+    return deepcopy(found)
+
+
+def _describe_group(map: Map, named: Named) -> Json:
+    field = f"{named.kind}s"
+
+    def concerns(entry: Json) -> bool:
+        had, has = (named.id in as_list(entry.get(key)) for key in ("before", "after"))
+        return entry["field"] == field and (had != has or entry.get("key") == [named.id])
+
+    places = {"stretches": map.chain(named.id)} if named.kind == "chain" else {"places": map.places(str(named))}
+    own = map.data[field][named.id]
+    return deepcopy({"at": named.id, "kind": named.kind, **own, **places, "errata": _history(map, concerns)})
 
 
 def _summary(map: Map, hex_id: str) -> Json:
@@ -45,10 +67,7 @@ def _side(map: Map, hex_id: str, side: int) -> Json:
     return {"id": other, **(_summary(map, other) if other else {}), "hexside": {"id": hexside, **map.stored(hexside)}}
 
 
-def _history(map: Map, at: str) -> list[Json]:
-    def concerns(entry: Any) -> bool:
-        return entry["at"] is not None and (entry["at"] == at or at in entry["at"].split("/"))
-
+def _history(map: Map, concerns: Callable[[Any], bool]) -> list[Json]:
     history = []
     withdrawn = {name: errata["id"] for errata in map.data.get("errata", ()) for name in errata.get("withdraws", ())}
     for errata, item, effects in applied_items(map.data):
@@ -66,8 +85,16 @@ def _history(map: Map, at: str) -> list[Json]:
 def place_text(found: Json) -> list[str]:
     """The lines that `mapkit show` prints for the result of `describe_place`."""
     lines = [f"{found['kind']} {found['at']}"]
-    own = {key: value for key, value in found.items() if key not in ("at", "kind", "neighbours", "hexes", "errata")}
-    lines += [f"  {key:<11} {_value_text(key, value)}" for key, value in own.items()] or ["  nothing"]
+    own = {key: value for key, value in found.items() if key not in _SHOWN_APART}
+    lines += [f"  {key:<11} {_value_text(key, value)}" for key, value in own.items()]
+    if "places" in found:
+        lines += _ids_text(counted(len(found["places"]), "hex", "hexes"), found["places"])
+    elif "stretches" in found:
+        for number, stretch in enumerate(found["stretches"], 1):
+            part = f" of stretch {number}" if len(found["stretches"]) > 1 else ""
+            lines += [line for key, ids in stretch.items() for line in _ids_text(f"{key}{part}, in order", ids)]
+    if len(lines) == 1:
+        lines.append("  nothing")
     lines += [heading for heading in ("hexes", "neighbours") if heading in found]
     lines += [f"  {hex_id}  {_brief(record)}" for hex_id, record in found.get("hexes", {}).items()]
     for direction, other in found.get("neighbours", {}).items():
@@ -85,6 +112,11 @@ def place_text(found: Json) -> list[str]:
             lines.append(f"    {change['at']} {change['field']}: {before} -> {after}")
         lines += [f"    {fact['at']} {fact['field']}: already so" for fact in entry["confirms"]]
     return lines
+
+
+def _ids_text(heading: str, ids: list[str]) -> list[str]:
+    wrapped = textwrap.wrap(" ".join(ids), _WIDTH, break_long_words=False, break_on_hyphens=False)
+    return [heading, *(f"  {line}" for line in wrapped)]
 
 
 def _brief(record: Json, keys: tuple[str, ...] = ("terrain", "features", "name")) -> str:

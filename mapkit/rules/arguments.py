@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from mapkit.files.arguments import one_or_many
 from mapkit.files.findings import Finding, InputError, Severity, did_you_mean, input_error
 from mapkit.model.layout import natural_order, pair_id
 from mapkit.model.map import Map
-from mapkit.model.places import PlaceError, PlaceParser, UnknownPlaceError
+from mapkit.model.places import PlaceError, UnknownPlaceError
 from mapkit.model.rules import DEFAULT_MODE, declared_words
 from mapkit.model.vocabulary import known_spelling
+from mapkit.rules.facts import StatedTerms
 from mapkit.rules.situations import Terms
 
 _MIN_SIMILARITY = 0.7  # of a misspelt unit to a declared one
@@ -22,37 +24,58 @@ class _UnknownArgumentError(UnknownPlaceError, InputError):
     """A question about a place that the map lacks is a wrong call."""
 
 
+@contextmanager
+def as_wrong_call() -> Iterator[None]:
+    try:
+        yield
+    except PlaceError as error:
+        raise _UnknownArgumentError(error.findings) from None
+
+
 class ArgumentReader:
     def __init__(self, map: Map, findings: list[Finding]) -> None:
         self.map, self.findings = map, findings
 
-    def terms(self, action: str, unit: str | None, side: str | None, by: str | None, facts: Iterable[str]) -> Terms:
+    def terms(
+        self, action: str, unit: str | None, side: str | None, by: str | None, facts: Iterable[str]
+    ) -> StatedTerms:
         unit = self._unit(unit) if unit else None
         if unit and not side:
             side = declared_words(self.map.data, "units").get(unit, {}).get("side")
-        return Terms(
-            action=self._word("actions", action),
-            unit=unit,
-            side=self._word("sides", side) if side else None,
-            by=self._word("modes", by or DEFAULT_MODE),
-            facts=frozenset(self._word("facts", fact) for fact in one_or_many(facts)),
-        )
+        action, side = self._word("actions", action), self._word("sides", side) if side else None
+        by = self._word("modes", by or DEFAULT_MODE)
+        declared = declared_words(self.map.data, "facts")
+        everywhere, placed = set[str](), dict[str, set[str]]()
+        for text in one_or_many(facts):
+            word, at, listed = text.partition("@")
+            if not at or known_spelling(text, declared):
+                everywhere.add(self._word("facts", text))
+            else:
+                hexes = placed.setdefault(self._word("facts", word), set())
+                for item in self.map.finder.split(listed):
+                    hexes.update(self.places(item, may_be_empty=True))
+        held = frozenset(everywhere)
+        return StatedTerms(Terms(action, unit, side, by, held, held, held), placed, declared)
 
     def has_trait(self, kind: str, word: str, trait: str) -> bool:
         return bool(declared_words(self.map.data, kind).get(word, {}).get(trait))
 
-    def place(self, text: str) -> str:
-        """The exact id of a hex or space."""
+    def places(self, text: str, *, may_be_empty: bool = False) -> list[str]:
+        """The exact ids of the hexes or spaces that an id or a name stands for."""
         if text not in self.map.hexes and (space := known_spelling(text, self.map.data.get("spaces", {}))):
-            return space
-        parser = PlaceParser(self.map.layout)
-        try:
-            hex_id = parser.hex(text)
-        except PlaceError as error:
-            raise _UnknownArgumentError(error.findings) from None
-        for repair in parser.repairs:
+            return [space]
+        repairs: list[str] = []
+        with as_wrong_call():
+            places = self.map.finder.hexes(text, repairs)
+            if not may_be_empty:
+                self.map.finder.some(text, places)
+        for repair in repairs:
             self._remark("note", "repaired", repair)
-        return hex_id
+        return places
+
+    def place(self, text: str) -> str:
+        with as_wrong_call():
+            return self.map.finder.only(text, self.places(text))
 
     def exits(self, place: str) -> dict[str, tuple[str, int | None]]:
         """Each place that is one step away, with the hexside and its direction, or the link and None."""

@@ -38,6 +38,22 @@ class Banks:
         sides = {self._directions[entry], self._directions[exit]}
         return frozenset(route for route, pieces in self._of(hex_id).items() if not any(map(sides.issubset, pieces)))
 
+    def may_cross(self, place: str, entry: int | None, exit: int | None) -> frozenset[str]:
+        """The classes that lie between `exit` and some of the banks that the unit may be on, but not all."""
+        if exit is None:
+            return frozenset()
+
+        def answers(pieces: Pieces) -> set[bool]:
+            possible = (piece for piece in pieces if entry is None or self._directions[entry] in piece)
+            return {self._directions[exit] in piece for piece in possible}
+
+        return frozenset(route for route, pieces in self._of(place).items() if len(answers(pieces)) == 2)
+
+    def sides(self, hex_id: str, bank: Bank) -> list[str]:
+        """The sides that a bank touches."""
+        pieces = [self._of(hex_id)[route][index] for route, index in bank]
+        return [side for side in dict.fromkeys(pieces[0]) if all(side in piece for piece in pieces)]
+
     def _of(self, place: str) -> dict[str, Pieces]:
         found: dict[str, Pieces] = self._hexes.get(place, {}).get("banks", {})
         return found

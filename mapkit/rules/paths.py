@@ -5,16 +5,18 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count
+from typing import NamedTuple
 
 from mapkit.files.findings import Finding, input_error
+from mapkit.files.json_reader import collector_paused
 from mapkit.model.map import Map
 from mapkit.rules.arguments import ArgumentReader
-from mapkit.rules.banks import Bank, Banks, crossed
-from mapkit.rules.rulebook import Rulebook, Ruling, as_number, exact
-from mapkit.rules.situations import Step, Terms
+from mapkit.rules.banks import Bank
+from mapkit.rules.moves import FirstStep, Moves, Node, Outcome
+from mapkit.rules.rulebook import Stop, exact
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class Arrival:
     """A place, and the cheapest way there.
 
     `cost` is None when that of some step is not stated; `counted` then takes 1 for the hex, with any stated extras.
-    `crosses` and `rules` are of the last step, which left `came_from`; `stop` says that it ends the unit's move.
+    `crosses` and `rules` are of the last step, which left `came_from`.
+    `stop` is True if that step ends the unit's move, and "before" if it must be the first step of one.
     """
 
     at: str
@@ -30,35 +33,8 @@ class Arrival:
     counted: float
     came_from: str | None = None
     crosses: list[str] = field(default_factory=list)
-    stop: bool = False
+    stop: Stop = False
     rules: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _PartialPath:
-    place: str
-    bank: Bank
-    total: Fraction = Fraction(0)
-    length: int = 0
-    is_stated: bool = True
-    previous: _PartialPath | None = None
-    crosses: frozenset[str] = frozenset()
-    ruling: Ruling | None = None
-
-    @property
-    def stops(self) -> bool:
-        return self.ruling is not None and self.ruling.stops
-
-    def arrival(self) -> Arrival:
-        return Arrival(
-            at=self.place,
-            cost=as_number(self.total) if self.is_stated else None,
-            counted=as_number(self.total),
-            came_from=self.previous.place if self.previous else None,
-            crosses=sorted(self.crosses),
-            stop=self.stops,
-            rules=[rule.id for rule in self.ruling.rules] if self.ruling else [],
-        )
 
 
 def find_path(
@@ -74,14 +50,18 @@ def find_path(
     facts: Iterable[str] = (),
     findings: list[Finding] | None = None,
 ) -> list[Arrival] | None:
-    """The cheapest legal route, from `start` to `goal` inclusive; None if there is none. The options are `ask`'s."""
+    """The cheapest legal route, from `start` to `goal` inclusive; None if there is none. The options are `ask`'s.
+
+    Either end may be a region or a chain, and the route then takes whichever of its hexes is cheapest.
+    """
     reader = ArgumentReader(map, [] if findings is None else findings)
-    search = _Search(reader, reader.terms(action, unit, side, by, facts))
-    start, goal = reader.place(start), reader.place(goal)
-    path = next((path for path in search.paths(start, came_from) if path.place == goal), None)
+    moves = Moves(reader, reader.terms(action, unit, side, by, facts))
+    starts, goals = reader.places(start), set(reader.places(goal))
+    with collector_paused():
+        path = next((path for path in _search(moves, starts, came_from) if path.place in goals), None)
     backward = []
     while path:
-        backward.append(path.arrival())
+        backward.append(path.arrival(moves))
         path = path.previous
     return backward[::-1] or None
 
@@ -103,47 +83,80 @@ def find_reach(
     if points is not None and not 0 <= points < math.inf:
         raise input_error("bad-points", f"a unit cannot have {points} points; give a number from 0 up")
     reader = ArgumentReader(map, [] if findings is None else findings)
-    search = _Search(reader, reader.terms(action, unit, side, by, facts), points)
+    moves = Moves(reader, reader.terms(action, unit, side, by, facts))
     cheapest: dict[str, _PartialPath] = {}
-    for path in search.paths(reader.place(start), came_from):
-        cheapest.setdefault(path.place, path)
-    return [path.arrival() for path in sorted(cheapest.values(), key=lambda path: (path.total, path.place))]
+    with collector_paused():
+        for path in _search(moves, reader.places(start), came_from, exact(points)):
+            cheapest.setdefault(path.place, path)
+        return [path.arrival(moves) for path in sorted(cheapest.values(), key=lambda path: (path.total, path.place))]
 
 
-class _Search:
-    """Dijkstra's search over places and their banks."""
+class _PartialPath(NamedTuple):
+    """The first three fields order the queue. `total` is in the units of `Moves`.
 
-    def __init__(self, reader: ArgumentReader, terms: Terms, points: float | None = None) -> None:
-        self.reader, self.rulebook, self.banks = reader, Rulebook(reader.map, reader.findings), Banks(reader.map)
-        self.points = exact(points)
-        lasting = frozenset(fact for fact in terms.facts if not reader.has_trait("facts", fact, "first_step"))
-        self.first_terms, self.later_terms = terms, replace(terms, facts=lasting)
-        self.settled: set[tuple[str, Bank]] = set()
+    `other_banks` are those that the unit could as well be on, while the bank that it started from is not known.
+    """
 
-    def paths(self, start: str, came_from: str | None) -> Iterator[_PartialPath]:
-        order = count()
-        banks = self.banks.every(start, self.reader.entry_side(start, came_from))
-        queue = [(Fraction(0), 0, next(order), _PartialPath(start, bank)) for bank in banks]
-        while queue:
-            *_, path = heapq.heappop(queue)
-            if (path.place, path.bank) in self.settled:
+    total: int
+    length: int
+    order: int
+    place: str
+    bank: Bank
+    is_stated: bool = True
+    previous: _PartialPath | None = None
+    outcome: Outcome | None = None
+    other_banks: tuple[Bank, ...] = ()
+
+    def arrival(self, moves: Moves) -> Arrival:
+        counted = moves.points(self.total)
+        return Arrival(
+            at=self.place,
+            cost=counted if self.is_stated else None,
+            counted=counted,
+            came_from=self.previous.place if self.previous else None,
+            crosses=sorted(self.outcome.crosses) if self.outcome else [],
+            stop=self.outcome.stop if self.outcome else False,
+            rules=list(self.outcome.rules) if self.outcome else [],
+        )
+
+
+def _search(
+    moves: Moves, starts: list[str], came_from: str | None, points: Fraction | None = None
+) -> Iterator[_PartialPath]:
+    """Dijkstra's search over places and their banks. Stops matter only within one move, of so many points."""
+    order, is_one_move = count(), points is not None
+    limit = math.inf if points is None else math.floor(points * moves.units_per_point)
+    entries = {start: moves.reader.entry_side(start, came_from) for start in starts}
+    queue = []
+    for start, entry in entries.items():
+        banks = moves.banks.every(start, entry)
+        for bank in banks:
+            others = tuple(other for other in banks if other != bank)
+            queue.append(_PartialPath(0, 0, next(order), start, bank, other_banks=others))
+    settled: set[Node] = set()
+    best: dict[Node, tuple[int, int]] = {}
+    while queue:
+        path = heapq.heappop(queue)
+        total, length, _, place, bank, is_stated, previous, last, other_banks = path
+        if (node := (place, bank) if bank else place) in settled:
+            continue
+        yield path
+        if is_one_move and last and last.stop is True:
+            continue  # the place stays open to a unit that comes a dearer way and can go on
+        settled.add(node)
+        first = None if previous else FirstStep(entries[place])
+        for other, arriving, outcome in moves.onward(place, bank, first, settled):
+            rank, node = (total + outcome.units, length + 1), (other, arriving) if arriving else other
+            if rank[0] > limit or (is_one_move and previous and outcome.stop == "before"):
                 continue
-            yield path
-            if path.stops and self.points is not None:
-                continue  # the place stays open to a unit that comes a dearer way and can go on
-            self.settled.add((path.place, path.bank))
-            for onward in self._onward(path):
-                if self.points is None or onward.total <= self.points:
-                    heapq.heappush(queue, (onward.total, onward.length, next(order), onward))
-
-    def _onward(self, path: _PartialPath) -> Iterator[_PartialPath]:
-        terms = self.later_terms if path.previous else self.first_terms
-        for other, (hexside, side) in self.reader.exits(path.place).items():
-            for leaving, arriving in self.banks.passages(path.place, other, side):
-                if (other, arriving) in self.settled:
-                    continue
-                crosses = crossed(path.bank, leaving)
-                ruling = self.rulebook.judge(Step(terms, path.place, other, hexside, crosses))
-                if ruling.allowed:
-                    total, is_stated = path.total + ruling.weight, path.is_stated and ruling.is_stated
-                    yield _PartialPath(other, arriving, total, path.length + 1, is_stated, path, crosses, ruling)
+            if node in best and best[node] <= rank:
+                continue
+            if not (is_one_move and outcome.stop is True):
+                best[node] = rank
+            is_known, alike = is_stated and outcome.is_stated, other_banks
+            if other_banks and is_known:
+                is_known, alike = moves.from_other_banks(place, bank, other_banks, (other, arriving), first)
+            onward = _PartialPath(
+                *rank, next(order), other, arriving, is_known, path, outcome, alike if is_known else ()
+            )
+            heapq.heappush(queue, onward)

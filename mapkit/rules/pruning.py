@@ -6,7 +6,6 @@ from typing import Any
 
 from mapkit.files.document import Json, KeyPath, each
 from mapkit.model.map import Map
-from mapkit.model.places import PlaceError
 from mapkit.model.references import Reference, rewritten
 from mapkit.model.rules import SITUATION_KEYS
 from mapkit.model.vocabulary import NONE, NOUNS, SET_FIELDS, definitions
@@ -33,7 +32,7 @@ class Pruner:
 
         situations = {key: rule[key] for key in SITUATION_KEYS if key in rule}
         checked = rule | rewritten(situations, "map", ("rules", rule_id), check)
-        return None if () in idle else _without(checked, (), idle)
+        return None if () in idle else _without(checked, (), idle) if idle else checked
 
     def _means_none(self, reference: Reference) -> bool:
         field = reference.mark
@@ -46,10 +45,7 @@ class Pruner:
         return [f"the {NOUNS[reference.mark]} {name}" for name in reference.texts if name not in known]
 
     def _has_place(self, place: str) -> bool:
-        try:
-            return place in self.map.data.get("links", ()) or self.map.place(place) == place
-        except PlaceError:
-            return False
+        return place in self.map.data.get("links", ()) or self.map.layout.has(place)
 
 
 def _alternative_around(path: KeyPath) -> KeyPath:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import Literal
 
 from mapkit.files.document import Json
 from mapkit.files.findings import DataError, Finding, counted, listing
 from mapkit.model.map import Map
-from mapkit.model.rules import rule_faults
+from mapkit.model.rules import empty_groups, rule_faults
+from mapkit.model.silence import unsilenced
 from mapkit.rules.pruning import Pruner
-from mapkit.rules.situations import MapWithTerrain, Situation, Step, Terms, parse_situation
+from mapkit.rules.situations import MapWithRecord, Situation, Step, Terms, parse_situation
+
+Stop = bool | Literal["before"]
 
 _MAX_LISTED = 30
 
@@ -32,7 +37,11 @@ class Rule:
     extras: Mapping[str, float | None]
     values: Mapping[str, object]
     counts_as: str | None
-    stop: bool | None
+    stop: Stop | None
+
+    @cached_property
+    def situations(self) -> list[Situation]:
+        return [*self.when.parts(), *(self.only.parts() if self.only else ())]
 
 
 def _parse_rule(rule_id: str, data: Json) -> Rule:
@@ -63,7 +72,8 @@ class Ruling:
     base: Fraction | None = None
     extras: tuple[Fraction | None, ...] = ()
     values: dict[str, object] = field(default_factory=dict)
-    stops: bool = False
+    stop: Stop = False
+    is_retyped: bool = False  # a rule with counts_as applied
 
     @property
     def is_stated(self) -> bool:
@@ -83,8 +93,9 @@ class Rulebook:
         pruner = Pruner(map)
         pruned = ((rule_id, pruner.rule(rule_id, rule)) for rule_id, rule in map.data.get("rules", {}).items())
         rules = (_parse_rule(rule_id, rule) for rule_id, rule in pruned if rule is not None)
-        self._ranked = sorted(rules, key=lambda rule: (-rule.priority, rule.id))
-        self._tiers_by_terms: dict[Terms, list[list[Rule]]] = {}
+        self.ranked = sorted(rules, key=lambda rule: (-rule.priority, rule.id))
+        empty = (Finding(severity="warning", code="idle-rule", message=text) for _, text in empty_groups(map.data))
+        findings += unsilenced(empty, map)
         if pruner.lacking:
             idle = sorted(set().union(*pruner.lacking.values()))
             message = (
@@ -93,28 +104,44 @@ class Rulebook:
             )
             findings.append(Finding(severity="warning", code="idle-rule", message=message))
 
-    def judge(self, step: Step) -> Ruling:
-        applying = self._applying(step)
+    def fitting(self, terms: Terms) -> list[Rule]:
+        """In rank, the rules that the words alone do not rule out."""
+        return [rule for rule in self.ranked if rule.when.fits(terms)]
+
+    def judge(self, step: Step, rules: Sequence[Rule] | None = None) -> Ruling:
+        """`rules` are those to try, in rank. The caller knows that no other can apply."""
+        rules = self.fitting(step.terms) if rules is None else rules
+        if barriers := {name for rule in rules for part in rule.situations for name in part.stops_at}:
+            step = replace(step, stops_at=frozenset(name for name in barriers if self._would_stop(step, name)))
+        applying = _applying(self.map, step, rules)
         allowed, deciding = _verdict(step, applying)
-        return _allowed([rule for rule, _ in applying], deciding) if allowed else Ruling(False, deciding)
+        if not allowed:
+            return Ruling(False, deciding, is_retyped=any(rule.counts_as is not None for rule, _ in applying))
+        return _allowed([rule for rule, _ in applying], deciding)
 
-    def _applying(self, step: Step) -> list[tuple[Rule, Map]]:
-        """The rules that apply, in rank, each with the map as it sees it."""
-        found: list[tuple[Rule, Map]] = []
-        seen = self.map
-        for tier in self._tiers(step.terms):
-            rules = [rule for rule in tier if rule.when.holds(seen, step)]
-            found += [(rule, seen) for rule in rules]
-            terrains = [rule.counts_as for rule in rules if rule.counts_as is not None]
-            if terrains and seen is self.map:
-                seen = MapWithTerrain(self.map, step.end, terrains[0])
-        return found
+    def _would_stop(self, step: Step, barrier: str) -> bool:
+        if step.hexside is None:
+            return False
+        seen = MapWithRecord(self.map, step.hexside, {"barriers": [barrier]})
+        applying = _applying(seen, Step(step.terms, step.start, step.end, step.hexside), self.about_stops)
+        return bool(next((rule.stop for rule, _ in applying if rule.stop is not None), False))
 
-    def _tiers(self, terms: Terms) -> list[list[Rule]]:
-        if terms not in self._tiers_by_terms:
-            rules = (rule for rule in self._ranked if rule.when.fits(terms))
-            self._tiers_by_terms[terms] = [list(tier) for _, tier in groupby(rules, lambda rule: rule.priority)]
-        return self._tiers_by_terms[terms]
+    @cached_property
+    def about_stops(self) -> list[Rule]:
+        return [rule for rule in self.ranked if rule.stop is not None or rule.counts_as is not None]
+
+
+def _applying(map: Map, step: Step, rules: Sequence[Rule]) -> list[tuple[Rule, Map]]:
+    """The rules that apply, in rank, each with the map as it sees it."""
+    found: list[tuple[Rule, Map]] = []
+    seen = map
+    for _, tier in groupby(rules, lambda rule: rule.priority):
+        holding = [rule for rule in tier if rule.when.holds(seen, step)]
+        found += [(rule, seen) for rule in holding]
+        terrains = [rule.counts_as for rule in holding if rule.counts_as is not None]
+        if terrains and seen is map and step.end in map.data["hexes"]:
+            seen = MapWithRecord(map, step.end, {**map.stored(step.end), "terrain": terrains[0]})
+    return found
 
 
 def _verdict(step: Step, applying: list[tuple[Rule, Map]]) -> tuple[bool, list[Rule]]:
@@ -156,10 +183,12 @@ def _allowed(applying: list[Rule], deciding: list[Rule]) -> Ruling:
         base=pricing.cost if pricing else None,
         extras=tuple(map(exact, extras.values())),
         values=dict(sorted(values.items())),
-        stops=bool(stopping and stopping.stop),
+        stop=(stopping and stopping.stop) or False,
+        is_retyped=counting_as is not None,
     )
 
 
+@lru_cache(maxsize=1024)
 def exact(number: float | None) -> Fraction | None:
     """A number as it was written, so that ten steps at 0.1 cost exactly 1."""
     return None if number is None else Fraction(str(number))

@@ -44,6 +44,7 @@ LISTS = {
     "ask facts": ("rain", lambda facts: mapkit.ask(MAP, "move", "0101", "0102", facts=facts)),
     "find_path facts": ("rain", lambda facts: mapkit.find_path(MAP, "0101", "0103", facts=facts)),
     "find_reach facts": ("rain", lambda facts: mapkit.find_reach(MAP, "0101", 2, facts=facts)),
+    "export_map facts": ("rain", lambda f: mapkit.export_map(MAP, "graph", "g.json", facts=f).files[0].read_bytes()),
     "render_map highlight": ("0202", lambda places: drawn(highlight=places)),
     "render_map trail": ("0202", lambda places: drawn(trail=places)),
     "Errata.using skip": ("bog", lambda items: patched(skip=items)),
