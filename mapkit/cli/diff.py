@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,15 @@ if TYPE_CHECKING:
     from mapkit.diff.reports import DiffFormat
 
 _FORMATS = ("text", "markdown", "json", "errata", "html")
-_BY_SUFFIX: dict[str, DiffFormat] = {".md": "markdown", ".json": "json", ".yaml": "errata", ".html": "html"}
+_BY_SUFFIX: dict[str, DiffFormat] = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".json": "json",
+    ".yaml": "errata",
+    ".yml": "errata",
+    ".html": "html",
+    ".htm": "html",
+}
 # git gives a diff driver: path, old file, hash, mode, new file, hash, mode; and for a rename the new path and a note.
 _FROM_GIT = (7, 9)
 
@@ -28,6 +37,7 @@ _FROM_GIT = (7, 9)
 @click.option("--map", "printed", type=PATH, metavar="PRINTED", help="OLD and NEW are errata files for this map.")
 @click.option("--format", type=click.Choice(_FORMATS), help="By default text, or what the output's suffix says.")
 @click.option("--image", type=PATH, metavar="FILE", help="The scan, for the pictures in html.")
+@click.option("--after-image", type=PATH, metavar="FILE", help="The same scan with the changes in, shown as After.")
 @click.option("--sheet", metavar="NAME", help="Which of the map's sheets the scan is.")
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file, not to standard output.")
 @click.option("--exit-code", is_flag=True, help="Exit with 1 when there are changes.")
@@ -36,6 +46,7 @@ def diff(
     printed: Path | None,
     format: DiffFormat | None,
     image: Path | None,
+    after_image: Path | None,
     sheet: str | None,
     output: Path | None,
     exit_code: bool,
@@ -55,14 +66,15 @@ def diff(
     found = _compare_for_git(files, printed) if _is_from_git(files) else _compare_for_people(files, printed)
     if found is None:
         return
-    refuse_to_overwrite(output, *files, printed, image)
+    refuse_to_overwrite(output, *files, printed, image, after_image)
+    formatted = partial(format_diff, found, format, image=image, sheet=sheet, after_image=after_image)
     if output:
-        write_file(output, format_diff(found, format, image=image, sheet=sheet))
+        write_file(output, formatted())
         say(f"wrote {output}")
     elif format == "text":
         click.echo(to_text(found, color="NO_COLOR" not in os.environ), nl=False)
     else:  # these are files, whatever the terminal's encoding
-        click.echo(format_diff(found, format, image=image, sheet=sheet).encode(), nl=False)
+        click.echo(formatted().encode(), nl=False)
     if exit_code and found.changes:
         sys.exit(1)
 

@@ -16,6 +16,7 @@ Part = tuple[str | None, str, str]  # a place, a field, and one class or key in 
 
 _KEYED_FIELDS = ("properties", "faces")
 _BUILT_ON = ("hex", "link", "lines")  # a later item that changes these seldom undoes an earlier one
+_PROSE_FIELDS = {"cite": "citation", "why": "reason", "unresolved": "question"}
 _STATES = {"skipped": "skipped", "not-chosen": "in a variant that is not chosen", "unresolved": "left for a person"}
 
 
@@ -121,17 +122,20 @@ class Causes:
                 yield Remark("withdrawn", "is withdrawn, which changes nothing on the map", *key)
         for key, record in self.new.records.items():
             earlier = self.old.records.get(key)
-            for field, noun in (("cite", "citation"), ("why", "reason")):
+            for field, noun in _PROSE_FIELDS.items():
                 was, now = (f'"{it[field]}"' if it and field in it else "none" for it in (earlier, record))
-                if earlier and was != now:
+                if earlier and was != now and (field != "unresolved" or "none" not in (was, now)):
                     yield Remark("reworded", f"has its {noun} reworded from {was} to {now}", *key)
             is_idle = key[1] and key not in self.new.working and f"{key[0]}/{key[1]}" not in self.new.withdrawn
+            is_question = record.get("status") == "unresolved" and (earlier or {}).get("status") != "unresolved"
             is_told = key in shown and not self.new.stands(key)
-            if is_idle and not is_told and (earlier is None or key in self.old.working):
+            if is_question or (is_idle and not is_told and (earlier is None or key in self.old.working)):
                 yield Remark("idle", f"{'now ' if earlier else ''}does nothing: {_why_idle(record)}", *key)
 
 
 def _why_idle(record: Json) -> str:
+    if record.get("status") == "unresolved" and "unresolved" in record:
+        return f'it is left for a person, with the question "{" ".join(record["unresolved"].split())}"'
     if "status" in record:
         return f"it is {_STATES[record['status']]}"
     if "changes" in record:

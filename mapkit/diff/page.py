@@ -1,79 +1,78 @@
-"""A diff as one web page that needs no other file."""
+"""A diff as one web page that needs no other file. The scripts in `web/` draw it."""
 
 from __future__ import annotations
 
 import base64
 import hashlib
-from collections.abc import Iterator
-from importlib.resources import files
+import json
+import re
+from pathlib import Path
 
 import jinja2
 
-from mapkit.diff.changes import Change, Diff
-from mapkit.diff.pictures import CROP_SIZE, Pictures
-from mapkit.diff.wording import describe, heading, headline, reason, remark_text, rows
-from mapkit.files.document import Json
+from mapkit.diff.changes import Diff
+from mapkit.diff.page_data import page_data
+from mapkit.diff.text import to_text
+from mapkit.diff.wording import headline
+from mapkit.files.findings import input_error
+from mapkit.files.json_reader import collector_paused
 from mapkit.files.text import PathLike
+from mapkit.render.web_data import WEB_FOLDER
 
-_MAX_CROPS = 200  # places; the rest are listed, and ringed in the overview
-_MIN_CROPS = 3  # for each cause, however many the earlier ones took
-_MAX_RINGS = 3000
-
-
-def to_html(diff: Diff, *, image: PathLike | None = None, sheet: str | None = None) -> str:
-    """The pictures show `image`, the new map's scan, under the maps; without it, the maps on their own."""
-    pictures = Pictures(diff.old, diff.new, image, sheet) if diff.old and diff.new else None
-    map = diff.new or diff.old
-    template, style, script = (
-        files(__package__).joinpath(f"page.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
-    )
-    values: Json = {
-        "title": map.data.get("title", map.id) if map else "No map",
-        "headline": headline(diff),
-        "sections": list(_sections(diff, pictures)),
-        "remarks": [remark_text(remark) for remark in diff.remarks],
-        "style": style,
-        "script": script,
-        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    }
-    if pictures:
-        radius = round(max(pictures.views[1].projection.pitch * 0.7, max(pictures.size) / 150), 1)
-        values |= {"overviews": pictures.overviews(), "key": pictures.key(), "size": pictures.size}
-        values |= {"radius": radius, "crop_size": CROP_SIZE}
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True)
-    return environment.from_string(template).render(values)
+_FOLDER = Path(__file__).parent / "web"
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:const|class|(?:async )?function) (\w+))", re.MULTILINE)
+_MAX_PAGE_BYTES = 14_500_000
+_MIN_SCAN_BYTES = 3_000_000  # however much the rest of the page takes
 
 
-def _sections(diff: Diff, pictures: Pictures | None) -> Iterator[Json]:
-    shown = 0
-    for number, (cause, changes) in enumerate(diff.by_cause().items(), 1):
-        by_place: dict[str, list[Change]] = {}
-        for change in changes:
-            if change.at is not None:
-                by_place.setdefault(change.at, []).append(change)
-        places = []
-        for index, (at, own) in enumerate(by_place.items()):
-            if pictures is None or shown >= _MAX_RINGS:
-                break
-            has_room = shown < _MAX_CROPS or (index < _MIN_CROPS and shown < 2 * _MAX_CROPS)
-            places.append(
-                {
-                    "at": at,
-                    "name": diff.new.hexes.get(at, {}).get("name") if diff.new else None,
-                    "anchor": f"place-{shown}",
-                    "texts": [describe(diff, change) for change in own],
-                    "spot": pictures.spot(at),
-                    "crops": pictures.crops(at) if has_room else {},
-                }
-            )
-            shown += 1
-        pictured = {place["at"] for place in places if place["crops"]}
-        yield {
-            "anchor": f"cause-{number}",
-            "status": cause.status,
-            "heading": heading(cause),
-            "reason": reason(cause),
-            "count": len(changes),
-            "places": places,
-            "rows": rows(diff, [change for change in changes if change.at not in pictured]),
+def to_html(
+    diff: Diff, *, image: PathLike | None = None, sheet: str | None = None, after_image: PathLike | None = None
+) -> str:
+    """The page shows `image`, the new map's scan, under the maps; without it, the maps on their own."""
+    if after_image is not None and image is None:
+        raise input_error("wrong-image", "--after-image is shown in turn with the scan; give --image too", after_image)
+    map, leaflet = diff.new or diff.old, WEB_FOLDER / "leaflet"
+    script = f"/* {_read(leaflet / 'LICENSE')} */\n{_read(leaflet / 'leaflet.js')}\n{_linked(_FOLDER / 'main.js')}"
+    with collector_paused():
+        texts = {
+            "title": map.data.get("title", map.id) if map else "No map",
+            "headline": headline(diff),
+            "style": _read(leaflet / "leaflet.css") + _read(_FOLDER / "page.css"),
+            "script": script,
+            "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            "data": _in_script(page_data(diff)),
+            "text": to_text(diff),
         }
+    scan = None
+    if image is not None and diff.old and diff.new:
+        from mapkit.diff.page_scan import scan_data
+
+        room = max(_MIN_SCAN_BYTES, _MAX_PAGE_BYTES - sum(len(text) for text in texts.values()))
+        scan = scan_data(diff.old, diff.new, [image, *filter(None, [after_image])], sheet, room)
+    template = jinja2.Environment(autoescape=True, keep_trailing_newline=True).from_string(_read(_FOLDER / "page.html"))
+    return template.render(texts, scan=_in_script(scan))
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _in_script(data: object) -> str:
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _linked(main: Path) -> str:
+    """A module and all that it imports as one script, since a page opened from a file can load no modules."""
+    modules: dict[Path, tuple[str, str]] = {}
+
+    def link(path: Path) -> str:
+        if path not in modules:
+            text = _IMPORT.sub(lambda it: f"const {it[1]} = {link((path.parent / it[2]).resolve())};", _read(path))
+            exported = ", ".join(name for _, name in _EXPORT.findall(text))
+            name, body = f"module{len(modules)}", _EXPORT.sub(r"\1", text)
+            modules[path] = name, f"const {name} = (() => {{\n'use strict';\n{body}return {{ {exported} }};\n}})();\n"
+        return modules[path][0]
+
+    link(main)
+    return "".join(text for _, text in modules.values())

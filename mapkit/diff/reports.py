@@ -14,9 +14,17 @@ DiffFormat = Literal["text", "markdown", "json", "errata", "html"]
 
 
 def format_diff(
-    diff: Diff, format: DiffFormat = "text", *, image: PathLike | None = None, sheet: str | None = None
+    diff: Diff,
+    format: DiffFormat = "text",
+    *,
+    image: PathLike | None = None,
+    sheet: str | None = None,
+    after_image: PathLike | None = None,
 ) -> str:
-    """The report on a diff. `errata` raises `DataError` for what it cannot say; only `html` shows the scan `image`."""
+    """The report on a diff. `errata` raises `DataError` for what it cannot say.
+
+    Only `html` shows the scan `image`, and under the new map `after_image`, which is the same scan with the changes in.
+    """
     if format == "text":
         return to_text(diff)
     if format == "markdown":
@@ -30,7 +38,7 @@ def format_diff(
     if format == "html":
         from mapkit.diff.page import to_html
 
-        return to_html(diff, image=image, sheet=sheet)
+        return to_html(diff, image=image, sheet=sheet, after_image=after_image)
     raise input_error("diff-format", f"no format {format}; {did_you_mean(format, get_args(DiffFormat))}")
 
 

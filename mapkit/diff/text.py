@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 import textwrap
+from itertools import groupby
 
 import click
 
 from mapkit.diff.changes import Diff
+from mapkit.diff.phrases import Phrase
 from mapkit.diff.wording import heading, headline, reason, remark_text, rows
 from mapkit.files.findings import counted, listing, printable
 
 _WIDTH = 110
 _COLORS = {"unexplained": "red", "applied": "green", "amended": "yellow", "withdrawn": "yellow"}
+_TEXT_MARKS = {"deleted": "[-{}-]", "inserted": "{{+{}+}}"}  # as git diff --word-diff has them
+_MARKDOWN_MARKS = {"deleted": "<del>{}</del>", "inserted": "<ins>{}</ins>"}
 _MAX_COMMENT_LENGTH = 60_000  # forges refuse a comment of much more
 _MAX_PLACES = 40
 _MAX_ROWS = 100
@@ -25,9 +29,9 @@ def to_text(diff: Diff, *, color: bool = False) -> str:
             title = printable(heading(cause))
             lines.append(click.style(title, fg=_COLORS[cause.status], bold=True) if color else title)
         lines += _wrapped(reason(cause), 2)
-        for places, text in rows(diff, changes):
+        for places, phrase in rows(diff, changes):
             label = places[0] if len(places) == 1 else counted(len(places), "place") if places else "map"
-            first, *rest = _wrapped(text, 15)
+            first, *rest = _wrapped(_as_text(phrase), 15)
             lines += [f"    {label:<10} {first.lstrip()}", *rest]
             if len(places) > 1:
                 lines += _wrapped(" ".join(places), 15)
@@ -35,6 +39,15 @@ def to_text(diff: Diff, *, color: bool = False) -> str:
     if diff.remarks:
         lines += ["Also", *(printable(f"  {remark_text(remark)}") for remark in diff.remarks), ""]
     return "\n".join([*lines, headline(diff), ""])
+
+
+def _as_text(phrase: Phrase) -> str:
+    return "".join(_TEXT_MARKS.get(kind, "{}").format(text) for kind, text in phrase)
+
+
+def _as_markdown(phrase: Phrase) -> str:
+    runs = groupby(phrase, key=lambda piece: _MARKDOWN_MARKS.get(piece[0], "{}"))
+    return "".join(mark.format(_literal("".join(text for _, text in pieces))) for mark, pieces in runs)
 
 
 def _wrapped(text: str, indent: int) -> list[str]:
@@ -51,8 +64,8 @@ def to_markdown(diff: Diff) -> str:
             lines += [f"> {_literal(why)}", ""]
         lines += ["| where | change |", "|---|---|"]
         found = rows(diff, changes)
-        for places, text in found[:_MAX_ROWS]:
-            lines.append(f"| {_literal(listing(places, _MAX_PLACES)) or 'map'} | {_literal(text)} |")
+        for places, phrase in found[:_MAX_ROWS]:
+            lines.append(f"| {_literal(listing(places, _MAX_PLACES)) or 'map'} | {_as_markdown(phrase)} |")
         if len(found) > _MAX_ROWS:
             lines.append(f"| | and {len(found) - _MAX_ROWS:,} more |")
         sections.append("\n".join(lines))

@@ -34,10 +34,10 @@ def to_svg(scene: Scene) -> str:
     return "\n".join([*lines, "</svg>\n"])
 
 
-def data_address(picture: Image) -> str:
+def data_address(picture: Image, quality: int = _JPEG_QUALITY) -> str:
     """A picture as an address that holds it, for a file that must stand alone."""
     buffer = io.BytesIO()
-    picture.save(buffer, "JPEG", quality=_JPEG_QUALITY, subsampling=0)
+    picture.save(buffer, "JPEG", quality=quality, subsampling="4:4:4" if quality >= _JPEG_QUALITY else "4:2:0")
     return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
 
 

@@ -39,5 +39,15 @@ def class_looks(layer: str, classes: Mapping[str, Mapping[str, Any]]) -> list[Js
     return looks
 
 
+def without_alike_colors(classes: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    """The classes, with no colour stated for one that would look like an earlier one."""
+    kept: dict[str, Mapping[str, Any]] = {}
+    for name, entry in classes.items():
+        taken = [other["color"] for other in kept.values() if "color" in other]
+        is_alike = "color" in entry and _color_distance(entry["color"], taken) < _MIN_COLOR_DISTANCE
+        kept[name] = {} if is_alike else entry
+    return kept
+
+
 def _color_distance(color: str, others: list[str]) -> float:
     return min((math.dist(rgb(color), rgb(other)) for other in others), default=math.inf)

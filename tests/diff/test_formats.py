@@ -4,40 +4,15 @@ from html import unescape
 import pytest
 import yaml
 from markdown_it import MarkdownIt
-from PIL import Image
 
 from mapkit import apply_errata, diff_maps, format_diff
-from support.maps import changes, errata, small_map
-
-MARKUP = "<img src=x onerror=alert(1)></script> **a** [b](c) `d` | &amp; {{ 7*7 }} \\"
+from support.diffs import MARKUP, marked_up_diff
+from support.maps import errata, small_map
 
 
 @pytest.fixture
 def marked_up():
-    quoted = json.dumps(MARKUP)
-    sheet = errata(
-        f"legend: {{features: {{{quoted}: {{}}}}}}\nitems:\n  - id: item\n    cite: {quoted}\n    why: {quoted}\n"
-        f"    changes: [{{at: 0303, set: {{name: {quoted}}}, add: {{features: {quoted}}}}}]\n"
-    )
-    return diff_maps(small_map(title=MARKUP), apply_errata(small_map(title=MARKUP), sheet).map)
-
-
-@pytest.fixture
-def open_page(browser, tmp_path):
-    """Open a diff's page from a file. Anything that the page fetches, or complains of, fails the test."""
-    page, trouble = browser.new_page(), []
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda request: request.url.endswith("diff.html") or trouble.append(request.url))
-
-    def show(diff, **options):
-        (tmp_path / "diff.html").write_text(format_diff(diff, "html", **options), encoding="utf-8")
-        page.goto((tmp_path / "diff.html").as_uri())
-        return page
-
-    yield show
-    page.close()
-    assert not trouble
+    return marked_up_diff()
 
 
 def test_markup_stays_text_in_text_json_and_errata(marked_up):
@@ -66,39 +41,46 @@ def test_markdown_fits_in_a_comment():
     assert "Cut short" in text
 
 
-def test_markup_stays_text_in_the_page(marked_up, open_page):
-    page = open_page(marked_up)
-    assert page.inner_text("h1") == MARKUP
-    assert page.inner_text(".card li >> nth=-1") == f"name: none -> {MARKUP}"
-    assert page.locator("img[src=x]").count() == 0
+def worded(before, after, format="text"):
+    return " ".join(format_diff(diff_maps(small_map(**before), small_map(**after)), format).split())
 
 
-def test_the_page_has_crops_that_differ_and_a_swipe(open_page):
-    page = open_page(diff_maps(small_map(), small_map(hexes={"0303": {"terrain": "sea"}})))
-    assert page.locator("figcaption").all_inner_texts() == ["before", "after"]
-    assert len(set(page.eval_on_selector_all(".card img", "images => images.map(image => image.src)"))) == 2
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    page.fill("#swipe", "0")
-    after = page.locator(".swipe").screenshot()
-    page.locator(".swipe").click(position={"x": page.locator(".swipe").bounding_box()["width"] - 3, "y": 3})
-    assert float(page.input_value("#swipe")) > 95
-    assert page.locator(".swipe").screenshot() != after
-    page.click(".swipe circle")
-    assert page.inner_text(".card:target h3") == "0303"
+def test_changes_of_places_and_of_rules_are_counted_apart():
+    after = {"hexes": {"0101": {"terrain": "sea", "name": "Bay"}}, "notes": {"a": {"says": "A."}}}
+    assert "2 changes in 1 place and 1 to rules and definitions;" in worded({}, after)
+    assert "1 change to rules and definitions;" in worded({}, {"notes": after["notes"]})
+    assert "1 change to the map as a whole;" in worded({}, {"title": "Bay"})
 
 
-def test_every_kind_of_place_gets_crops_of_the_scan(open_page, tmp_path):
-    Image.new("RGB", (400, 500), "pink").save(tmp_path / "scan.png")
-    sheet = changes(
-        "create: {id: 0107, terrain: sea}",
-        "at: 0606, delete: true",
-        "at: [0101/N, 0106/0107], add: {barriers: river}",
-        "link: [0101, 0505], add: {routes: rail}",
-    )
-    page = open_page(diff_maps(small_map(), apply_errata(small_map(), sheet).map), image=tmp_path / "scan.png")
-    assert sorted(page.locator(".card h3").all_inner_texts()) == ["0101/0505", "0101/N", "0106/0107", "0107", "0606"]
-    assert page.locator("figcaption").all_inner_texts() == ["scan", "before", "after"] * 5
+def test_a_rule_shows_the_words_and_the_conditions_that_changed():
+    def rule(word, terrains):
+        says = f"A unit may {word} enter such a hex."
+        return {"rules": {"wet": {"says": says, "when": {"to": {"terrain": terrains}}, "allow": False}}}
+
+    before, after = rule("never", ["sea", "swamp"]), rule("not", ["sea", "rough"])
+    text = "rules.wet: says A unit may [-never-] {+not+} enter such a hex.; when.to.terrain -swamp, +rough"
+    assert text in worded(before, after)
+    assert "may <del>never</del> <ins>not</ins> enter" in worded(before, after, "markdown")
 
 
-def test_a_page_for_a_new_map_says_so(open_page):
-    assert "The map is new." in open_page(diff_maps(None, small_map())).inner_text("body")
+def test_a_long_text_is_cut_round_the_words_that_changed():
+    words = [f"w{number}" for number in range(200)]
+    before, after = ({"description": " ".join([*words[:100], word, *words[100:]])} for word in ("old", "new"))
+    assert f"... {' '.join(words[92:100])} [-old-] {{+new+}} {' '.join(words[100:108])} ..." in worded(before, after)
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_a_long_list_shows_the_members_that_differ(format):
+    members = [f"member{number}" for number in range(300)]
+    before, after = ({"properties": {"list": [*members, last]}} for last in ("old", "new"))
+    assert "properties: list -old, +new" in worded(before, after, format)
+    assert "list reordered" in worded(before, {"properties": {"list": ["old", *members]}}, format)
+
+
+def test_values_that_would_read_alike_are_told_apart():
+    assert 'size 1 -> "1"' in worded({"properties": {"size": 1}}, {"properties": {"size": "1"}})
+
+
+def test_an_unresolved_item_shows_its_question():
+    asked = apply_errata(small_map(), errata("items: [{id: ford, unresolved: Which hexside is meant}]")).map
+    assert "Which hexside is meant" in format_diff(diff_maps(small_map(), asked))
