@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mapkit.files.findings import DataError, Finding, input_error, raise_on_errors
+from mapkit.files.paths import real_path
 from mapkit.model.kinds import files_in
 from mapkit.model.recipe import Recipe, load_recipe
 
@@ -32,8 +33,8 @@ class Target:
     def provides(self, base: Path | None) -> bool:
         """Whether a base is one of this recipe's maps, in the output folder or where it would be by default."""
         names = [path.name for path in self.paths]
-        homes = (self.folder.resolve(), self.recipe.folder.resolve())
-        return base is not None and base.name in names and base.parent.resolve() in homes
+        homes = (real_path(self.folder), real_path(self.recipe.folder))
+        return base is not None and base.name in names and real_path(base.parent) in homes
 
 
 def find_targets(paths: Iterable[Path], output: Path | None, warnings: list[Finding]) -> list[Target]:
@@ -43,7 +44,7 @@ def find_targets(paths: Iterable[Path], output: Path | None, warnings: list[Find
         found = files_in(path, ("recipe",), warnings) if path.is_dir() else [path]
         if not found:
             raise input_error("nothing-found", "this folder holds no recipe; start one with mapkit init IMAGE", path)
-        files |= {file.resolve(): file for file in found}
+        files |= {real_path(file): file for file in found}
     targets: dict[str, Target] = {}
     faults: list[Finding] = []
     for file in files.values():
@@ -64,7 +65,7 @@ def find_targets(paths: Iterable[Path], output: Path | None, warnings: list[Find
         elif recipe.id.casefold().endswith(".printed"):
             message = "an id that ends in .printed would share a file name with another map; choose another"
             faults.append(recipe.document.finding(("id",), "bad-recipe", message))
-        elif recipe.base and recipe.base.resolve() in map(Path.resolve, target.paths):
+        elif recipe.base and real_path(recipe.base) in map(real_path, target.paths):
             message = f"building would overwrite the base {recipe.base.name}; rename it, or build elsewhere with -o"
             faults.append(recipe.document.finding(("base",), "bad-recipe", message))
     raise_on_errors(faults)

@@ -11,6 +11,7 @@ from mapkit.build.targets import Target
 from mapkit.files.arguments import one_or_many
 from mapkit.files.findings import Finding, MapkitError, has_errors, input_error
 from mapkit.files.json_reader import parse_json
+from mapkit.files.paths import real_path
 from mapkit.files.schema import KINDS
 from mapkit.files.text import PathLike, read_text
 from mapkit.files.yaml_reader import parse_yaml
@@ -104,7 +105,7 @@ class _Validation:
             found = _check_recipe(self._target(recipe), self._map, notes)
             self.findings += found
             if not has_errors(found):
-                self._listed |= {file.resolve() for file, *_ in recipe.errata_entries()}
+                self._listed |= {real_path(file) for file, *_ in recipe.errata_entries()}
 
     def _target(self, recipe: Recipe) -> Target:
         """Its maps are beside it, unless they were built elsewhere with -o."""
@@ -114,7 +115,7 @@ class _Validation:
 
     def check_unlisted_errata(self) -> None:
         """Errata that a recipe names were checked with it, under its names, skips and silences."""
-        gathered = [entry for path, entry in self._errata.items() if path.resolve() not in self._listed]
+        gathered = [entry for path, entry in self._errata.items() if real_path(path) not in self._listed]
         errata = [errata for errata, _ in gathered]
         found = [*(note for _, notes in gathered for note in notes), *errata_faults(errata)]
         if self._map is not None:
@@ -130,11 +131,11 @@ class _Validation:
         if not self._has_all_recipes:
             return
         recipes = [recipe for recipe, _ in self._recipes]
-        listed = {file.resolve() for recipe in recipes for file, *_ in recipe.errata_entries()}
+        listed = {real_path(file) for recipe in recipes for file, *_ in recipe.errata_entries()}
         unlisted = [
             errata
             for path, (errata, _) in self._errata.items()
-            if path in self._in_folders and path.resolve() not in listed
+            if path in self._in_folders and real_path(path) not in listed
         ]
         built = {path: map_id for path, map_id in self._built.items() if path in self._in_folders}
         found = [*unlisted_errata(unlisted, recipes), *leftover_maps(built, recipes)]

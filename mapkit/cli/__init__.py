@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -50,19 +50,34 @@ class _Commands(click.Group):
         members = vars(import_module(f"mapkit.cli.{_COMMANDS[cmd_name]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except BrokenPipeError:  # from --help
+            _stop_writing(ctx)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except MapkitError as error:
             report(error.findings)
             ctx.exit(1 if isinstance(error, DataError) else 2)
-        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        except BrokenPipeError:
+            _stop_writing(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except Exception as error:
             if os.environ.get("MAPKIT_TRACEBACK"):
                 raise
             report([_unexpected(error)])
             ctx.exit(2)
+
+
+def _stop_writing(ctx: click.Context) -> NoReturn:
+    """The reader has gone, as `head` does. click would exit with 1, which here means that the data is wrong."""
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python's last flush would fail too
+    ctx.exit(2)
 
 
 def _unexpected(error: Exception) -> Finding:

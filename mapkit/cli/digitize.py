@@ -11,23 +11,30 @@ import click
 from mapkit.cli.common import PATH, progress, refuse_to_overwrite, refuse_yaml_output, report, say
 from mapkit.files.atomic import write_files
 from mapkit.files.findings import Finding
+from mapkit.files.paths import real_path
 
 
 @click.command()
 @click.argument("source", metavar="IMAGE_OR_RECIPE", type=PATH)
 @click.option("-o", "--output", required=True, type=PATH, help="The printed map.")
 @click.option("--doubts", type=PATH, help="Also write the places worth a look, the most useful first.")
-def digitize(source: Path, output: Path, doubts: Path | None) -> None:
+@click.option("--page", type=click.IntRange(1), help="The page of a PDF or TIFF that is given without a recipe.")
+@click.option("--dpi", type=click.IntRange(10, 2400), help="The resolution to draw such a PDF at; 300 by default.")
+def digitize(source: Path, output: Path, doubts: Path | None, page: int | None, dpi: int | None) -> None:
     """Read an image into a map, learning from a recipe's examples."""
-    from mapkit.model.recipe import load_recipe_or_image
+    from mapkit.model.recipe import DEFAULT_DPI, bare_recipe, load_recipe_or_image
 
     findings: list[Finding] = []
     recipe = load_recipe_or_image(source, findings)
+    if page or dpi:
+        if recipe.document.text:
+            raise click.UsageError("a recipe says which page it reads; put `page:` and `dpi:` in it.")
+        recipe = bare_recipe(source, page or 1, dpi or DEFAULT_DPI)
     report(findings)
     for path in (output, doubts):
         refuse_to_overwrite(path, source, recipe.base, *(sheet.image for sheet in recipe.sheets))
         refuse_yaml_output(path)
-    if doubts and doubts.resolve() == output.resolve():
+    if doubts and real_path(doubts) == real_path(output):
         raise click.UsageError("the map and the doubts need a file each.")
     with progress() as stage:
         from mapkit.digitize.digitizer import Digitizer

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from mapkit.digitize.digitizer import Digitized, Digitizer
 from mapkit.files.atomic import write_files
 from mapkit.files.findings import Finding, input_error
 from mapkit.files.images import load_image
+from mapkit.files.paths import path_from, real_path
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike
 from mapkit.files.yaml_writer import to_flow
@@ -71,7 +71,7 @@ def init_recipe(
     image = Path(image)
     recipe = Path(output or image.parent / f"{image.stem}.yaml")
     picture = recipe.parent / f"{recipe.stem}.groups.png"
-    if recipe.exists() or picture.resolve() == image.resolve():
+    if recipe.exists() or real_path(picture) == real_path(image):
         raise input_error("would-overwrite", "this would overwrite a file; delete it, or choose a name with -o", recipe)
     starter = starter_recipe(image, recipe, Digitizer(), progress, page=page, dpi=dpi, with_groups=True)
     if findings is not None:
@@ -93,7 +93,7 @@ def starter_recipe(
     """A commented recipe that pins the ids and the image's size. `with_groups` lists look-alikes as examples."""
     digitized = digitizer.read(bare_recipe(image, page, dpi), progress)
     map, record = digitized.map, digitized.map.data["images"][0]
-    relative = Path(os.path.relpath(image.absolute(), recipe_path.absolute().parent)).as_posix()
+    relative = path_from(recipe_path.parent, image)
     lines = ["format: mapkit-recipe", "version: 1", f"id: {to_flow(map.id)}", f"image: {to_flow(relative)}"]
     lines += [f"{key}: {record[key]}" for key in ("page", "dpi") if key in record]
     lines += [f"size: [{record['width']}, {record['height']}]", ""]

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mapkit.files.findings import input_error
+from mapkit.files.paths import real_path, standard_stream
 from mapkit.files.text import PathLike
 
 
@@ -26,10 +27,13 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
     try:
         for path, content in contents.items():
             data = content.encode() if isinstance(content, str) else content
-            if path.exists() and not path.is_file():
-                path.write_bytes(data)  # a pipe or a device cannot be replaced, and a folder refuses
+            if stream := standard_stream(path):
+                stream.write(data)
+                stream.flush()
+            elif _is_irreplaceable(path):
+                path.write_bytes(data)
             elif not _holds(path, data):
-                target = path.resolve()  # so that a link stays a link
+                target = real_path(path)  # so that a link stays a link
                 staged[target] = _spare_name(target)
                 _stage(target, staged[target], data)
         for path in staged:
@@ -41,7 +45,10 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
             replaced.append(path)
     except BaseException as error:
         _restore(replaced if len(staged) > 1 else [], kept)
-        if isinstance(error, OSError):
+        if isinstance(error, UnicodeEncodeError):
+            message = "this would hold the name of a file or folder that is not UTF-8; rename that one"
+            raise input_error("unwritable", message, path) from None
+        if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
             message = f"cannot write the file: {error.strerror or error}; nothing was changed"
             raise input_error("unwritable", message, path) from None
         raise
@@ -49,6 +56,11 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
         for spare in (*staged.values(), *kept.values()):
             with suppress(OSError):
                 spare.unlink()
+
+
+def _is_irreplaceable(path: Path) -> bool:
+    """A pipe or a device must be written to, and a folder or a loop of links then refuses."""
+    return (path.exists() and not path.is_file()) or real_path(path).is_symlink()
 
 
 def _holds(path: Path, data: bytes) -> bool:

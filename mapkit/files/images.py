@@ -24,6 +24,7 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")
 _LFS_POINTER = b"version https://git-lfs"
 _POINTS_PER_INCH = 72
 _EXIF_ORIENTATION = 0x0112
+_TIFF_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
 _QUARTER_TURNS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 _DECODING_ERRORS = (OSError, ValueError, EOFError, SyntaxError, IndexError, TypeError, struct.error)
 _library_lock = threading.RLock()  # pdfium is not thread-safe, and pillow's size limit is a global
@@ -57,6 +58,14 @@ def load_image(path: PathLike, *, page: int = 1, dpi: float = 300) -> Image:
     with _pdf_page(path, page, dpi) as (pdf_page, _):
         drawn: Image = pdf_page.render(scale=dpi / _POINTS_PER_INCH, rev_byteorder=True).to_pil()
         return drawn.convert("RGB")
+
+
+def page_count(path: PathLike) -> int:
+    with _opened(path, 1) as image:
+        if image is not None:
+            return int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
+    with _pdf_page(path, 1, 1) as (pdf_page, _):
+        return len(pdf_page.pdf)
 
 
 @contextmanager
@@ -197,6 +206,8 @@ def _as_eight_bits(image: Image) -> Image:
     grey = np.empty(values.shape, np.uint8)
     for row, line in enumerate(values):
         grey[row] = np.clip(np.nan_to_num(line * (255 / white)) + 0.5, 0, 255)
+    if getattr(image, "tag_v2", {}).get(_TIFF_PHOTOMETRIC) == _WHITE_IS_ZERO:  # pillow inverts only up to 8 bits
+        np.invert(grey, out=grey)
     if "transparency" in image.info:
         grey[values == image.info["transparency"]] = 255
     return Pillow.fromarray(grey)

@@ -11,6 +11,7 @@ from typing import Literal
 from mapkit.files.atomic import write_files
 from mapkit.files.findings import Finding, did_you_mean, input_error
 from mapkit.files.json_reader import collector_paused
+from mapkit.files.paths import standard_stream
 from mapkit.files.text import PathLike
 from mapkit.model.map import Map
 
@@ -96,6 +97,8 @@ def export_map(
 
 
 def names_a_folder(path: PathLike) -> bool:
+    if standard_stream(path):
+        return False
     if os.path.exists(path):  # noqa: PTH110 (a long name must not raise)
         return Path(path).is_dir()
     return os.fspath(path).endswith(("/", os.sep)) or not Path(path).suffix
@@ -106,4 +109,6 @@ def write_sparing(contents: dict[Path, str | bytes], inputs: list[Path]) -> None
     sources = {os.path.realpath(path) for path in inputs}
     if lost := next((path for path in contents if os.path.realpath(path) in sources), None):
         raise input_error("bad-option", "this is also an input, and would be lost; choose another output", lost)
+    if len(contents) > 1 and any(map(standard_stream, contents)):
+        raise input_error("bad-option", "this makes several files, so it cannot go to standard output; name a file")
     write_files(contents)

@@ -49,7 +49,7 @@ def read_geojson(root: Node, assembly: Assembly) -> None:
     for feature in root.children("features"):
         node = feature.child("properties")
         if (table := tables.get(node.text("kind", ""))) is not None:
-            place = node.text("id")
+            place = (feature if "id" in feature and "id" not in node else node).text("id")  # GDAL moves it there
             if place in table:
                 assembly.findings.append(node.finding("duplicate-key", f"{place} is given twice; take one out"))
             stated = {key: value for key, value in node.values.items() if key not in ("kind", "id")}

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from mapkit.files.document import Json, as_list
 from mapkit.files.findings import InputError, counted, listing
 from mapkit.files.json_reader import read_json
+from mapkit.files.paths import real_path
 from mapkit.files.text import resolve_path
 from mapkit.formats.assembly import Assembly, add_name, check_hex_count
 from mapkit.formats.nodes import Node, shown
@@ -39,7 +40,7 @@ _USUAL_LAYERS = {
 def _find(typed: str, folder: Path) -> Path | None:
     """A path that starts at the served root: the manifest's folder, or one above it, which may have been renamed."""
     parts = [part for part in PurePosixPath(typed.replace("\\", "/")).parts if part.strip("/")]
-    roots = [folder, *folder.resolve().parents][: _MAX_LEVELS_UP + 1]
+    roots = [folder, *real_path(folder).parents][: _MAX_LEVELS_UP + 1]
     tried = [resolve_path("/".join(parts), root) for root in roots]
     tried += [resolve_path("/".join(parts[start:]), folder) for start in range(1, len(parts))]
     return next((path for path in tried if os.path.isfile(path)), None)  # noqa: PTH113 (a long name must not raise)

@@ -56,7 +56,7 @@ class Sheet:
     @property
     def image_name(self) -> str:
         """The image's path as a map records it, which is never absolute."""
-        typed = PureWindowsPath(self.stated["image"])
+        typed = PureWindowsPath(self.stated["image"].encode(errors="replace").decode())  # a name may not be UTF-8
         return typed.name if typed.anchor else typed.as_posix()
 
 

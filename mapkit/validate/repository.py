@@ -8,6 +8,7 @@ from filecmp import cmp
 from pathlib import Path
 
 from mapkit.files.findings import Finding
+from mapkit.files.paths import real_path
 from mapkit.model.errata import Errata
 from mapkit.model.recipe import Recipe
 
@@ -36,10 +37,10 @@ def unlisted_errata(unlisted: Iterable[Errata], recipes: list[Recipe]) -> Iterat
 def leftover_maps(built: dict[Path, str], recipes: list[Recipe]) -> Iterator[Finding]:
     """`built` holds the maps that came from a recipe, with their ids. Without any recipe, they are only in use here."""
     folders = {recipe.id: recipe.folder for recipe in recipes}
-    bases = {recipe.base.resolve() for recipe in recipes if recipe.base}
+    bases = {real_path(recipe.base) for recipe in recipes if recipe.base}
     for path, map_id in built.items():
         is_named_by_build = path.name in (f"{map_id}.map.json", f"{map_id}.printed.map.json")
-        if not recipes or not is_named_by_build or path.resolve() in bases:
+        if not recipes or not is_named_by_build or real_path(path) in bases:
             continue
         if map_id not in folders:
             cause = f"no recipe here has the id {map_id}"

@@ -209,3 +209,16 @@ def test_one_id_out_of_step_with_the_twos(tmp_path):
     (tmp_path / "twos.csv").write_text(table_of(hex_id.replace("C7", "C8") for hex_id in IN_TWOS))
     with pytest.raises(DataError, match=r"count in twos.* but .?C8"):
         import_file(tmp_path / "twos.csv", tmp_path / "twos.map.json", stagger="even")
+
+
+def test_no_cell_is_one_that_a_spreadsheet_would_change(tmp_path):
+    names = ["007", "1/2", "1e3", "5%", "TRUE", "12:30", "Jan 5", "1.50", "(5)", "1,000"]
+    data = map_data(1, 10)
+    data["hexes"] = {str(n): hex | {"name": names[n - 1]} for n, hex in enumerate(data["hexes"].values(), 1)}
+    data |= {"grid": {"orientation": "flat"}, "hexsides": {"10/9": {"barriers": ["river"]}}}
+    export_map(map := map_from_json(data), "csv", tmp_path / "a.csv")
+    rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
+    assert {row["name"] for row in rows[:-1]} == {f'"{name}"' for name in names}
+    assert rows[-1]["id"] == '"10/9"'
+    back, _ = imported(tmp_path / "a.csv")
+    assert (back.hexes, back.hexsides) == (map.hexes, map.hexsides)

@@ -4,8 +4,9 @@ import pytest
 import shapely
 from shapely.geometry import shape
 
-from mapkit import DataError, export_map
-from support.foreign import rich_map
+from mapkit import DataError, export_map, map_from_json
+from support.foreign import imported, rich_map
+from support.maps import map_data
 
 
 def exported(tmp_path, orientation="flat", **points):
@@ -60,3 +61,11 @@ def test_shapes_are_cut_at_the_antimeridian(tmp_path):
 def test_impossible_control_points_are_refused(tmp_path):
     with pytest.raises(DataError, match="beyond a pole"):
         exported(tmp_path, h0101=(0, 89), h0501=(9, 89), h0102=(0, 70))
+
+
+def test_ids_that_a_gis_has_moved_to_the_features(tmp_path):
+    export_map(map := map_from_json(map_data()), "geojson", path := tmp_path / "a.geojson")
+    data = json.loads(path.read_text())
+    for feature in data["features"]:
+        del feature["properties"]["id"]
+    assert imported(path, json.dumps(data))[0] == map

@@ -185,3 +185,9 @@ def test_refusals(tmp_path, content, code):
     (source := tmp_path / "demo.vmod").write_bytes(content)
     with pytest.raises(MapkitError, match=code):
         recipe(source)
+
+
+@pytest.mark.parametrize("name", ["Demo.HexGridNumbering", "Demo.ObliqueHexGridNumbering", "Demo.Ids"])
+def test_a_modules_own_numbering_class_is_named(tmp_path, name):
+    _, said = recipe(module(tmp_path, board(element("HexGrid", f"<{name}/>", **GRID))))
+    assert f"warning: Main: {name} is the module's own code" in said

@@ -147,6 +147,8 @@ class TableReader:
         return cell_to_names(cell)
 
     def _json(self, row: Row, column: str) -> Any:
+        if row.cells[column] in ("TRUE", "FALSE"):  # as a spreadsheet saves JSON's true and false
+            return row.cells[column] == "TRUE"
         try:
             return embedded_json(row.cells[column], row.finding, column)
         except DataError as error:

@@ -16,7 +16,7 @@ from mapkit.files.limits import MAX_MAP_BYTES
 from mapkit.files.text import repair_note
 from mapkit.formats.limits import MAX_CSV_CELLS, MAX_CSV_ROWS
 from mapkit.formats.nodes import shown
-from mapkit.formats.spreadsheet.cells import unguarded
+from mapkit.formats.spreadsheet.cells import cell_to_text, unguarded
 
 # In the order that they are written, each with the other headings that it is known by.
 COLUMNS: dict[str, tuple[str, ...]] = {
@@ -207,7 +207,7 @@ class _Reader:
             if cell and column:
                 formula = _TEXT_FORMULA.fullmatch(cell)
                 if value := formula[1] if formula else unguarded(cell):
-                    row.cells[column] = value
+                    row.cells[column] = cell_to_text(value) if column in ("id", "map") else value
             elif cell and column is None:
                 message = f"{shown(cell)} lies beyond the last column; put quotes round a cell that holds the separator"
                 self._findings.append(row.finding("bad-row", message))

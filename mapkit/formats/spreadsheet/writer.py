@@ -11,7 +11,7 @@ from typing import Any
 from mapkit.files.document import as_list
 from mapkit.files.findings import Finding, listing
 from mapkit.files.wording import json_text
-from mapkit.formats.spreadsheet.cells import guarded, names_to_cell, text_to_cell
+from mapkit.formats.spreadsheet.cells import guarded, names_to_cell, place_to_cell, text_to_cell
 from mapkit.formats.spreadsheet.ids import EXACT_MARK, is_at_risk, vouch_for_each_other
 from mapkit.formats.spreadsheet.spellings import folded
 from mapkit.formats.spreadsheet.table import COLUMNS
@@ -41,11 +41,11 @@ def csv_files(map: Map, path: Path, *, is_folder: bool, findings: list[Finding])
 def _hex_extras(map: Map, hex_id: str, at_risk: set[str]) -> _Row:
     """On every row, so that sorting the table or deleting a row loses nothing else."""
     exact = {"exact_id": EXACT_MARK + hex_id} if hex_id in at_risk else {}
-    return {"orientation": map.orientation, "map": map.id, **exact}
+    return {"orientation": map.orientation, "map": text_to_cell(map.id), **exact}
 
 
 def _row(place: str, record: Mapping[str, Any]) -> _Row:
-    row = {"id": guarded(place)}
+    row = {"id": guarded(place_to_cell(place))}
     for field, value in record.items():
         if field in _PAIRS:
             row |= zip(_PAIRS[field], map(str, value), strict=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +10,13 @@ from typing import Literal
 
 from mapkit.files.document import Json
 from mapkit.formats.nodes import Node
-from mapkit.geometry.hexes import LANE_PITCH, RADIUS, Axial, Orientation, Point, axial_to_point
+from mapkit.geometry.hexes import LANE_PITCH, RADIUS, Axial, Orientation, Point, axial_to_point, point_to_axial
 from mapkit.geometry.numbering import Numbering
 
 Cell = tuple[int, int]  # Tiled's column and row
 Parity = Literal["odd", "even"]
+
+_KEEPS_ODD_SIZES = (1, 10, 1)  # before this version, Tiled rounded an odd tile size down
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,9 @@ class TiledGrid:
         orientation: Orientation = "flat" if root.choice("staggeraxis", ("x", "y"), "y") == "x" else "pointy"
         shifted: Parity = "odd" if root.choice("staggerindex", ("odd", "even"), "odd") == "odd" else "even"
         width, height = root.integer("tilewidth", least=2), root.integer("tileheight", least=2)
+        version = tuple(map(int, re.findall("[0-9]{1,4}", str(root.values.get("tiledversion", "")))))
+        if version < _KEEPS_ODD_SIZES:
+            width, height = width // 2 * 2, height // 2 * 2
         return cls(orientation, shifted, width, height, root.integer("hexsidelength", 0, least=0))
 
     def to_json(self) -> Json:
@@ -81,6 +87,11 @@ class TiledGrid:
     def pixel_to_point(self, pixel: Point) -> Point:
         (x, y), (across, down) = self._frame
         return (pixel[0] - self.corner[0] - x) / across, (pixel[1] - self.corner[1] - y) / down
+
+    def step_to(self, offset: Point) -> Axial:
+        """How many hexes from its own cell a tile is drawn, in a layer with this offset."""
+        (x, y), _ = self._frame
+        return point_to_axial(self.pixel_to_point((offset[0] + x, offset[1] + y)), self.orientation)
 
     def pixel_in(self, axial: Axial, offset: Point = (0, 0)) -> Point:
         """The centre of a hex, or a spot so many hex units from it."""

@@ -27,6 +27,14 @@ class Layer:
     kind: str
     offset: Point  # in pixels, with those of the groups that it is in
 
+    @property
+    def name(self) -> str:
+        return self.node.text("name", "")
+
+    @property
+    def is_named_terrain(self) -> bool:
+        return self.name.strip().casefold() == "terrain"
+
 
 @dataclass(frozen=True)
 class Block:

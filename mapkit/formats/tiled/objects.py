@@ -59,23 +59,30 @@ class Drawn:
         return self.node.child("text").text("text", "") or self.node.text("name", "")
 
 
-def drawn_objects(layers: list[Layer], grid: TiledGrid) -> Iterator[Drawn]:
+def drawn_objects(layers: list[Layer], grid: TiledGrid, tilesets: Tilesets) -> Iterator[Drawn]:
     for layer in layers:
         holds = read_marks(layer.node)
         for node in layer.node.children("objects"):
             x, y = node.number("x", 0) + layer.offset[0], node.number("y", 0) + layer.offset[1]
             angle = math.radians(node.number("rotation", 0))
             cos, sin = math.cos(angle), math.sin(angle)
-            pixels = ((x + dx * cos - dy * sin, y + dx * sin + dy * cos) for dx, dy in _outline(node))
+            pixels = ((x + dx * cos - dy * sin, y + dx * sin + dy * cos) for dx, dy in _outline(node, tilesets))
             yield Drawn(node, layer, holds, [grid.pixel_to_point(pixel) for pixel in pixels])
 
 
-def _outline(node: Node) -> list[Point]:
+def _gid(node: Node) -> int | None:
+    text = str(node.values.get("gid", "")).strip()
+    return int(text) & TILE_BITS if text.isdecimal() and len(text) <= 10 else None
+
+
+def _outline(node: Node, tilesets: Tilesets) -> list[Point]:
     for key in ("polyline", "polygon"):
         if points := [(point.number("x"), point.number("y")) for point in node.children(key)]:
             return points + points[: key == "polygon"]
     width, height = node.number("width", 0), node.number("height", 0)
-    height = -height if "gid" in node else height  # a tile stands on its lower left corner
+    if (gid := _gid(node)) is not None:
+        (left, top), (width, height) = tilesets.box(gid, (width, height))
+        return [(left, top), (left + width, top + height)]
     if node.flag("ellipse", False):
         angles = (2 * math.pi * n / _ELLIPSE_POINTS for n in range(_ELLIPSE_POINTS + 1))
         return [(width * (1 + math.cos(angle)) / 2, height * (1 + math.sin(angle)) / 2) for angle in angles]
@@ -112,7 +119,7 @@ class ObjectReader:
 
     def _remark(self, drawn: Drawn, code: str, what: str, severity: Severity = "warning") -> None:
         subject = f"the object {shown(drawn.label)}" if drawn.label else "an object"
-        message = f"{subject} in the layer {shown(drawn.layer.node.text('name', ''))}: {what}"
+        message = f"{subject} in the layer {shown(drawn.layer.name)}: {what}"
         self._assembly.findings.append(drawn.node.finding(code, message, severity))
 
     def _hexside(self, drawn: Drawn, hexes: Crossing) -> Json:
@@ -177,8 +184,7 @@ class ObjectReader:
             return
         hex_id = self._layout.ids[axial]
         record, stated = self._assembly.hexes[hex_id], read_record(drawn.node, is_hex=True)
-        gid = str(drawn.node.values.get("gid", "")).strip()
-        tile = self._tilesets.tile(int(gid) & TILE_BITS) if gid.isdecimal() and len(gid) <= 10 else None
+        tile = None if (gid := _gid(drawn.node)) is None else self._tilesets.tile(gid)
         if feature := drawn.kind or (tile.name if tile else ""):
             add_name(record, "regions" if tile and tile.field == "regions" else "features", feature)
         if drawn.label:

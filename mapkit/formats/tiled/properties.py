@@ -92,6 +92,8 @@ def _value(entry: Node) -> Any:
     kind, value = entry.text("type", "string").lower(), entry.values.get("value", "")
     if kind == "class" and "properties" in entry:
         return read_properties(entry)
+    if kind == "list":
+        return [_value(item) for item in entry.children("value" if isinstance(value, list) else "items")]
     if kind == "bool":
         return entry.flag("value", False)
     if kind not in ("int", "float", "object"):
@@ -102,4 +104,5 @@ def _value(entry: Node) -> Any:
             return number
     except (TypeError, ValueError, OverflowError):
         pass
-    raise entry.error("bad-value", f"the {kind} property {entry.text('name')} has no such number for its value")
+    name = entry.text("name", "in this list")
+    raise entry.error("bad-value", f"the {kind} property {name} has no such number for its value")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from mapkit.files.document import Json
@@ -15,7 +16,7 @@ from mapkit.formats.tiled.grid import TiledGrid
 from mapkit.formats.tiled.layers import TILE_BITS, Block, blocks_of, layers_of
 from mapkit.formats.tiled.objects import Drawn, ObjectReader, drawn_objects
 from mapkit.formats.tiled.properties import HEXES, HOLDS, read_marks, read_record
-from mapkit.formats.tiled.tilesets import Tilesets
+from mapkit.formats.tiled.tilesets import Tile, Tilesets
 from mapkit.geometry.hexes import Axial, axial_to_point, point_to_axial
 from mapkit.geometry.numbering import Counter as Count
 from mapkit.geometry.numbering import Numbering
@@ -42,7 +43,9 @@ class _Reader:
         self._layers = list(layers_of(root))
         self._tilesets = Tilesets(root, assembly.findings)
         self._blocks = blocks_of([layer for layer in self._layers if layer.kind == "tilelayer"], root)
-        self._grid = replace(TiledGrid.of(root), corner=self._blocks[0].layer.offset if self._blocks else (0, 0))
+        self._terrain_blocks = [block for block in self._blocks if block.layer.is_named_terrain]
+        ground = self._terrain_blocks or self._blocks
+        self._grid = replace(TiledGrid.of(root), corner=ground[0].layer.offset if ground else (0, 0))
         self._records: dict[Axial, Json] = {}
         self._is_ours = CARRIED in read_marks(root)
 
@@ -54,7 +57,8 @@ class _Reader:
         self._read_tiles()
         if not self._records:
             return
-        objects = list(drawn_objects([layer for layer in self._layers if layer.kind == "objectgroup"], self._grid))
+        object_layers = [layer for layer in self._layers if layer.kind == "objectgroup"]
+        objects = list(drawn_objects(object_layers, self._grid, self._tilesets))
         ids, (dq, dr) = self._read_hex_objects([drawn for drawn in objects if drawn.holds.get(HOLDS) == HEXES])
         raise_on_errors(assembly.findings)
         ids = self._named(ids, (dq, dr)) if ids else self._made_up_ids()
@@ -70,10 +74,13 @@ class _Reader:
         self._assembly.findings.append(self._root.finding(code, message, severity))
 
     def _read_tiles(self) -> None:
-        turned = 0
+        named = (placed for block in self._terrain_blocks for placed in self._tiles(block))
+        in_terrain_layer = {axial for axial, tile in named if tile.field in (None, "terrain")}
         for block in self._blocks:
-            turned += self._read_block(block)
+            self._read_block(block, set() if block.layer.is_named_terrain else in_terrain_layer)
             check_hex_count(len(self._records), self._assembly.file)
+        self._remark_on_layers()
+        turned = sum(gid > TILE_BITS and gid & TILE_BITS > 0 for block in self._blocks for gid in block.gids)
         bare = [axial for axial, record in self._records.items() if "terrain" not in record]
         for axial in bare:
             del self._records[axial]
@@ -85,24 +92,35 @@ class _Reader:
             fix = "to name a tile, give it a class or a terrain property in Tiled"
             self._remark("assumed", f"tiles with no name became {listing(unnamed, most=4)}; {fix}")
 
-    def _read_block(self, block: Block) -> int:
-        """A tile that does not say what it is, is terrain if it is the lowest in its cell, and else a feature."""
-        turned = 0
-        classes: dict[tuple[int, str], str] = {}
+    def _tiles(self, block: Block) -> Iterator[tuple[Axial, Tile]]:
+        """Each in the hex where Tiled draws it."""
+        dq, dr = self._grid.step_to(block.layer.offset)
         for cell, gid in block.tiles():
-            if not gid & TILE_BITS:
-                continue
-            turned += gid > TILE_BITS
-            tile = self._tilesets.tile(gid & TILE_BITS)
-            record = self._records.setdefault(self._grid.cell_to_axial(cell), {})
-            field = tile.field or ("features" if "terrain" in record else "terrain")
-            if (gid, field) not in classes:
-                classes[gid, field] = self._class(field, tile.name, tile.properties)
+            if gid & TILE_BITS:
+                q, r = self._grid.cell_to_axial(cell)
+                yield (q + dq, r + dr), self._tilesets.tile(gid & TILE_BITS)
+
+    def _read_block(self, block: Block, has_terrain_elsewhere: set[Axial]) -> None:
+        """A tile that does not say what it is, is terrain if its hex has no other, and else a feature."""
+        classes: dict[tuple[int, str], str] = {}
+        for axial, tile in self._tiles(block):
+            record = self._records.setdefault(axial, {})
+            field = tile.field or ("features" if "terrain" in record or axial in has_terrain_elsewhere else "terrain")
+            if (id(tile), field) not in classes:
+                classes[id(tile), field] = self._class(field, tile.name, tile.properties)
             if field == "terrain":
-                record[field] = classes[gid, field]
+                record[field] = classes[id(tile), field]
             else:
-                add_name(record, field, classes[gid, field])
-        return turned
+                add_name(record, field, classes[id(tile), field])
+
+    def _remark_on_layers(self) -> None:
+        offsets = {block.layer.name: block.layer.offset for block in self._blocks if block.tile_count}
+        if moved := [shown(name) for name, offset in offsets.items() if self._grid.step_to(offset) != (0, 0)]:
+            self._remark("assumed", f"tiles of {listing(moved)} are read in the hexes where the offset draws them")
+        is_guessed = any(tile.field is None for tile in self._tilesets.used.values())
+        if len(offsets) > 1 and is_guessed and not self._terrain_blocks:
+            message = f"took the lowest layer, {shown(next(iter(offsets)))}, for the terrain; if not, name one terrain"
+            self._remark("assumed", message)
 
     def _class(self, field: str, typed: str, properties: Json) -> str:
         defined = self._assembly.definitions(field)

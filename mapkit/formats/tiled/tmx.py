@@ -24,6 +24,8 @@ def from_tmx(element: Json) -> Json:
         tag = child[TAG]
         if tag in _LAYER_TYPES:
             lists.setdefault("layers", []).append(from_tmx(child) | {"type": _LAYER_TYPES[tag]})
+        elif tag == "item":
+            lists.setdefault("items", []).append({"value": child.get(TEXT, "")} | from_tmx(child))
         elif tag in _LISTS:
             lists.setdefault(_LISTS[tag], []).append(_cells(child) if tag == "chunk" else from_tmx(child))
         elif tag == "properties":
@@ -35,6 +37,8 @@ def from_tmx(element: Json) -> Json:
             lists[tag] = [child | {"x": x, "y": y} for x, _, y in pairs]
         elif tag == "image":
             found |= {key: child[attribute] for key, attribute in _IMAGE_KEYS.items() if attribute in child}
+        elif tag == "tileoffset":
+            found[tag] = child
         elif tag == "ellipse":
             found[tag] = True
         elif tag == "text":

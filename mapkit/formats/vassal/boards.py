@@ -53,6 +53,12 @@ class Area:
         return GridNumbering(node, self.grid, is_oblique=class_of(node) == _OBLIQUE) if node else None
 
     @property
+    def own_classes(self) -> list[str]:
+        """Grid and numbering classes that the module brings with it, whose formulas only its own code knows."""
+        tags = (node.text(TAG) for node in (self.grid_node, *self.grid_node.children()))
+        return [tag for tag in tags if "." in tag and not tag.startswith("VASSAL.")]
+
+    @property
     def bounds(self) -> Box | None:
         """As far as its zones reach; for the background, as far as any do."""
         zones = self.all_zones if self.is_background else self.own_zones

@@ -11,6 +11,7 @@ from pathlib import Path
 from mapkit.files.document import Json
 from mapkit.files.findings import Finding, did_you_mean, input_error, listing
 from mapkit.files.images import image_size
+from mapkit.files.paths import path_from, real_path
 from mapkit.files.yaml_writer import to_yaml
 from mapkit.formats.nodes import Node, shown
 from mapkit.formats.vassal.boards import Area, hex_areas
@@ -112,7 +113,7 @@ def _image(area: Area, module: Archive | Folder, request: Request, findings: lis
 def _placed(image: BoardImage, folder: Path, images: dict[Path, bytes]) -> str:
     """The image's path from the recipe. One that is unpacked never replaces another file."""
     if image.path:
-        return Path(os.path.relpath(image.path.resolve(), folder.resolve())).as_posix()
+        return path_from(real_path(folder), real_path(image.path))
     if image.content is None:
         return image.name
 

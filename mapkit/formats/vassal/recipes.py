@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 
 from mapkit.files.document import Json
-from mapkit.files.findings import Finding, Severity
+from mapkit.files.findings import Finding, Severity, listing
 from mapkit.files.limits import MAX_HEXES
 from mapkit.formats.nodes import shown
 from mapkit.formats.vassal.boards import Area
@@ -65,6 +65,9 @@ class AreaReader:
 
     def _scheme(self, hexes: list[Raw]) -> Numbering | None:
         area, numbering = self.area, self.area.numbering
+        if area.own_classes:
+            message = f"{listing(area.own_classes)} is the module's own code, which mapkit cannot follow, so the ids"
+            self._remark("assumed", f"{message} may be wrong; compare the anchors with the board, and correct them")
         if numbering is None:
             fix = "if the board prints its own, take anchors and numbering out of the recipe"
             self._remark("assumed", f"the module does not number the hexes, so ids are made up; {fix}")
