@@ -69,7 +69,7 @@ def types_of(schema: Json) -> list[str]:
 def member_schema(schema: Json, name: str | int) -> Json:
     """The schema of one item of a list, or one value of a mapping."""
     if isinstance(name, int):
-        leading = schema.get("prefixItems", [])
+        leading = schema.get("then", schema).get("prefixItems", [])
         found = leading[name] if name < len(leading) else schema.get("items")
     elif name in schema.get("properties", {}):
         found = schema["properties"][name]

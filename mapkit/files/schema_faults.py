@@ -114,9 +114,16 @@ def _explain(error: ValidationError) -> Iterator[tuple[KeyPath, str, str, bool]]
                 yield (*path, key), "missing-key", f"{key} is missing; add it. {about}".strip(), True
     elif error.validator == "anyOf":
         yield from _explain_alternatives(error, path, name)
-    else:
+    elif not _is_said_elsewhere(error):
         message = f"{name} {_demand(str(error.validator), rule, value)}. {schema.get('description', '')}"
         yield path, "schema", message.strip(), False
+
+
+def _is_said_elsewhere(error: ValidationError) -> bool:
+    """For strict validators, the schemas repeat a type beside a reference, and a length in the branches of an `if`."""
+    schema: Any = error.schema
+    is_in_branch = not {"then", "else"}.isdisjoint(list(error.schema_path)[-2:-1])
+    return is_in_branch or (error.validator == "type" and "$ref" in schema)
 
 
 def _explain_alternatives(error: ValidationError, path: KeyPath, name: str) -> Iterator[tuple[KeyPath, str, str, bool]]:

@@ -48,7 +48,9 @@ def _typed_document(parsed: ParsedYaml, file: str, kind: Kind | None) -> Documen
 def _typed(node: Node, schema: Json, root: Json) -> Any:
     choices = alternatives(schema, root)
     if isinstance(node.value, str):
-        return _typed_scalar(node.value, node.plain, {name for choice in choices for name in types_of(choice)})
+        # A choice of fixed words must not turn the `true` of another choice into text.
+        fitting = [choice for choice in choices if node.value in choice.get("enum", [node.value])] or choices
+        return _typed_scalar(node.value, node.plain, {name for choice in fitting for name in types_of(choice)})
     wanted = "array" if isinstance(node.value, list) else "object"
     chosen = next((choice for choice in choices if wanted in types_of(choice)), {})
     if isinstance(node.value, list):

@@ -18,6 +18,8 @@ import yaml
 HERE = Path(__file__).parent
 KINDS = ("map", "recipe", "errata")
 MARKS = ("keys", "holds", "since")
+# A schema with nothing but a description allows any value too, but generators of types take it for an object.
+ANY_VALUE = {"allOf": [True]}
 
 
 def comment(definition: dict[str, Any]) -> str:
@@ -41,16 +43,18 @@ def expand(value: Any, definitions: dict[str, Any], used: dict[str, Any]) -> Any
             schema["$ref"] = f"#/$defs/{item}"
             if "description" not in value and "description" in definitions[item]:
                 schema["description"] = definitions[item]["description"]
+            if "minProperties" in value:
+                schema["type"] = "object"  # strict validators want the type beside a keyword that is for one type
         elif key in MARKS:
             schema["$comment"] = comment(value)
         elif key == "fields":
             schema.setdefault("type", value.get("type", "object"))
             schema["properties"] = {name: expand(field, definitions, used) for name, field in item.items()}
-            schema["patternProperties"] = {"^x-": {"description": "Your own data, which mapkit keeps."}}
+            schema["patternProperties"] = {"^x-": {"description": "Your own data, which mapkit keeps."} | ANY_VALUE}
             schema["additionalProperties"] = False
         else:
             schema[key] = expand(item, definitions, used)
-    return schema
+    return schema | ANY_VALUE if "description" in schema and schema.keys() <= {"description", "$comment"} else schema
 
 
 def assemble(kind: str) -> str:

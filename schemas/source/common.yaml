@@ -70,13 +70,14 @@ class:
       type: boolean
     properties: {is: properties}
 classes: {type: object, propertyNames: {is: name}, additionalProperties: {is: class}}
-legend:
+legend: &legend
   description: The classes of each layer.
   fields:
     terrain: {is: classes, keys: terrain, description: Classes of which each hex has exactly one.}
     features: {is: classes, keys: features, description: Classes of which a hex has any number.}
     barriers: {is: classes, keys: barriers, description: Classes that lie along a hexside.}
     routes: {is: classes, keys: routes, description: Classes that cross a hexside.}
+mapLegend: {<<: *legend, required: [terrain]}
 regions:
   description: Named sets of hexes, by id.
   type: object

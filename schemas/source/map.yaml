@@ -17,7 +17,7 @@ map:
         north: {is: north}
     images: {description: The images that the map was read from., type: array, items: {is: image}}
     control_points: {is: controlPoints}
-    legend: {is: legend, required: [terrain]}
+    legend: {is: mapLegend}
     regions: {is: regions}
     chains: {is: chains}
     spaces: {is: spaces}

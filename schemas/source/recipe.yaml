@@ -81,9 +81,12 @@ recipe:
 pixel:
   description: 'A pixel as [x, y] from the top left; with several sheets, [x, y, sheet].'
   type: array
-  prefixItems: [{is: coordinate}, {is: coordinate}, {type: string}]
   minItems: 2
   maxItems: 3
+  # Strict validators take only tuples of one length.
+  if: {minItems: 3}
+  then: {prefixItems: [{is: coordinate}, {is: coordinate}, {type: string}], minItems: 3, maxItems: 3}
+  else: {prefixItems: [{is: coordinate}, {is: coordinate}], minItems: 2, maxItems: 2}
 spots:
   description: Places, each an id or a pixel near the middle of the hex or hexside.
   holds: place

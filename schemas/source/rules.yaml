@@ -62,6 +62,8 @@ situation:
     side: {is: someWords, description: 'The side is this, or one of these; none for a question with no side.'}
     by: {is: someWords, description: 'The mode is this, or one of these.'}
     fact: {is: someWords, description: 'This fact, or one of these, is stated.'}
+    from_fact: {is: someWords, since: 2, description: 'This fact, or one of these, is stated for the hex that the unit is in, or for everywhere.'}
+    to_fact: {is: someWords, since: 2, description: 'This fact, or one of these, is stated for the other hex, or for everywhere.'}
     from: {is: condition, description: The hex that the unit is in is like this.}
     to: {is: condition, description: 'The other hex is like this. In a question about one hex, that hex.'}
     hexside: {is: condition, description: 'A hexside or link joins the two and is like this; {} for any.'}
@@ -70,6 +72,18 @@ situation:
       required: [routes]
       fields:
         routes: {is: name, holds: routes, description: The dividing route class whose line it crosses.}
+    may_cross:
+      since: 2
+      description: The question leaves open whether the unit changes bank, as it does not tell which bank the unit is on.
+      required: [routes]
+      fields:
+        routes: {is: name, holds: routes, description: The dividing route class whose line it may have to cross.}
+    stops_at:
+      since: 2
+      description: The rules would stop the unit if this step were over a hexside with nothing but this barrier.
+      required: [barriers]
+      fields:
+        barriers: {is: name, holds: barriers, description: The barrier.}
     not: {is: situation, description: This does not hold.}
     any: {description: At least one of these holds., type: array, items: {is: situation}, minItems: 1}
     all: {description: Each of these holds., type: array, items: {is: situation}, minItems: 1}
@@ -105,7 +119,9 @@ rules:
         propertyNames: {is: name}
         additionalProperties: {is: points, description: 'The charge; 0 cancels it, and null is not stated.'}
       counts_as: {is: name, holds: terrain, description: Rules of lower priority take the other hex to have this terrain.}
-      stop: {description: The unit's move ends with this step., type: boolean}
+      stop:
+        description: With true the unit's move ends with this step. With before the step must be the first of a move.
+        anyOf: [{type: boolean}, {type: string, enum: [before], since: 2}]
       values: {is: figures, description: Further figures for the answer.}
       properties: {is: properties}
 notes:

@@ -47,7 +47,7 @@ PLAIN_TEXT = """
     source.checksum source.reading annotations.field changes.field confirms.field confirms.key drop.notes drop.rules
     drop.spaces actions.* modes.* sides.* units.* facts.* extras.* when.action when.by when.fact when.side when.unit
     recipe.edition_of
-    only.action only.by only.fact only.side only.unit
+    only.action only.by only.fact only.side only.unit when.from_fact when.to_fact only.from_fact only.to_fact
 """
 PLAIN_KEYS = """
     spaces rules notes sheets names figures values extra actions modes sides units facts extras
