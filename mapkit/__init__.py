@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from mapkit.build.finishing import Confirmed, LayerStatus, Status, confirm_places, map_status
     from mapkit.build.validation import validate_files
     from mapkit.diff.changes import Cause, Change, Diff
-    from mapkit.diff.comparison import diff_errata, diff_maps
+    from mapkit.diff.comparison import diff_maps
+    from mapkit.diff.errata_versions import diff_errata
     from mapkit.diff.reports import format_diff
     from mapkit.digitize.assembly import Doubt
     from mapkit.digitize.digitizer import Digitized, Digitizer

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 import click
 
 from mapkit.cli.common import PATH, open_map, refuse_to_overwrite, report, say
-from mapkit.files.findings import Finding, MapkitError, printable
+from mapkit.files.findings import Finding, MapkitError, input_error, printable
 
 if TYPE_CHECKING:
     from mapkit.diff.changes import Diff
     from mapkit.diff.reports import DiffFormat
+    from mapkit.model.recipe import Recipe
 
 _FORMATS = ("text", "markdown", "json", "errata", "html")
 _BY_SUFFIX: dict[str, DiffFormat] = {
@@ -28,13 +29,15 @@ _BY_SUFFIX: dict[str, DiffFormat] = {
     ".html": "html",
     ".htm": "html",
 }
+_YAML_SUFFIXES = (".yaml", ".yml")
 # git gives a diff driver: path, old file, hash, mode, new file, hash, mode; and for a rename the new path and a note.
 _FROM_GIT = (7, 9)
 
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="OLD NEW", type=PATH)
-@click.option("--map", "printed", type=PATH, metavar="PRINTED", help="OLD and NEW are errata files for this map.")
+@click.option("--map", "printed", type=PATH, metavar="PRINTED", help="OLD and NEW are errata for this map or recipe.")
+@click.option("--recipe", type=PATH, metavar="FILE", help="The recipe of --map, if it is not in the map's folder.")
 @click.option("--format", type=click.Choice(_FORMATS), help="By default text, or what the output's suffix says.")
 @click.option("--image", type=PATH, metavar="FILE", help="The scan, for the pictures in html.")
 @click.option("--after-image", type=PATH, metavar="FILE", help="The same scan with the changes in, shown as After.")
@@ -44,6 +47,7 @@ _FROM_GIT = (7, 9)
 def diff(
     files: tuple[Path, ...],
     printed: Path | None,
+    recipe: Path | None,
     format: DiffFormat | None,
     image: Path | None,
     after_image: Path | None,
@@ -63,10 +67,12 @@ def diff(
         # A driver outranks git difftool, which would otherwise never start its tool for a map.
         sys.exit(subprocess.run(["git", "difftool--helper", *files], check=False).returncode)
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
-    found = _compare_for_git(files, printed) if _is_from_git(files) else _compare_for_people(files, printed)
+    if printed and printed.suffix.lower() in _YAML_SUFFIXES:
+        printed, recipe = None, printed
+    found = (_compare_for_git if _is_from_git(files) else _compare_for_people)(files, printed, recipe)
     if found is None:
         return
-    refuse_to_overwrite(output, *files, printed, image, after_image)
+    refuse_to_overwrite(output, *files, printed, recipe, image, after_image)
     formatted = partial(format_diff, found, format, image=image, sheet=sheet, after_image=after_image)
     if output:
         write_file(output, formatted())
@@ -85,15 +91,15 @@ def _is_from_git(files: tuple[Path, ...]) -> bool:
     return len(files) in _FROM_GIT and all(str(files[index]).isdigit() or files[index] == Path() for index in (3, 6))
 
 
-def _compare_for_people(files: tuple[Path, ...], printed: Path | None) -> Diff:
+def _compare_for_people(files: tuple[Path, ...], printed: Path | None, recipe: Path | None) -> Diff:
     if len(files) != 2:
         raise click.UsageError("give two files, OLD and NEW.")
-    if printed is None and any(file.suffix.lower() in (".yaml", ".yml") for file in files):
-        raise click.UsageError("to compare errata files, name the printed map with --map.")
-    return _compare(files[0], files[1], printed)
+    if not (printed or recipe) and any(file.suffix.lower() in _YAML_SUFFIXES for file in files):
+        raise click.UsageError("to compare errata files, name the printed map or its recipe with --map.")
+    return _compare(files[0], files[1], printed, recipe)
 
 
-def _compare_for_git(files: tuple[Path, ...], printed: Path | None) -> Diff | None:
+def _compare_for_git(files: tuple[Path, ...], printed: Path | None, recipe: Path | None) -> Diff | None:
     """A driver that fails stops git's whole diff, so a version that cannot be read is only reported."""
     renamed = f" -> {files[7]}" if len(files) == _FROM_GIT[1] else ""
     click.secho(printable(f"mapkit diff {files[0]}{renamed}"), bold=True)
@@ -101,21 +107,44 @@ def _compare_for_git(files: tuple[Path, ...], printed: Path | None) -> Diff | No
         click.echo("Not merged yet.")
         return None
     try:
-        return _compare(files[1], files[4], printed)
+        return _compare(files[1], files[4], printed, recipe)
     except MapkitError as error:
         click.echo(f"{error}\nCannot compare these versions; git diff --no-ext-diff shows their lines.")
         return None
 
 
-def _compare(old: Path, new: Path, printed: Path | None) -> Diff:
-    from mapkit.diff.comparison import diff_errata, diff_maps
-    from mapkit.model.errata import load_errata
+def _compare(old: Path, new: Path, printed: Path | None, recipe: Path | None) -> Diff:
+    from mapkit.diff.comparison import diff_maps
 
     # git names the null device for the missing side of a file that is added or deleted.
     paths = [None if path in (Path(os.devnull), Path("/dev/null")) else path for path in (old, new)]
-    if printed is None:
-        return diff_maps(*(open_map(path) if path else None for path in paths))
+    if recipe:
+        return _compare_errata(paths, *_map_and_recipe(printed, recipe))
+    if printed:
+        return _compare_errata(paths, printed, None)
+    return diff_maps(*(open_map(path) if path else None for path in paths))
+
+
+def _map_and_recipe(printed: Path | None, path: Path) -> tuple[Path, Recipe]:
+    from mapkit.build.targets import Target
+    from mapkit.model.recipe import load_recipe
+
+    recipe = load_recipe(path)
+    built = Target(recipe, recipe.folder, []).printed_path
+    if printed is None and not built.exists():
+        fix = "run mapkit build, or name the map with --map and this file with --recipe"
+        raise input_error("unreadable", f"its printed map {built.name} is not beside it; {fix}", path)
+    return printed or built, recipe
+
+
+def _compare_errata(paths: list[Path | None], printed: Path, recipe: Recipe | None) -> Diff:
+    from mapkit.diff.errata_versions import diff_errata, recipe_beside
+    from mapkit.model.errata import load_errata
+
     findings: list[Finding] = []
-    versions = [load_errata(path, findings=findings) if path else None for path in paths]
+    old, new = (load_errata(path, findings=findings) if path else None for path in paths)
     report(findings)
-    return diff_errata(open_map(printed), *versions)
+    map = open_map(printed)
+    if recipe is None and (recipe := recipe_beside(printed, map, {errata.id for errata in (old, new) if errata})):
+        say(f"applying the errata as {recipe.document.file} does")
+    return diff_errata(map, old, new, recipe=recipe)

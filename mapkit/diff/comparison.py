@@ -1,4 +1,4 @@
-"""Two maps, or two versions of an errata file, compared by what they mean."""
+"""Two maps, compared by what they mean."""
 
 from __future__ import annotations
 
@@ -12,9 +12,7 @@ from mapkit.files.document import Json
 from mapkit.files.findings import counted
 from mapkit.files.json_reader import collector_paused
 from mapkit.model.effects import Effect, effects_between
-from mapkit.model.errata import Errata
 from mapkit.model.map import Map
-from mapkit.patch.errata import apply_errata
 
 _ON_THE_IMAGE = ("center", "sheet")
 _MIN_MOVED = 4
@@ -50,12 +48,6 @@ def _with_moves_summed_up(effects: list[Effect], grid: str | None, hexes: int) -
         return rest, f"{grid} and {summary}"
     before, after = ({"examples": [{"id": first["at"], "axial": axial}]} for axial in (first["before"], first["after"]))
     return [Effect(at=None, field="grid", before=before, after=after), *rest], summary
-
-
-def diff_errata(printed: Map, old: Errata | None, new: Errata | None) -> Diff:
-    """Two versions of some errata, compared by what they make of the printed map. None stands for no errata."""
-    before, after = (apply_errata(printed, errata).map if errata else printed for errata in (old, new))
-    return diff_maps(before, after)
 
 
 def has_meaning(effect: Effect) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from mapkit.files.findings import listing
@@ -23,27 +23,28 @@ _MAX_NAME_LENGTH = 44
 Symbol = Callable[[Point], Iterable[Shape]]
 
 
-def add_key(scene: Scene, map: Map, styles: Mapping[str, Mapping[str, Style]]) -> None:
-    """Make the scene taller, and draw the key in the new part."""
+def add_key(scene: Scene, map: Map, styles: Mapping[str, Mapping[str, Style]], layers: Sequence[str]) -> None:
+    """Make the scene taller, and draw the key to some layers in the new part."""
     scene.width = max(scene.width, MIN_WIDTH)
     key = _Key(scene)
     key.paragraph(map.data.get("title", map.id), 1.5, bold=True)
     key.paragraph(map.data.get("description", ""))
-    for layer, classes in styles.items():
+    for layer in (layer for layer in styles if layer in layers):
+        classes = styles[layer]
         names = {name: map.legend[layer][name].get("name", name) for name in classes}
         key.row(layer, [(names[name], partial(key.sample, layer, style)) for name, style in classes.items()])
-    key.row("other", list(_other_entries(key, map)))
-    if map.regions:
+    key.row("other", list(_other_entries(key, map, layers)))
+    if map.regions and "regions" in layers:
         key.paragraph("Regions: " + listing((entry.get("name", name) for name, entry in map.regions.items()), most=20))
     scene.height = math.ceil(key.top + key.size)
 
 
-def _other_entries(key: _Key, map: Map) -> Iterator[tuple[str, Symbol]]:
-    if map.regions:
+def _other_entries(key: _Key, map: Map, layers: Sequence[str]) -> Iterator[tuple[str, Symbol]]:
+    if map.regions and "regions" in layers:
         yield "edge of a region", lambda point: symbols.border_shapes([key.dash(point)], key.pitch)
-    if "links" in map.data:
+    if "links" in map.data and "links" in layers:
         yield "link", lambda point: symbols.link_shapes([key.dash(point)], key.pitch)
-    if any("faces" in record for record in map.hexsides.values()):
+    if "barriers" in layers and any("faces" in record for record in map.hexsides.values()):
         yield "the hex that a barrier faces", key.teeth
     if "north" in map.data["grid"]:
         yield "north", partial(key.arrow, map.data["grid"]["north"])

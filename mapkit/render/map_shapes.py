@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mapkit.geometry.hexes import Point
 from mapkit.geometry.lines import side_reached
 from mapkit.model.layout import is_hexside
 from mapkit.model.map import Map
-from mapkit.render import symbols
+from mapkit.model.vocabulary import LAYERS
+from mapkit.render import groups, symbols
 from mapkit.render.projection import Projection
 from mapkit.render.scene import Areas, Outline, Shape, Strokes, Texts, between, closed, text_width
 from mapkit.render.style import INK, PAPER, Style, ink_on
 from mapkit.render.symbols import BARRIER_WIDTH, FEATURE_RADIUS, MIN_TEXT_SIZE, ROUTE_WIDTH
+
+PICTURE_LAYERS = (*LAYERS, "regions", "links", "names")
 
 _MAX_NAME_LENGTH = 40
 _CURVE_STEPS = 8
@@ -24,11 +27,16 @@ _MIN_GRID_PITCH = 6  # at a smaller pitch the grid's lines would hide the terrai
 
 @dataclass(frozen=True)
 class Marks:
-    """What a caller adds to a map: places to outline, hexes to join with a line, and a short text on some places."""
+    """What a caller asks for: places to outline, hexes to join with a line, and a short text on some places.
+
+    Only `layers` are drawn. `named` has `regions`, `chains` or both, for those whose names are written on the map.
+    """
 
     highlight: Sequence[str] = ()
     trail: Sequence[str] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
+    layers: Sequence[str] = PICTURE_LAYERS
+    named: Sequence[str] = ()
 
 
 class Drawing:
@@ -49,18 +57,25 @@ class Drawing:
             for side, record in hexsides.items()
         ]
 
-    def shapes(self, marks: Marks) -> list[Shape]:
+    def shapes(self, marks: Marks, size: tuple[int, int]) -> list[Shape]:
+        def layer(name: str, shapes: Iterator[Shape]) -> Iterable[Shape]:
+            return shapes if name in marks.layers else ()
+
+        small_print = self._small_print() if "terrain" in marks.layers else self._ids()
         return [
-            *self._terrain(),
-            *self._region_borders(),
-            *(self._small_print() if self.over_scan else ()),  # its tags would break the lines
-            *self._barriers(),
-            *self._routes(),
-            *self._links(),
-            *(() if self.over_scan else self._small_print()),
-            *self._features(),
+            *layer("terrain", self._terrain()),
+            *self._grid(),
+            *layer("regions", self._region_borders()),
+            *(groups.chain_shapes(self.map, self.projection) if "chains" in marks.named else ()),
+            *(small_print if self.over_scan else ()),  # its tags would break the lines
+            *layer("barriers", self._barriers()),
+            *layer("routes", self._routes()),
+            *layer("links", self._links()),
+            *(() if self.over_scan else small_print),
+            *layer("features", self._features()),
             *self._outlined(marks),
-            *self._names(),
+            *layer("names", self._names()),
+            *groups.label_shapes(self.map, self.projection, marks.named, size),
             *self._labels(marks),
         ]
 
@@ -84,6 +99,8 @@ class Drawing:
                 yield Strokes([closed(self._shrunk(hex_id, 0.89)) for hex_id in hexes], style.color, self.pitch * 0.09)
             else:
                 yield Areas([self.projection.outline(hex_id) for hex_id in hexes], style.color)
+
+    def _grid(self) -> Iterator[Shape]:
         if self.pitch >= _MIN_GRID_PITCH:
             grid: list[Outline] = []
             for hex_id in self.hexes:
@@ -109,6 +126,11 @@ class Drawing:
             if self.over_scan:
                 yield Areas([_tag(point, text, fitted) for point, text in ids], style.color)
             yield Texts(ids, fitted, ink_on(style.color))
+
+    def _ids(self) -> Iterator[Shape]:
+        ids = [(self._below(name, 0.33 if self.over_scan else -0.33), name[:_MAX_NAME_LENGTH]) for name in self.hexes]
+        if (size := self.pitch * 0.16) >= MIN_TEXT_SIZE:
+            yield Texts(ids, size * min(1, self.pitch * 0.64 / max(text_width(it, size) for _, it in ids)), halo=PAPER)
 
     def _height(self, hex_id: str) -> str:
         return f" {self.hexes[hex_id]['elevation']:g}" if "elevation" in self.hexes[hex_id] else ""

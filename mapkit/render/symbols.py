@@ -11,7 +11,7 @@ from mapkit.render.style import INK, PAPER, Style, ink_on
 
 MIN_TEXT_SIZE = 5.0
 ROUTE_WIDTH, BARRIER_WIDTH, FEATURE_RADIUS = 0.055, 0.11, 0.155
-REGION_COLOR, LINK_COLOR, MARK_COLOR = "#6a3d9a", "#00695c", "#e6007e"
+REGION_COLOR, CHAIN_COLOR, LINK_COLOR, MARK_COLOR = "#6a3d9a", "#b45309", "#00695c", "#e6007e"
 
 # Corners, the first one's angle, and how far they reach, for a disc, a square, a diamond and so on.
 _MARKERS = ((20, 0, 1.0), (4, 45, 1.25), (4, 0, 1.3), (5, -90, 1.15), (6, 0, 1.1), (5, 90, 1.15))

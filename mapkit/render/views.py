@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from mapkit.files.findings import did_you_mean, input_error, listing
 from mapkit.files.images import load_image
 from mapkit.files.text import PathLike
-from mapkit.geometry.hexes import Axial
 from mapkit.model.map import Map
+from mapkit.render.key import MIN_WIDTH
 from mapkit.render.map_shapes import Drawing, Marks
 from mapkit.render.projection import Projection, regular_projection, scan_projection
-from mapkit.render.scene import Box, Scene, bounds
+from mapkit.render.scene import Areas, Box, Scene, bounds
 from mapkit.render.style import PAPER, Style, class_styles
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ PITCH = 64.0
 _MAX_PIXELS = 30_000_000
 _MAX_SIDE = 16_000
 _MIN_SCAN_PITCH = 44  # a scan with smaller hexes is enlarged, to make room for the ids
+_MIN_PART_PITCH = 80
+_CUT_DEPTH = 3  # hexes below a crop that are painted out, as its key goes there
 _SAME_SHAPE = 0.01
 _FADE = 0.2
 
@@ -86,27 +88,39 @@ class View:
 
     def whole(self, marks: Marks) -> Scene:
         """Everything, as large as is comfortable and no larger than viewers can open."""
-        left, top, right, bottom = box = self.box()
-        width, height = right - left, bottom - top
-        wanted = math.ceil(_MIN_SCAN_PITCH / self.projection.pitch)
-        zoom = min(wanted, math.sqrt(_MAX_PIXELS / (width * height)), _MAX_SIDE / max(width, height))
-        return self.scene(box, zoom, marks)
+        return self.scene(self.box(), _fitted(self.box(), math.ceil(_MIN_SCAN_PITCH / self.projection.pitch)), marks)
 
-    def around(self, cell: Axial, reach: int) -> list[str]:
-        """The hexes of this view within some steps of a cell."""
-        (q, r), ids, steps = cell, self.map.layout.ids, range(-reach, reach + 1)
-        near = (ids.get((q + dq, r + dr)) for dq in steps for dr in steps if abs(dq + dr) <= reach)
-        sheet = self.scan.sheet if self.scan else None
-        return [name for name in near if name and (not sheet or self.map.hexes[name].get("sheet", sheet) == sheet)]
+    def part(self, hexes: list[str], margin: int, marks: Marks) -> Scene:
+        """Some hexes, and `margin` more on each side as far as the map goes."""
+        pitch, center = self.projection.pitch, self.projection.center
+        wanted, whole = bounds([center(hex_id) for hex_id in hexes], pitch * (margin + 0.6)), self.box()
+        if self.scan:  # errata can add a hex beyond its edge
+            whole = bounds([whole[:2], whole[2:], *(point for it in hexes for point in self.projection.outline(it))])
+        box = max(wanted[0], whole[0]), max(wanted[1], whole[1]), min(wanted[2], whole[2]), min(wanted[3], whole[3])
+        left, top, right, bottom = bounds([box[:2], box[2:]], pitch)
+        near = [it for it in self.projection.hexes if left < center(it)[0] < right and top < center(it)[1] < bottom]
+        # As wide as its key, so that nothing is drawn beside it.
+        zoom = max(_MIN_PART_PITCH / pitch, MIN_WIDTH / (box[2] - box[0]))
+        scene = self.scene(box, _fitted(box, zoom), marks, near)
+        below = scene.height + _CUT_DEPTH * pitch * zoom
+        scene.shapes.append(
+            Areas([[(0, scene.height), (scene.width, scene.height), (scene.width, below), (0, below)]], PAPER)
+        )
+        return scene
 
     def scene(self, box: Box, zoom: float, marks: Marks, hexes: list[str] | None = None) -> Scene:
         """What lies in a box, enlarged. Naming the hexes that may show saves time on a large map."""
         left, top, right, bottom = box
         size = max(1, round((right - left) * zoom)), max(1, round((bottom - top) * zoom))
         projection = self.projection.moved(left, top, zoom, hexes)
-        shapes = Drawing(self.map, projection, self.styles, over_scan=bool(self.scan)).shapes(marks)
+        shapes = Drawing(self.map, projection, self.styles, over_scan=bool(self.scan)).shapes(marks, size)
         backdrop = _faded(scan_crop(self.scan, box, size)) if self.scan else None
         return Scene(*size, shapes, backdrop, self.map.data.get("title", self.map.id))
+
+
+def _fitted(box: Box, zoom: float) -> float:
+    width, height = box[2] - box[0], box[3] - box[1]
+    return min(zoom, math.sqrt(_MAX_PIXELS / (width * height)), _MAX_SIDE / max(width, height))
 
 
 def scan_crop(scan: Scan, box: Box, size: tuple[int, int]) -> Image:

@@ -99,3 +99,36 @@ def test_as_a_git_difftool(repository):
     save_map(small_map(hexes={"0303": {"name": "Tula"}}), "old.map.json")
     git("difftool", "--no-prompt", "--tool", "mapkit")
     assert "name: none -&gt; Tula" in Path("changes.html").read_text()
+
+
+@pytest.fixture
+def project(here):
+    """A recipe whose second errata file needs the first, and is listed with names, a skip and a variant."""
+    save_map(small_map(), "base.json")
+    Path("first.yaml").write_text(errata_text("legend: {features: {fort: {}}}\nitems: [{id: note, why: x}]", "first"))
+    items = "items:\n  - {id: fort, changes: [{at: 0101, add: {features: fort}}]}\n"
+    Path("old.yaml").write_text(errata_text(items))
+    items += "  - {id: wet, variant: rain, changes: [{at: 0202, set: {terrain: marsh}}]}\n"
+    Path("new.yaml").write_text(errata_text(items + "  - {id: bay, changes: [{at: 0303, set: {terrain: sea}}]}\n"))
+    entry = "{file: new.yaml, names: {marsh: swamp}, skip: [bay], variants: [rain]}"
+    Path("recipe.yaml").write_text(f"format: mapkit-recipe\nid: test\nbase: base.json\nerrata: [first.yaml, {entry}]\n")
+    assert "run mapkit build" in run("diff", "old.yaml", "new.yaml", "--map", "recipe.yaml").stderr
+    assert run("build", "recipe.yaml").exit_code == run("build", "recipe.yaml", "-o", "built").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["--map recipe.yaml", "--map test.printed.map.json", "--map built/test.printed.map.json --recipe recipe.yaml"],
+)
+def test_errata_are_compared_as_the_recipe_applies_them(project, options):
+    def found(old):
+        result = run("diff", old, "new.yaml", *options.split(), "--format", "json")
+        return [(change["at"], change["after"]) for change in json.loads(result.stdout)["changes"]]
+
+    assert found("old.yaml") == [("0202", "swamp")]
+    assert found(os.devnull) == [("0101", ["fort"]), ("0202", "swamp")]
+
+
+def test_errata_that_the_recipe_does_not_list_come_after_its_own(project):
+    Path("more.yaml").write_text(errata_text("items: [{id: a, changes: [{at: 0404, add: {features: fort}}]}]", "more"))
+    assert "1 change in 1 place," in run("diff", os.devnull, "more.yaml", "--map", "recipe.yaml").stdout
