@@ -68,7 +68,7 @@ def _shapes(orientation: Orientation, hex_id: str) -> Iterator[Numbering]:
         return
     for (start, cut), (resume, end) in _count_spans(hex_id):
         one, two = hex_id[start:cut], hex_id[resume:end]
-        firsts, seconds = _counters(one), _counters(two)
+        firsts, seconds = counters_writing(one), counters_writing(two)
         if cut == resume and one[-1].isdigit() and two.isdigit() and len(two) > 1:
             seconds = [counter for counter in seconds if counter.digits > 1]  # else 111 could be cut in two ways
         for first, second, down_first, down_second in product(firsts, seconds, (False, True), (False, True)):
@@ -94,7 +94,7 @@ def _count_spans(hex_id: str) -> Iterator[tuple[_Span, _Span]]:
             yield from product(signed(one), signed(two))
 
 
-def _counters(text: str) -> list[Counter]:
+def counters_writing(text: str) -> list[Counter]:
     """The ways of counting that can write this text."""
     body = text.removeprefix("-")
     if body.isdigit():

@@ -1,9 +1,10 @@
-"""Ids that count in twos, and sheets in one image."""
+"""Ids that count in twos, sheets in one image, ids in the margins, and tiny separators."""
 
 from dataclasses import replace
+from string import ascii_uppercase
 
 import pytest
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
 import mapkit
 from mapkit.geometry.numbering import Counter, Numbering
@@ -133,3 +134,67 @@ def test_anchors_on_one_of_two_sheets_are_told_of_the_other(tmp_path):
     result = read(tmp_path, drawn, ids, ("0101", "0202", "0709"))
     assert warnings(result) == ["numbers-irregular"]
     assert "2 sheets" in result.findings[0].message
+
+
+def label_margins(drawn, ids, ink=(90, 90, 90)):
+    """A letter beyond the start of each lane, and beside the map a number level with the first hexes that have it."""
+    pen, turn = ImageDraw.Draw(drawn.image), 1 if drawn.orientation == "flat" else -1
+    letters, numbers = {}, {}
+    for name, hex_id in ids.items():
+        across, along = drawn.centers[name][::turn]
+        letters.setdefault(hex_id.rstrip("0123456789"), (across, 25))
+        numbers.setdefault(hex_id.lstrip(ascii_uppercase), (22, along))
+    for text, place in (letters | numbers).items():
+        pen.text(place[::turn], text, fill=ink, font_size=15, anchor="mm")
+
+
+def lettered(drawn, counter=LETTERS, falling=False):
+    turn = 1 if drawn.orientation == "flat" else -1
+    counts = {name: (int(name[:2]), int(name[2:]))[::turn] for name in drawn.centers}
+    last = max(lane for lane, _ in counts.values()) + 1
+    return {name: f"{counter.spell(last - lane if falling else lane)}{n}" for name, (lane, n) in counts.items()}
+
+
+MARGINS = {
+    "plain": ("flat", lettered),
+    "rows": ("pointy", lettered),
+    "from the right, without I": ("flat", lambda drawn: lettered(drawn, replace(LETTERS, skip="I"), falling=True)),
+    "in twos": ("pointy", in_twos),
+    "in twos from 2": ("flat", lambda drawn: in_twos(drawn, 2)),
+}
+
+
+@pytest.mark.parametrize("style", MARGINS)
+def test_ids_that_are_only_in_the_margins(tmp_path, style):
+    orientation, naming = MARGINS[style]
+    drawn = draw_map(12, 8, orientation=orientation, margin=50)
+    label_margins(drawn, ids := naming(drawn))
+    result = read(tmp_path, drawn)
+    assert_named(result, drawn, ids)
+    assert warnings(result) == []
+
+
+def test_the_margins_settle_what_one_anchor_leaves_open(tmp_path):
+    drawn = draw_map(12, 8, margin=50)
+    label_margins(drawn, ids := lettered(drawn))
+    assert_named(read(tmp_path, drawn, ids, ["0504"]), drawn, ids)
+
+
+def test_a_turn_track_is_no_numbering(tmp_path):
+    drawn = draw_map(12, 8, margin=50)
+    for turn in range(12):
+        ImageDraw.Draw(drawn.image).text((85 + 52 * turn, 25), str(turn + 1), fill="black", font_size=15, anchor="mm")
+    assert warnings(read(tmp_path, drawn)) == ["numbers-made-up"]
+
+
+def print_parts(drawn, mark, size=12):
+    """Ids with a mark between column and row that is far smaller than the type's own."""
+    large = Image.new("L", (4 * drawn.image.width, 4 * drawn.image.height))
+    pen, gap = ImageDraw.Draw(large), 0.5 * size * bool(mark)
+    for name, (x, y) in drawn.centers.items():
+        x, y = 4 * x, 4 * (y - 0.22 * drawn.spacing)
+        pen.text((x - gap, y), name[:2], fill=255, font_size=4 * size, anchor="rs")
+        pen.text((x + gap, y), name[2:], fill=255, font_size=4 * size, anchor="ls")
+        if mark.strip():
+            pen.rectangle((x - 1, y - 3, x + 1, y - 1) if mark == "." else (x - 3, y - 1.5 * size, x + 3, y - 1.5 * size + 1), fill=255)
+    drawn.image.paste((30, 30, 30), mask=large.reduce(4))

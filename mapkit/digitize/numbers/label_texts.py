@@ -31,6 +31,7 @@ class LabelText:
 
     def __init__(self, guesses: Guesses) -> None:
         self._guesses = guesses
+        self.likeliest = next(iter(guesses), "")
         self._normalized: Guesses = defaultdict(float)
         for text, chance in guesses.items():
             self._normalized[normalized(text)] += chance

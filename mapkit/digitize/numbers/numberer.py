@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from mapkit.digitize.numbers.default_scheme import made_up
 from mapkit.digitize.numbers.findings import NumberingFindings
 from mapkit.digitize.numbers.fitting import PrintedNumbering, read_print
 from mapkit.digitize.numbers.label_texts import normalized
+from mapkit.digitize.numbers.margins import read_margins
 from mapkit.digitize.numbers.misprints import find_misprints
 from mapkit.digitize.numbers.printed_sheets import find_sheets
 from mapkit.digitize.numbers.recognition import ModelMissingError
@@ -59,7 +61,10 @@ class Numberer:
             findings = () if sheets is self._printed_sheets else (self._findings.lettered(sheets),)
             numbered = Numbered(sheets.schemes[0], "print", findings, sheets)
         elif self._print:
-            numbered = self._from_print(self._print, stated)
+            numbered = self._as_stated(
+[self._print.numbering, *self._print.unsettled], min(self._read(self._print)), stated)
+        elif self._margins:
+            numbered = self._as_stated(self._margins, self._extent[0], stated)
         else:
             scheme = made_up(self._lattice.orientation, self._extent, stated)
             numbered = Numbered(scheme, "made-up", (self._findings.made_up(scheme),))
@@ -76,6 +81,15 @@ class Numberer:
         except ModelMissingError:
             self._model_findings.append(self._findings.model_missing())
             return None
+
+    @cached_property
+    def _margins(self) -> list[Numbering]:
+        if self._lattice.spacing < _MIN_SPACING or self._model_findings:
+            return []
+        with suppress(ModelMissingError):
+            return read_margins(self._pixels, self._lattice, self._extent)
+        self._model_findings.append(self._findings.model_missing())
+        return []
 
     @cached_property
     def _misprints(self) -> dict[Axial, str]:
@@ -117,6 +131,10 @@ class Numberer:
                 best, rivals, spellings = both.best, both.rivals, both.spellings
             elif alike := self._counting_as_printed([best, *rivals], self._print):
                 best, rivals, spellings = alike[0], tuple(alike[1:]), spellings if alike[0] == best else ()
+        if rivals and not self._print:
+            for scheme in self._margins[:1]:
+                if all(scheme.axial_to_id(axial) == hex_id for hex_id, axial in ids.items()) and not stated:
+                    best, rivals, spellings = scheme, (), ()
         if rivals:
             raise DataError([self._findings.ambiguous([best, *rivals])])
         return Numbered(best, "anchors", (self._findings.assumed([best, *spellings]),) if spellings else ())
@@ -155,18 +173,15 @@ class Numberer:
             findings.append(self._findings.several_sheets(self._printed_sheets.lettered()))
         return findings
 
-    def _from_print(self, printed: PrintedNumbering, stated: _Stated) -> Numbered:
+    def _as_stated(self, printed: list[Numbering], known: Axial, stated: _Stated) -> Numbered:
+        """The first of the schemes that the print allows, changed as the recipe says, around a hex that was read."""
+
         def as_stated(scheme: Numbering) -> Numbering:
-            known = min(self._read(printed))
             counts, changed = scheme.axial_to_counts(known), restated(scheme, stated)
             return changed.moved(counts if changed.column_first == scheme.column_first else counts[::-1], known)
 
-        best = as_stated(printed.numbering)
-        others = [
-            scheme
-            for scheme in map(as_stated, printed.unsettled)
-            if any(scheme.axial_to_id(axial) != best.axial_to_id(axial) for axial in self._extent)
-        ]
+        best, *rest = map(as_stated, printed)
+        others = [other for other in rest if any(other.axial_to_id(a) != best.axial_to_id(a) for a in self._extent)]
         return Numbered(best, "print", (self._findings.assumed([best, *others]),) if others else ())
 
     def _check(self, numbered: Numbered, printed: PrintedNumbering) -> list[Finding]:
