@@ -3,6 +3,8 @@
 from dataclasses import replace
 from string import ascii_uppercase
 
+import cv2
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
@@ -196,5 +198,23 @@ def print_parts(drawn, mark, size=12):
         pen.text((x - gap, y), name[:2], fill=255, font_size=4 * size, anchor="rs")
         pen.text((x + gap, y), name[2:], fill=255, font_size=4 * size, anchor="ls")
         if mark.strip():
-            pen.rectangle((x - 1, y - 3, x + 1, y - 1) if mark == "." else (x - 3, y - 1.5 * size, x + 3, y - 1.5 * size + 1), fill=255)
+            pen.rectangle(
+                (x - 1, y - 3, x + 1, y - 1) if mark == "." else (x - 3, y - 1.5 * size, x + 3, y - 1.5 * size + 1),
+                fill=255,
+            )
     drawn.image.paste((30, 30, 30), mask=large.reduce(4))
+
+
+@pytest.mark.parametrize(("mark", "blur"), [("", 0.9), ("-", 0.6), ("-", 0.9), (".", 0.9)])
+def test_a_tiny_separator_is_never_dropped_in_silence(tmp_path, mark, blur):
+    drawn = draw_map()
+    print_parts(drawn, mark)
+    noise = np.random.default_rng(1).normal(0, 12, (*drawn.image.size[::-1], 1))
+    scanned = cv2.GaussianBlur(np.asarray(drawn.image), (0, 0), blur) + noise
+    drawn.image = Image.fromarray(scanned.clip(0, 255).astype(np.uint8))
+    result = read(tmp_path, drawn)
+    if mark == ".":  # so faint that only its room may show
+        assert "01.01" in result.map.hexes or "tiny dot" in result.findings[0].message
+    else:
+        assert f"01{mark}01" in result.map.hexes
+        assert mark or not warnings(result)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from mapkit.digitize.lattice import Lattice
 from mapkit.files.findings import Finding, counted, listing
@@ -83,6 +85,15 @@ class NumberingFindings:
         message = f"the image holds {len(sheets.schemes)} sheets that each count from their own corner"
         advice = f"give anchors on each, with a prefix for the sheet, so that {self._one_of_each(sheets)}"
         return _warning("numbers-irregular", f"{message}, but all are numbered as one; {advice}")
+
+    def separator(self, scheme: Numbering, marked: str, axial: Axial) -> Finding:
+        other = marked if scheme.format != marked else re.sub(r"\}.\{", "}{", marked)
+        message = (
+            f"the printed numbers seem to have a tiny dot or hyphen in them, and {self._hex(axial)} is taken to be "
+            f"{scheme.axial_to_id(axial)}, not {replace(scheme, format=other).axial_to_id(axial)}; "
+            "look at it, and give it as an anchor"
+        )
+        return _warning("numbering-assumed", message)
 
     def model_missing(self) -> Finding:
         message = "printed numbers cannot be read or checked: the rapidocr package has no model; reinstall mapkit"

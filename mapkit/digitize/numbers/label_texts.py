@@ -67,9 +67,9 @@ class LabelTexts(dict[int, LabelText]):
     def __init__(self, labels: Labels, upside_down: bool) -> None:
         super().__init__()
         self._line = labels.line
-        self._upside_down = upside_down
+        self.upside_down = upside_down
 
     def __missing__(self, index: int) -> LabelText:
         line = self._line(index)
-        self[index] = LabelText(recognizer().read(line[::-1, ::-1].copy() if self._upside_down else line))
+        self[index] = LabelText(recognizer().read(line[::-1, ::-1].copy() if self.upside_down else line))
         return self[index]

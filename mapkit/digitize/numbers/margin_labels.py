@@ -93,7 +93,7 @@ def _words(strip: Pixels) -> tuple[Indices, Indices]:
     words: list[list[int]] = []
     for x0, y0, x1, y1 in sorted(glyphs.tolist()):
         size = y1 - y0
-        for word in words[: -_PER_HEX : -1]:
+        for word in words[:-_PER_HEX:-1]:
             if x0 - word[2] < size / 2 and max(abs(word[1] - y0), abs(word[3] - y1)) <= size / 5:
                 word[1:] = min(word[1], y0), max(word[2], x1), max(word[3], y1)
                 break
@@ -111,7 +111,9 @@ def _in_step(centers: Floats, looks: Floats, axis: int, unit: float, length: flo
     along, across = centers[:, axis], centers[:, 1 - axis]
     groups = []
     for seed in range(0, len(centers), len(centers) // _MAX_SEEDS + 1):
-        line = np.flatnonzero((np.abs(across - across[seed]) < 2 * _SLACK) & (np.abs(looks - looks[seed]) < _ALIKE).all(axis=1))
+        line = np.flatnonzero(
+            (np.abs(across - across[seed]) < 2 * _SLACK) & (np.abs(looks - looks[seed]) < _ALIKE).all(axis=1)
+        )
         steps = (along[line] - along[seed]) / unit
         fits = np.abs(steps - steps.round()) * unit < _SLACK
         if fits.sum() >= max(MIN_LABELS, _MIN_IN_STEP * len(line), length / 6):

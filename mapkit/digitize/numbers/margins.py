@@ -64,7 +64,7 @@ def _counts(candidates: list[Series], orientation: Orientation, rises: tuple[flo
 
 
 def _read(series: Series, orientation: Orientation, rises: tuple[float, ...]) -> _Count | None:
-    """The count that most of the labels follow, by hypothesis and test. A few are read first, as most series are none."""
+    """The count that most of the labels follow, by hypothesis and test on ever more of them."""
     texts: dict[int, LabelText] = {}
     steps: list[int] = series.steps.tolist()
     for most in (2, MIN_LABELS, _MAX_READ):

@@ -18,6 +18,7 @@ from mapkit.digitize.numbers.margins import read_margins
 from mapkit.digitize.numbers.misprints import find_misprints
 from mapkit.digitize.numbers.printed_sheets import find_sheets
 from mapkit.digitize.numbers.recognition import ModelMissingError
+from mapkit.digitize.numbers.separator import lost_separator
 from mapkit.files.findings import DataError, Finding
 from mapkit.geometry.candidate_schemes import restated
 from mapkit.geometry.hexes import Axial
@@ -61,8 +62,7 @@ class Numberer:
             findings = () if sheets is self._printed_sheets else (self._findings.lettered(sheets),)
             numbered = Numbered(sheets.schemes[0], "print", findings, sheets)
         elif self._print:
-            numbered = self._as_stated(
-[self._print.numbering, *self._print.unsettled], min(self._read(self._print)), stated)
+            numbered = self._from_print(self._print, stated)
         elif self._margins:
             numbered = self._as_stated(self._margins, self._extent[0], stated)
         else:
@@ -172,6 +172,17 @@ class Numberer:
         if self._printed_sheets and len(by_prefix(ids)) == 1:
             findings.append(self._findings.several_sheets(self._printed_sheets.lettered()))
         return findings
+
+    def _from_print(self, printed: PrintedNumbering, stated: _Stated) -> Numbered:
+        schemes, known = [printed.numbering, *printed.unsettled], min(self._read(printed))
+        if "format" in stated or not (lost := lost_separator(printed, self._extent)):
+            return self._as_stated(schemes, known, stated)
+        marked = printed.numbering.format.replace("}{", "}" + lost.mark + "{")
+        text = marked if lost.is_seen else printed.numbering.format
+        numbered = self._as_stated(schemes, known, {**stated, "format": text})
+        return replace(
+            numbered, findings=(self._findings.separator(numbered.numbering, marked, known), *numbered.findings)
+        )
 
     def _as_stated(self, printed: list[Numbering], known: Axial, stated: _Stated) -> Numbered:
         """The first of the schemes that the print allows, changed as the recipe says, around a hex that was read."""
