@@ -129,13 +129,14 @@ def _finish(job: _Job, digitized: Digitized | MapkitError | None, maker: Built |
         printed = pipeline.printed(pipeline.reading(digitized))
     lines: list[str] = []
     if digitized:
+        from mapkit.digitize.review import reviewed
         from mapkit.digitize.summary import summary
 
-        lines = summary(replace(digitized, map=printed))
-        if pipeline.earlier.printed:
-            freshness.check_ids_stay(target, pipeline.earlier.printed, printed)
+        lines = summary(replace(reviewed(digitized, pipeline.checklist), map=printed))
+        pipeline.compare_with_built(printed)
     corrected = pipeline.corrected(printed, job.errata)
     texts = {target.printed_path: printed.to_text(), target.corrected_path: pipeline.corrected_text}
+    texts |= pipeline.updated_confirmations()
     job.texts = {path: text for path, text in texts.items() if not path.is_file() or not _holds(path, text)}
     findings, written = tuple(pipeline.findings), tuple(job.texts)
     return Built(target.recipe.id, *target.paths, printed, corrected, findings, written, tuple(lines))

@@ -22,7 +22,6 @@ from mapkit.model.confirmations import CHECKED_LAYERS, ON_HEXES, CheckedLayer, l
 from mapkit.model.kinds import files_in
 from mapkit.model.layout import is_hexside, natural_order
 from mapkit.model.map import Map
-from mapkit.model.places import PlaceParser
 from mapkit.model.recipe import load_recipe
 from mapkit.model.vocabulary import LAYERS
 from mapkit.patch.checklist import Checklist
@@ -173,8 +172,8 @@ def _make_printed(pipeline: Pipeline, progress: Progress, for_doubts: bool = Fal
 
         digitized = Digitizer().read_images(recipe, progress)
     printed = pipeline.printed(pipeline.reading(digitized))
-    if pipeline.why_digitize and pipeline.earlier.printed:
-        freshness.check_ids_stay(pipeline.target, pipeline.earlier.printed, printed)
+    if pipeline.why_digitize:
+        pipeline.compare_with_built(printed)
     return digitized
 
 
@@ -205,7 +204,7 @@ def _places(map: Map, text: str) -> list[str]:
     """Several may be given at once, with commas as in a YAML list, unless an id has one."""
     is_list = "," in text and not any("," in hex_id for hex_id in map.hexes)
     parts = [part.strip() for part in text.strip("[] ,").split(",")] if is_list else [text]
-    return [place for part in parts for place in PlaceParser(map.layout).places(part)]
+    return [place for part in parts for place in map.places(part)]
 
 
 def _remaining_examples(checklist: Checklist, selection: Selection) -> Iterator[Finding]:

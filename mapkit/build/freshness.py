@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mapkit.build.targets import Target
+from mapkit.files.document import as_list
 from mapkit.files.findings import DataError, Finding, MapkitError, data_error, listing
 from mapkit.files.images import is_present
 from mapkit.files.text import file_sha256
@@ -16,6 +17,7 @@ from mapkit.model.image_grid import ImageGrid
 from mapkit.model.layout import natural_order
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
+from mapkit.model.recipe import Recipe
 from mapkit.model.source import is_as_built, reading_of
 from mapkit.model.vocabulary import known_spelling
 from mapkit.patch.annotations import with_classes_renamed
@@ -98,8 +100,11 @@ def kept_reading(target: Target, reading: Map) -> Map:
     return with_classes_renamed(Map(reading.data | {"images": images}), renames)
 
 
-def check_ids_stay(target: Target, old: Map, new: Map) -> None:
-    """Errata, saved games and rules name hexes by id, so a rebuild must not put an id on another hex."""
+def check_ids_stay(target: Target, old: Map, new: Map, has_moved_along: bool = False) -> None:
+    """Errata, saved games and rules name hexes by id, so a rebuild must not put an id on another hex.
+
+    `has_moved_along` says that the ids are known to have moved with the print, on a new scan.
+    """
     fix = "If that is meant, build with --fresh and check every id in the recipe and the errata"
     sizes = [{i.get("sheet"): (i["width"], i["height"]) for i in map.data.get("images", ())} for map in (old, new)]
     for sheet in sizes[0].keys() & sizes[1].keys():
@@ -107,12 +112,20 @@ def check_ids_stay(target: Target, old: Map, new: Map) -> None:
             before, now = ("{} by {}".format(*size[sheet]) for size in sizes)
             message = f"the image is now {now} pixels, and the printed map was read from one of {before}. {fix}"
             raise target.recipe.document.error(("image",), "image-size", message)
-    if moved := _moved_ids(old, new):
+    if not has_moved_along and (moved := moved_ids(old, new)):
         message = f"this would put ids on other hexes than in {target.printed_path.name}: {listing(moved, 4)}. {fix}"
         raise target.recipe.document.error(("anchors",), "ids-moved", message)
 
 
-def _moved_ids(old: Map, new: Map) -> list[str]:
+def has_pixels(recipe: Recipe) -> bool:
+    """Whether it names places by pixel, and so depends on where the map lies on its scan."""
+    spots = [example.spot for example in recipe.examples]
+    spots += [spot for key in ("include", "exclude") for spot, _ in recipe.playable(key)]
+    spots += [spot for listed in recipe.data.get("examples", {}).get("names", {}).values() for spot in as_list(listed)]
+    return not all(isinstance(spot, str) for spot in spots)
+
+
+def moved_ids(old: Map, new: Map) -> list[str]:
     placed = {name: record for name, record in old.hexes.items() if "center" in record}
     reach = (ImageGrid(old).spacing or math.inf) / 2
     newcomers = [(name, record) for name, record in new.hexes.items() if name not in old.hexes]

@@ -20,7 +20,7 @@ from mapkit.model.vocabulary import LAYERS
     "--at",
     metavar="PLACE",
     multiple=True,
-    help="Only this hex, hexside or run. May be repeated. With --layer barriers or routes, a hex is its six sides.",
+    help="Only this hex, hexside, run or region; may be repeated. With --layer barriers or routes, a hex is its sides.",
 )
 @click.option("--undo", is_flag=True, help="Take the confirmations back.")
 def confirm(recipe: Path, layers: tuple[str, ...], at: tuple[str, ...], undo: bool) -> None:

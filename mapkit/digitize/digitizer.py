@@ -13,6 +13,7 @@ from mapkit.digitize.assembly import Assembly, Doubt
 from mapkit.digitize.layers import PLACEHOLDER, LayerReaders
 from mapkit.digitize.mosaic import Mosaic
 from mapkit.digitize.placement import Placement
+from mapkit.digitize.rescan import appearance, check_new_scans, confirmed_cells
 from mapkit.digitize.review import reviewed
 from mapkit.digitize.scan import ScanChoice
 from mapkit.digitize.sheet_layout import SheetLayout
@@ -44,6 +45,7 @@ class Digitized:
     examples: list[tuple[str, Example]] = field(repr=False)  # each with the place where it landed
     numbering_source: Literal["anchors", "print", "made-up", "base"] = field(repr=False)
     off_map: list[list[Any]] = field(repr=False)  # the pixels of cells that could be taken onto the map
+    appearance: Mapping[str, list[float]] = field(default_factory=dict, repr=False)  # of each hex
 
 
 class Digitizer:
@@ -67,6 +69,7 @@ class Digitizer:
             result = Digitized(base, (), {}, tuple(notes), {}, [], "base", [])
         else:
             result = self.read_images(recipe, progress)
+            check_new_scans(recipe, result, confirmations, None)
         findings = list(result.findings)
         checklist = Checklist(result.map, recipe, confirmations, findings)
         printed = checklist.printed
@@ -80,7 +83,7 @@ class Digitizer:
 
     def _read(self, recipe: Recipe, progress: Progress) -> Digitized:
         sheet_layout = self._sheet_layout_for(recipe, progress)
-        placement = Placement(sheet_layout)
+        placement = Placement(sheet_layout, confirmed_cells(sheet_layout, load_confirmations(recipe)))
         readers = self._readers_for(sheet_layout, placement)
         examples: dict[Layer, dict[int, frozenset[str]]] = {layer: {} for layer in LAYERS}
         for location, example in placement.examples:
@@ -112,6 +115,7 @@ class Digitizer:
             examples=landed,
             numbering_source=sheet_layout.numbered[0].source,
             off_map=_off_map(sheet_layout, placement),
+            appearance=dict(zip(assembly.hex_ids, appearance(readers.mosaic).tolist(), strict=True)),
         )
 
     def _sheet_layout_for(self, recipe: Recipe, progress: Progress) -> SheetLayout:

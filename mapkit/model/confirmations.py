@@ -88,7 +88,9 @@ class Confirmations:
             entry: Entry(*(tuple(sorted({new for name in names if (new := convert(name))})) for names in entry))
             for entry in set(self.entries[layer].values())
         }
-        entries = {p: converted[e] for p, e in self.entries[layer].items() if layer != "terrain" or all(converted[e])}
+        entries = {
+            p: converted[e] for p, e in self.entries[layer].items() if layer != "terrain" or converted[e].classes
+        }
         examples = ((p, its, new) for p, its, name in self.examples if (new := convert(name) if its == layer else name))
         return replace(self, entries={**self.entries, layer: entries}, examples=frozenset(examples))
 
@@ -206,7 +208,7 @@ class _Parser:
     def _confirmation(self, place: str, layer: CheckedLayer, entry: Entry, first: int) -> None:
         if is_hexside(place) == (layer in ON_HEXES):
             raise ValueError(f"{layer} takes {'a hex' if layer in ON_HEXES else 'a hexside'}, which {place} is not")
-        if (layer == "terrain" and not all(entry)) or (layer in ("terrain", "names") and max(map(len, entry)) > 1):
+        if (layer == "terrain" and not entry.classes) or (layer in ("terrain", "names") and max(map(len, entry)) > 1):
             raise ValueError("a hex has one terrain, and at most one name; put words with a space in double quotes")
         if (other := self.entries[layer].setdefault(place, entry)) != entry:
             raise ValueError(

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
-from mapkit.geometry.hexes import STEPS, Axial
+from mapkit.geometry.hexes import STEPS, Axial, Point, axial_to_point
 from mapkit.model.layout import Layout, natural_order
 from mapkit.model.map import Map
 
 Node = Axial  # a hex's coordinates, or a corner's in thirds of an axial step
+
+MAX_GAP = 3  # hexsides; a longer break in a line is taken to be meant
 
 _THIRDS = ((1, 1), (-2, 1), (1, -2))  # from the centres of its three hexes to a corner; half of them are mirrored
 
@@ -51,6 +53,30 @@ class Network:
             a, b = nodes_of(self.layout, hexside, self.layer)
             if node in (a, b):
                 yield hexside, b if a == node else a
+
+    def ways_from(self, start: Node, most: int, allowed: Callable[[str], bool]) -> dict[Node, list[str]]:
+        """The shortest way to each node within so many allowed hexsides, off the line and stopping where it is met."""
+        ways: dict[Node, list[str]] = {start: []}
+        edge = [start]
+        for node in edge:
+            for hexside, other in self.steps(node):
+                if other not in ways and hexside not in self.nodes and allowed(hexside):
+                    ways[other] = [*ways[node], hexside]
+                    if len(ways[other]) < most and other not in self.edges:
+                        edge.append(other)
+        return ways
+
+    def near(self, start: Node, most: int) -> set[Node]:
+        """The nodes within so many hexsides along the line."""
+        found = edge = {start}
+        for _ in range(most):
+            edge = {other for node in edge for other in self.edges[node].values()} - found
+            found = found | edge
+        return found
+
+    def point(self, node: Node) -> Point:
+        """Where a node lies, at a scale that depends on the layer."""
+        return axial_to_point(node, self.layout.orientation)
 
     @cached_property
     def pieces(self) -> list[set[str]]:

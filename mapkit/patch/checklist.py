@@ -42,6 +42,7 @@ class Checklist:
             self.confirmations = relocation.with_new_class_names(self.confirmations, recipe, reading, self._taught)
             self.unannotated = self._with_confirmed_values()
         result = annotated(self.unannotated, recipe, findings)
+        self.named = result.named
         printed = self._held(result) if confirmations and result.searched else result.map
         self.printed = stamped(printed, reading, reading_hash(recipe, reading), recipe.edition_of)
 
@@ -63,6 +64,7 @@ class Checklist:
                 place: entry.unannotated
                 for place, entry in entries.items()
                 if _differs(self.reading, layer, place, entry.unannotated) and place not in self._taught[layer]
+                if entry.unannotated or layer != "terrain"  # else an annotation created the hex
             }
             for layer, entries in self._on_reading.entries.items()
         }
@@ -181,7 +183,7 @@ class Checklist:
     def confirm(self, places: Mapping[CheckedLayer, Iterable[str]]) -> Confirmations:
         def entry(layer: CheckedLayer, place: str) -> Entry:
             classes, read = classes_at(self.printed, layer, place), self.on_reading(place)
-            return Entry(classes, classes_at(self.unannotated, layer, read) if read else classes)
+            return Entry(classes, classes_at(self.unannotated, layer, read) if read else ())
 
         return self._with({layer: {place: entry(layer, place) for place in some} for layer, some in places.items()})
 
@@ -191,7 +193,9 @@ class Checklist:
     def mend(self, layer: CheckedLayer, values: Mapping[str, Collection[str]]) -> Confirmations:
         """Set places and confirm them, without teaching."""
         ordered = {place: tuple(sorted(names)) for place, names in values.items()}
-        return self._with({layer: {place: Entry(names, names) for place, names in ordered.items()}})
+        return self._with(
+            {layer: {p: Entry(names, names if self.on_reading(p) else ()) for p, names in ordered.items()}}
+        )
 
     def _with(self, changes: Mapping[CheckedLayer, Mapping[str, Entry | None]]) -> Confirmations:
         """Places that are off the map stay in the file, for when they come back."""
@@ -202,6 +206,10 @@ class Checklist:
         }
         examples: set[tuple[str, CheckedLayer, str]]
         examples = {(p, layer, name) for layer in LAYERS for p, names in self._taught[layer].items() for name in names}
+        # A class that has lost its examples keeps its old ones, or it would seem to have been renamed.
+        taught = {(layer, name) for _, layer, name in examples}
+        used = {(layer, name) for layer in LAYERS for e in set(entries[layer].values()) for name in e.unannotated}
+        examples |= {example for example in current.examples if example[1:] in used - taught}
         positions = {**current.positions, **relocation.positions_on(self.printed)}
         return replace(current, entries=entries, positions=positions, examples=frozenset(examples))
 

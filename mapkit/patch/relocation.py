@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from mapkit.files.document import as_list, each
+from mapkit.files.document import Json, as_list, each
 from mapkit.geometry.hexes import DIRECTION_NAMES, Point, step
 from mapkit.model.confirmations import (
     CHECKED_LAYERS,
@@ -38,13 +38,13 @@ def classes_at(map: Map, layer: CheckedLayer, place: str) -> Classes:
 
 
 def scans_of(map: Map) -> dict[str | None, str]:
-    """For each sheet, a short name that changes when its pixels do."""
-    return {
-        image.get("sheet"): hashlib.sha256(
-            repr([image.get(key) for key in ("sha256", "page", "width", "height")]).encode()
-        ).hexdigest()[:8]
-        for image in map.data.get("images", ())
-    }
+    return {image.get("sheet"): scan_name(image) for image in map.data.get("images", ())}
+
+
+def scan_name(image: Json) -> str:
+    """From a map's record of an image, a short name that changes when its pixels do. Files store it."""
+    stated = [image.get(key) for key in ("sha256", "page", "width", "height")]
+    return hashlib.sha256(repr(stated).encode()).hexdigest()[:8]
 
 
 def positions_on(map: Map) -> dict[str, Position]:
@@ -156,17 +156,17 @@ def with_new_class_names(confirmations: Confirmations, recipe: Recipe, reading: 
         for old in sorted(used - definitions(reading.data, layer).keys()):
             own = [place for place, name in taught if name == old]
             gained = [name for place in own for name in now[layer].get(place, ()) if (place, name) not in taught]
-            new = known_spelling(old, definitions(reading.data, layer)) or _majority(gained, len(own))
+            new = known_spelling(old, definitions(reading.data, layer)) or majority(gained, len(own))
             new = new or known_spelling(old, definitions(recipe.data, layer))
             if not new and not own:
                 known = used | {name for _, name in taught}
                 places = [p for p, entry in entries.items() if old in entry.unannotated and reading.layout.has(p)]
                 found = [name for place in places for name in classes_at(reading, layer, place) if name not in known]
-                new = _majority(found, len(places))
+                new = majority(found, len(places))
             if new and new != old:
                 confirmations = confirmations.with_class_renamed(layer, old, new)
     return confirmations
 
 
-def _majority(names: Collection[str], voters: int) -> str | None:
+def majority(names: Collection[str], voters: int) -> str | None:
     return next((name for name, count in Counter(sorted(names)).most_common(1) if 2 * count > voters), None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import pairwise
 
 from mapkit.files.document import KeyPath, as_list, each
@@ -14,6 +15,7 @@ from mapkit.model.map import Map
 from mapkit.model.map_checks import link_problem
 from mapkit.model.vocabulary import NAME_FIELDS, PlaceKind, known_spelling
 from mapkit.patch.context import Context
+from mapkit.patch.detours import leaks, shortcut
 from mapkit.patch.operations import resolve_names
 from mapkit.patch.parsing import Flood, Listed, Places, Selection
 
@@ -24,12 +26,13 @@ def select(context: Context, selection: Selection) -> list[str]:
     """The places that all of a change's selectors agree on. Faults are reported, and their places left out."""
     map, known = context.workspace.map, len(context.findings)
     following = parse_condition(context.translate(*selection.following)) if selection.following else None
-    sets = [dict.fromkeys(_find(context, selector, following)) for selector in selection.selectors]
+    is_checked = bool(selection.expected)  # a list of the right places needs no guess at wrong ones
+    sets = [dict.fromkeys(_find(context, selector, following, is_checked)) for selector in selection.selectors]
     places = [place for place in sets[0] if all(place in other for other in sets)] if sets else []
     if selection.where:
         condition = parse_condition(context.translate(*selection.where))
         if not sets:
-            places = _candidates(map, condition, kinds_named(condition) or selection.kinds)
+            places = candidates(map, condition, kinds_named(condition) or selection.kinds)
         places = [place for place in places if meets(map, place, condition)]
     if selection.excepted:
         left_out = set(context.reader.places(*selection.excepted))
@@ -44,21 +47,21 @@ def select(context: Context, selection: Selection) -> list[str]:
     return places
 
 
-def _find(context: Context, selector: Listed | Flood, following: Condition | None) -> list[str]:
+def _find(context: Context, selector: Listed | Flood, following: Condition | None, is_checked: bool) -> list[str]:
     if isinstance(selector, Flood):
-        return _flood(context, selector)
+        return _flood(context, selector, is_checked)
     match selector.key:
         case "at":
             return context.reader.places(*selector.places)
         case "path":
-            return _path(context, selector.places, following)
+            return _path(context, selector.places, following, is_checked)
         case "along":
-            return _along(context, selector.places, following or _ANYWHERE)
+            return _along(context, selector.places, following or _ANYWHERE, is_checked)
         case "link":
             return _link(context, selector.places)
 
 
-def _candidates(map: Map, condition: Condition, kinds: set[PlaceKind]) -> list[str]:
+def candidates(map: Map, condition: Condition, kinds: set[PlaceKind]) -> list[str]:
     """The places that might meet a condition. A name that it asks for rules out most of a large map quickly."""
     tables = [table for other, table in (("hexside", map.hexes), ("hex", map.hexsides)) if kinds != {other}]
     for field in (*NAME_FIELDS, "name"):
@@ -90,12 +93,22 @@ def _waypoints(context: Context, stated: Places) -> list[tuple[str | None, KeyPa
     return found
 
 
-def _path(context: Context, stated: Places, following: Condition | None) -> list[str]:
+def _path(context: Context, stated: Places, following: Condition | None, is_checked: bool) -> list[str]:
     map, parser = context.workspace.map, context.reader.parser
 
+    @cache
     def steps(hex_id: str) -> list[str]:
         around = map.layout.neighbours(hex_id).items()
         return [other for side, other in around if meets(map, map.layout.hexside(hex_id, side), following or _ANYWHERE)]
+
+    def leaps(hex_id: str) -> list[str]:
+        """A missing hexside leaves a dead end, unless it was read as another route."""
+        return [
+            other
+            for side, other in map.layout.neighbours(hex_id).items()
+            if min(len(steps(hex_id)), len(steps(other))) <= 1
+            or "routes" in map.stored(map.layout.hexside(hex_id, side))
+        ]
 
     hexsides = []
     for (a, _), (b, where) in pairwise(_waypoints(context, stated)):
@@ -110,14 +123,17 @@ def _path(context: Context, stated: Places, following: Condition | None) -> list
                 context.report(where, "wrong-place", message, at=hexside)
         elif following is None:
             hexsides += as_list(context.reader.attempt(lambda: parser.between(a, b), where))  # noqa: B023
-        elif way := _shortest([a], {b}, steps):
-            hexsides += [parser.between(*pair) for pair in pairwise(way)]
         else:
-            context.report(where, "no-match", f"no way from {a} to {b} follows such hexsides; is there a gap?", at=b)
+            way = [parser.between(*pair) for pair in pairwise(_shortest([a], {b}, steps))]
+            hexsides += way
+            if a != b and not (way and is_checked):
+                found = shortcut([a], [b], steps, leaps, len(way) or None)
+                gap = found and (parser.between(*found[:2]), found[2])
+                _report_way(context, where, (a, b), len(way), gap, f"no way from {a} to {b} follows such hexsides")
     return hexsides
 
 
-def _along(context: Context, stated: Places, following: Condition) -> list[str]:
+def _along(context: Context, stated: Places, following: Condition, is_checked: bool) -> list[str]:
     """A hex as an end stands for its corners: the line starts or stops at whichever is nearest."""
     map = context.workspace.map
 
@@ -129,14 +145,41 @@ def _along(context: Context, stated: Places, following: Condition) -> list[str]:
             return [place]
         return allowed({other for side in map.layout.hexsides_of(place) for other in map.layout.adjoining(side)})
 
+    @cache
+    def steps(hexside: str) -> list[str]:
+        return allowed(map.layout.adjoining(hexside))
+
+    def gaps(hexside: str) -> dict[str, str]:
+        """The hexsides that are one away, each with the one between."""
+        beside = map.layout.adjoining(hexside)
+        return {
+            far: gap for gap in sorted(beside.difference(steps(hexside))) for far in steps(gap) if far not in beside
+        }
+
     hexsides: list[str] = []
     for (a, _), (b, where) in pairwise(_waypoints(context, stated)):
         if a is not None and b is not None:
-            way = _shortest(hexsides[-1:] or ends(a), set(ends(b)), lambda side: allowed(map.layout.adjoining(side)))
-            if not way:
-                context.report(where, "no-match", f"no line of such hexsides joins {a} and {b}; is there a gap?", at=b)
-            hexsides += way
+            starts = hexsides[-1:] or ends(a)
+            hexsides += (way := _shortest(starts, set(ends(b)), steps))
+            if not way or (following and not is_checked):
+                found = shortcut(starts, ends(b), steps, lambda side: list(gaps(side)), len(way) - 2 if way else None)
+                gap = found and (gaps(found[0])[found[1]], found[2] + 2)
+                _report_way(context, where, (a, b), len(way), gap, f"no line of such hexsides joins {a} and {b}")
     return hexsides
+
+
+def _report_way(
+    context: Context, where: KeyPath, ends: tuple[str, str], length: int, gap: tuple[str, int] | None, no_way: str
+) -> None:
+    """`gap` is a hexside that may be misread, with the length that the way would have over it."""
+    if not length:
+        context.report(where, "no-match", f"{no_way}; is there a gap{f' at {gap[0]}' if gap else ''}?", at=ends[1])
+    elif gap:
+        message = (
+            f"the way from {ends[0]} to {ends[1]} takes {length} hexsides, and would take {gap[1]} over {gap[0]}; "
+            "check the reading there, or list a place on the way round"
+        )
+        context.report(where, "long-way-round", message, "warning", at=gap[0])
 
 
 def _shortest(starts: list[str], goals: set[str], steps: Callable[[str], list[str]]) -> list[str]:
@@ -159,7 +202,7 @@ def _breadth_first(starts: list[str], steps: Callable[[str], list[str]], goals: 
     return came_from
 
 
-def _flood(context: Context, flood: Flood) -> list[str]:
+def _flood(context: Context, flood: Flood, is_checked: bool) -> list[str]:
     map = context.workspace.map
     names = {field: set(found) for field, found in resolve_names(context, flood.stop).items()}
     listed = names.pop("at", set())
@@ -168,18 +211,33 @@ def _flood(context: Context, flood: Flood) -> list[str]:
         record = map.stored(place)
         return place in listed or any(found.intersection(as_list(record.get(key))) for key, found in names.items())
 
-    def steps(hex_id: str) -> list[str]:
-        around = map.layout.neighbours(hex_id).items()
-        return [other for side, other in around if not stops(other) and not stops(map.layout.hexside(hex_id, side))]
+    walls = {place for place in (*map.hexsides, *listed) if is_hexside(place) and stops(place)}
 
-    starts = []
+    def flooded(more_walls: set[str]) -> list[str]:
+        closed = walls | more_walls
+
+        def steps(hex_id: str) -> list[str]:
+            around = map.layout.neighbours(hex_id).items()
+            return [to for side, to in around if not stops(to) and map.layout.hexside(hex_id, side) not in closed]
+
+        return sorted(_breadth_first(starts, steps, set()))
+
+    starts: list[str] = []
     for start in context.reader.places(*flood.starts):
         if is_hexside(start) or stops(start):
             message = f"a flood cannot start at {start}, which is {'a hexside' if is_hexside(start) else 'a stop'}"
             context.report(flood.starts.path, "wrong-place", f"{message}; start from a hex inside the area", at=start)
         else:
             starts.append(start)
-    return sorted(_breadth_first(starts, steps, set()))
+    hexes = flooded(set())
+    gaps, size = ([], 0) if is_checked else leaks(map.layout, walls, hexes, flooded)
+    if gaps:
+        message = (
+            f"the flood gets through a gap at {listing(gaps)}, and takes {len(hexes):,} hexes where it would take "
+            f"{size:,}; check the reading there, or add those hexsides under stop: {{at: [...]}}"
+        )
+        context.report(flood.starts.path, "flood-leak", message, "warning", at=gaps[0])
+    return hexes
 
 
 def _link(context: Context, stated: Places) -> list[str]:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mapkit.files.document import as_list
-from mapkit.geometry.hexes import STEPS, Axial, opposite
+from mapkit.geometry.hexes import opposite
 from mapkit.geometry.lines import depth
 from mapkit.geometry.route_edits import ends_on_sides
 from mapkit.model.derived import courses_by_route
-from mapkit.model.layout import Layout
 from mapkit.model.map import Map
+from mapkit.model.networks import Network, networks_of
 from mapkit.model.vocabulary import LAYERS, NOUNS
+from mapkit.validate.completeness import completeness_suspects
 from mapkit.validate.suspect import Suspect
 
 _MOSTLY_JOINED = 0.8
@@ -23,20 +23,18 @@ Exits = dict[str, dict[str, list[int]]]  # route class -> hex -> the sides that 
 
 
 def network_suspects(map: Map) -> Iterator[Suspect]:
-    members: dict[tuple[str, str], set[str]] = {}
     exits: Exits = {}
     for hexside, record in map.hexsides.items():
-        for layer in ("barriers", "routes"):
-            for name in record.get(layer, ()):
-                members.setdefault((layer, name), set()).add(hexside)
         for name in record.get("routes", ()):
             for hex_id, side in map.layout.borders(hexside):
                 exits.setdefault(name, {}).setdefault(hex_id, []).append(side)
-    for (layer, name), hexsides in members.items():
-        if _flag(map, layer, name, "continuous") is not False:
-            yield from _lone_hexsides(map, layer, name, hexsides)
-            if layer == "routes":
-                yield from _gaps(map, name, exits[name])
+    water = {name for name in map.legend.get("terrain", ()) if _flag(map, "terrain", name, "water")}
+    networks = [net for net in networks_of(map) if _flag(map, net.layer, net.name, "continuous") is not False]
+    for network in networks:
+        yield from _lone_hexsides(map, network)
+        if network.layer == "routes":
+            yield from _gaps(map, network.name, exits[network.name])
+    yield from completeness_suspects(map, networks, water)
     yield from _dry_ports(map)
     yield from _line_faults(map, exits)
 
@@ -46,21 +44,9 @@ def _flag(map: Map, layer: str, name: str, key: str) -> Any:
     return entry.get(key, entry.get("properties", {}).get(key))
 
 
-def _ends(layout: Layout, hexside: str, layer: str) -> tuple[Axial, Axial]:
-    """Where a barrier can go on (two corners, in thirds of an axial step), or a route (two hexes)."""
-    hex_id, side = layout.borders(hexside)[0]
-    (q, r), steps = layout.axial[hex_id], STEPS[layout.orientation]
-    (dq, dr), before, after = steps[side], steps[side - 1], steps[side - 5]
-    if layer == "routes":
-        return (q, r), (q + dq, r + dr)
-    q, r = 3 * q + dq, 3 * r + dr
-    return (q + before[0], r + before[1]), (q + after[0], r + after[1])
-
-
-def _lone_hexsides(map: Map, layer: str, name: str, hexsides: set[str]) -> Iterator[Suspect]:
-    ends = {hexside: _ends(map.layout, hexside, layer) for hexside in hexsides}
-    meetings = Counter(end for pair in ends.values() for end in pair)
-    lone = sorted(hexside for hexside, (a, b) in ends.items() if meetings[a] == meetings[b] == 1)
+def _lone_hexsides(map: Map, network: Network) -> Iterator[Suspect]:
+    layer, name, hexsides = network.layer, network.name, network.nodes
+    lone = [hexside for hexside, (a, b) in hexsides.items() if len(network.edges[a]) == len(network.edges[b]) == 1]
     runs_on = _flag(map, layer, name, "continuous") or _flag(map, layer, name, "water")
     # Where the legend does not say, the rest of the class shows whether it comes in runs.
     if runs_on or len(hexsides) - len(lone) >= max(2, _MOSTLY_JOINED * (len(hexsides) - 1)):
