@@ -59,7 +59,7 @@ class Context:
 
     def translate(self, value: Any, path: KeyPath) -> Any:
         """The part of a change or a rule that lies at `path`, with its names and its `at` places made exact."""
-        kind: Kind = "recipe" if path[0] == "annotations" else "errata"
+        kind: Kind = "recipe" if path[0] in ("annotations", "expect") else "errata"
         return rewritten(value, kind, path, self._exact) if value != {} else value
 
     def translate_rules(self, rules: Json, path: KeyPath) -> Json:

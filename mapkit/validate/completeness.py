@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterator
 
 from mapkit.files.document import as_list
 from mapkit.files.findings import listing
-from mapkit.model.layout import natural_order
 from mapkit.model.map import Map
 from mapkit.model.networks import MAX_GAP, Network, Node
 from mapkit.validate.suspect import Suspect
 
 _MAX_HIDDEN = 12  # hexsides under another line
-_MAX_EXITS_LISTED = 2
 _MIN_PIECE = 3  # hexsides; a shorter piece points nowhere
 _MIN_WAY_ROUND = 5  # times the gap's length; with a shorter way from end to end, the line is only a hook
 _MIN_AHEAD = 0.4  # the cosine of the angle between a line's course and where it would go on
@@ -37,12 +35,10 @@ def completeness_suspects(map: Map, networks: list[Network], water: set[str]) ->
             yield from _gaps(network, ends)
             if network.exits:  # else it is of a kind that starts and ends on the map, as brooks and hedges do
                 yield from _missing_exits(map, network, ends)
-    if len(unfinished) > _MAX_EXITS_LISTED and not any(net.exits for net in networks if net.layer == "routes"):
-        # The map's maker may have left exits out on purpose, which is one thing to look at and not many.
-        places = listing(sorted({str(suspect.at) for suspect in unfinished}, key=natural_order))
-        message = f"no route leaves the map, though {len(unfinished)} run up to its edge; they may go on over {places}"
-        unfinished = [unfinished[0]._replace(message=message)]
-    yield from unfinished
+    # Exits are read from every scan that routes are traced on, but a map made in another way may record none.
+    is_traced = bool(map.data.get("images")) and any("lines" in record for record in map.hexes.values())
+    if is_traced or any(network.exits for network in networks if network.layer == "routes"):
+        yield from unfinished
 
 
 def _ways_on(network: Network, ends: set[Node], most: int, allowed: Callable[[str], bool]) -> Iterator[list[str]]:

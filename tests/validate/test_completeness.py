@@ -71,9 +71,9 @@ def test_a_line_with_no_exit():
     assert warnings(holding(river=WALL[:-1])) == [("no-exit", WALL[-1])]
 
 
-def test_a_map_with_no_exits_at_all_has_one_warning():
+def test_a_map_that_records_no_exits_lacks_none():
     road = route(COLUMN) + route([f"07{row:02}" for row in range(1, 11)])
-    assert [code for code, _ in warnings(holding(road=road))] == ["no-exit"]
+    assert warnings(holding(road=road)) == []
 
 
 FLOOD = {"flood": {"from": "0101", "stop": {"barriers": "river"}}, "add": {"regions": "west"}}
