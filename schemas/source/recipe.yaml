@@ -76,8 +76,25 @@ recipe:
               names: {description: 'Each of the sheet''s names, and this map''s name for it.', type: object, additionalProperties: {is: name, holds: name}}
               skip: {is: names, description: Items to leave out.}
               variants: {is: names, description: Variants to apply.}
+    expect:
+      description: What must hold of the corrected map. Every build checks it.
+      since: 2
+      type: array
+      items: {is: expectation}
     silence: {is: silence}
     properties: {is: properties}
+expectation:
+  description: One of joined, apart and count.
+  fields:
+    joined: {is: ends, description: Hexes that can be reached from each other.}
+    apart: {is: ends, description: Hexes that cannot.}
+    by: {is: condition, description: 'The hexsides or hexes that join them, or keep them apart.'}
+    count: {is: condition, description: The places to count.}
+    about: {description: 'How many there are, within a tenth.', type: integer, minimum: 0}
+    exactly: {description: How many there are., type: integer, minimum: 0}
+    at_least: {description: The fewest that there may be., type: integer, minimum: 0}
+    at_most: {description: The most that there may be., type: integer, minimum: 0}
+    why: {holds: prose, description: 'The reason, which is shown if it fails.', type: string}
 pixel:
   description: 'A pixel as [x, y] from the top left; with several sheets, [x, y, sheet].'
   type: array
