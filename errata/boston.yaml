@@ -5,7 +5,7 @@
 #
 # Priorities: 10 grants and figures, 20 limits, 30 a destroyed road.
 format: mapkit-errata
-version: 1
+version: 2
 id: boston-rules
 map: boston
 title: Boston map, special rules
@@ -27,7 +27,8 @@ words:
   facts:
     on-road: The unit is on the road when the step ends, and not in the water beside it.
     phase-start: {description: This is the unit's first step of the movement phase., first_step: true}
-    destroyed: The coastal road here has been destroyed.
+    destroyed: {description: The coastal road here has been destroyed., at: either}
+    stops-at-streams: The unit must stop at stream hexsides. Needed only when no terrain chart says so.
   extras:
     stream-cost: What crossing a stream inside a hex adds to the cost of a step.
     coastal-road-cost: What crossing a coastal road, or stopping on it, adds.
@@ -58,14 +59,25 @@ items:
     cite: "5.131"
     rules:
       gev-crosses-road:
-        says: To a GEV on water a coastal road is like a stream on land.
+        says: To a GEV on water a coastal road is like a stream on land; it stops before the road, and crosses for 1.
         priority: 10
         when:
           <<: &crossing {action: move, from: {terrain: water}, crosses: {routes: coastal-road}}
           unit: gev
-          not: &off-the-water {any: [{fact: destroyed}, {fact: on-road, hexside: {routes: coastal-road}}]}
+          not: &off-the-water {any: [{from_fact: destroyed}, {fact: on-road, hexside: {routes: coastal-road}}]}
         extra: {coastal-road-cost: 1}
+        stop: before
         values: {stops-as-at-stream: true}
+      side-of-road-unknown:
+        says: The cost depends on which side of the coastal road the unit is on, which the question does not tell.
+        priority: 10
+        when:
+          action: move
+          from: {terrain: water}
+          may_cross: {routes: coastal-road}
+          not: *off-the-water
+          any: [{unit: gev}, {unit: [ogre, superheavy], to: {terrain: water}}]
+        extra: {coastal-road-cost: null}
       gev-climbs:
         says: A GEV climbs from the water onto a coastal road for 1 point, and only as its movement phase starts.
         priority: 20
@@ -75,7 +87,7 @@ items:
             fact: on-road
             from: {terrain: water}
             to: &causeway {terrain: water, any: [{lines: coastal-road}, {side: {routes: coastal-road}}]}
-            not: {any: [{fact: destroyed}, {hexside: {routes: coastal-road}}]}
+            not: {any: [{to_fact: destroyed}, {hexside: {routes: coastal-road}}]}
           unit: gev
         only: {fact: phase-start}
         cost: 1
@@ -105,7 +117,7 @@ items:
           unit: gev
           from: {terrain: water}
           to: *causeway
-          not: {fact: [on-road, destroyed]}
+          not: {any: [{fact: on-road}, {to_fact: destroyed}]}
         values: {climb-cost: 1, may-climb: false}
       may-climb:
         says: The unit stays in the water, though it could now climb onto the road for 1 point.
@@ -118,7 +130,7 @@ items:
       infantry-stops:
         says: Infantry ends its move in the water or on the road, as it likes, at no extra cost.
         priority: 10
-        when: {action: move, unit: [infantry, marine], to: *causeway, not: {fact: destroyed}}
+        when: {action: move, unit: [infantry, marine], to: *causeway, not: {to_fact: destroyed}}
         allow: true
         extra: {coastal-road-cost: 0}
 
@@ -145,15 +157,32 @@ items:
         define: {legend: {routes: {stream: {divides: true}}}}
     rules:
       changing-bank:
-        says: Changing bank inside a hex costs 1 point more, and stops the units that streams stop.
+        says: A unit that must stop at stream hexsides also stops before a stream inside a hex, and crosses it for 1.
         priority: 11
-        when: {action: move, crosses: {routes: stream}}
+        when:
+          action: move
+          crosses: {routes: stream}
+          any: &stopped-by-streams [{stops_at: {barriers: stream}}, {fact: stops-at-streams}]
         extra: {stream-cost: 1}
+        stop: before
         values: {stops-as-at-stream: true}
+      bank-unknown:
+        says: The cost depends on which bank the unit is on, which the question does not tell.
+        priority: 11
+        when: {action: move, may_cross: {routes: stream}, any: *stopped-by-streams}
+        extra: {stream-cost: null}
       keeping-to-bank:
         says: A unit that keeps to its bank ignores a stream in the hex.
         priority: 10
-        when: {action: move, from: {banks: stream}, not: {crosses: {routes: stream}}}
+        when:
+          action: move
+          from: {banks: stream}
+          not: {any: &perhaps-crossing [{crosses: {routes: stream}}, {may_cross: {routes: stream}}]}
+        extra: {stream-cost: 0}
+      not-stopped-by-streams:
+        says: A stream inside a hex hinders only units that the terrain chart stops at stream hexsides.
+        priority: 10
+        when: {action: move, any: *perhaps-crossing, not: {any: *stopped-by-streams}}
         extra: {stream-cost: 0}
 
   - id: overruns
@@ -164,7 +193,7 @@ items:
         priority: 10
         when:
           any: [{action: overrun, to: *causeway}, {action: defend, from: *causeway}]
-          not: {fact: destroyed}
+          not: {to_fact: destroyed}
         values: {overrun-as: bridge}
       ogre-overrun:
         says: An Ogre overruns only when it crosses the road or climbs onto it, never from the water.
@@ -172,13 +201,14 @@ items:
         when:
           action: overrun
           unit: ogre
-          not: {fact: destroyed}
-          any: [{to: *causeway}, {from: *causeway, crosses: {routes: coastal-road}}]
+          any:
+            - {to: *causeway, not: {to_fact: destroyed}}
+            - {from: *causeway, crosses: {routes: coastal-road}, not: {from_fact: destroyed}}
         only: {any: [{fact: on-road}, {crosses: {routes: coastal-road}}]}
       infantry-overrun:
         says: Infantry that enters an overrun must take the road, unless it is marines.
         priority: 20
-        when: {action: overrun, unit: [infantry, marine], to: *causeway, not: {fact: destroyed}}
+        when: {action: overrun, unit: [infantry, marine], to: *causeway, not: {to_fact: destroyed}}
         only: {any: [{fact: on-road}, {unit: marine}]}
 
   - id: road-and-rail
@@ -211,7 +241,7 @@ items:
           any:
             - {action: attack, to: *coastal-road}
             - {action: defend, from: *coastal-road}
-          not: {fact: destroyed}
+          not: {to_fact: destroyed}
         values: {coastal-road-defense: 4}
       road-defense:
         says: An ordinary road or railway defends at 3.
@@ -225,7 +255,7 @@ items:
         says: A hex whose coastal road is destroyed is water.
         priority: 30
         when:
-          fact: destroyed
+          to_fact: destroyed
           any: [{action: defend, from: *causeway}, {not: {action: defend}, to: *causeway}]
         values: {counts-as: water}
       ruin-is-cut:
@@ -235,7 +265,7 @@ items:
           action: [move, overrun]
           fact: destroyed
           any:
-            - {fact: on-road, to: *causeway}
+            - {fact: on-road, to: *causeway, to_fact: destroyed}
             - {fact: on-road, hexside: {routes: coastal-road}}
             - {hexside: {routes: coastal-road}, not: {unit: [gev, ogre, superheavy, infantry, marine]}}
         allow: false
@@ -243,4 +273,4 @@ items:
         says: A GEV may use the water beside a destroyed coastal road, but may not cross the ruin.
         priority: 30
         when: {action: move, unit: gev, fact: destroyed, any: [{from: *causeway}, {to: *causeway}]}
-        only: {not: {crosses: {routes: coastal-road}}}
+        only: {not: {crosses: {routes: coastal-road}, from_fact: destroyed}}

@@ -34,12 +34,13 @@ words:
     glider: {description: Glider landing., distant: true}
   facts:
     friendly: Another friendly unit was the last to pass through the hex.
+    passed-through: Another friendly unit has passed through the hex, whoever came after it.
     enemy-held: An enemy unit was the last to pass through the hex.
     friendly-unit: A friendly unit stands in the hex.
     combat-unit: A friendly combat unit stands in the hex.
     enemy-zoc: The hex is in an enemy zone of control.
     airhead: The hex holds an airhead.
-    allied-within-5: An Allied unit is within 5 hexes.
+    allied-within-5: An Allied unit is within 5 hexes. For a unit in 2322, state allied-within-5@2322+5.
     base-target: The unit under attack is a Japanese base unit.
     on-road: Supply is being traced along the road and rail part of its route.
     isolated: The unit is isolated.
@@ -56,8 +57,16 @@ items:
     cite: The Map, 1
     why: Ramree Island stops short of 3629, and its port is in 3630.
     changes:
+      # The sheet does not say where the port was printed, so it is taken from wherever it is on the island.
+      - where:
+          any:
+            - at: 3629
+            - {features: port, regions: ramree-island}
+            - {features: port, beside: {at: 3630, not: {regions: ramree-island}}}  # where the island is not marked
+        except: 3630
+        remove: {features: port}
       - at: 3629
-        remove: {regions: [ramree-island, islands], features: port}
+        remove: {regions: [ramree-island, islands]}
       - at: 3630
         add: {features: port}
 
@@ -150,17 +159,19 @@ items:
     cite: Rule 7
     rules:
       bridge:
-        says: A major river costs nothing where a road or railway crosses it into a friendly hex.
+        says: >-
+          A major river costs nothing where a road or railway crosses it into a hex that friends have passed through,
+          or held at the start.
         priority: 10
         when:
           action: move
           by: ground
           hexside: {barriers: major-river, any: [{routes: road}, {routes: rail}]}
           any:
-            - fact: friendly
-            # Until an enemy has passed through, a hex is friendly to the side that starts with it.
-            - {side: japanese, to: {any: [{regions: burma}, {regions: china-west-of-salween}]}, not: {fact: enemy-held}}
-            - {side: allied, to: {regions: india}, not: {fact: enemy-held}}
+            - fact: [passed-through, friendly]
+            # Unlike a port, a hex stays friendly in this sense when an enemy passes through.
+            - {side: japanese, to: {any: [{regions: burma}, {regions: china-west-of-salween}]}}
+            - {side: allied, to: {regions: india}}
         extra: {river-cost: 0}
       leaving-minor-river:
         says: Leaving a minor river for a hex without one costs nothing extra by track, road or railway.

@@ -1,13 +1,14 @@
 // Tests of one place: "Conditions" and "Names that the map lacks" in docs/rules.md.
 
-import { isDeepStrictEqual } from "node:util";
-import { list, table } from "./map.js";
+import { isEqual, isObject, list, table } from "./map.js";
 
 const SETS = ["features", "regions", "barriers", "routes", "chains"];
 const ROUTE_TESTS = ["lines", "banks", "crossings"];
-const NESTING = ["when", "only", "from", "to", "hexside", "crosses", "not", "all", "beside", "side", "of", "between"];
+const NESTING = [
+  "when", "only", "from", "to", "hexside", "crosses", "may_cross", "stops_at", "not", "all", "beside", "side", "of", "between",
+];
 
-export const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+export { isObject };
 
 /** Whether all of an object's tests hold. `holds` judges those other than not, any and all. */
 export function satisfies(tests, holds) {
@@ -65,7 +66,7 @@ const hasAll = (names, wanted) => list(wanted).every((name) => names.includes(na
 const isSameSet = (one, other) => hasAll(one, other) && hasAll(other, one);
 
 function contains(value, wanted) {
-  if (!isObject(value) || !isObject(wanted)) return isDeepStrictEqual(value ?? null, wanted);
+  if (!isObject(value) || !isObject(wanted)) return isEqual(value ?? null, wanted);
   return Object.entries(wanted).every(([key, part]) => contains(table(value).get(key), part));
 }
 

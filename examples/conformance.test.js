@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { ask } from "./ask.js";
-import { readMap } from "./read.js";
+import { ask, findPath, findReach, readMap } from "./index.js";
 
 const SUITE = new URL("../conformance/", import.meta.url);
 const COST_TOLERANCE = 1e-9;
@@ -35,6 +34,18 @@ eachFile("questions", (path) => {
       const found = ask(map, question);
       const isClose = ![found.cost, answer.cost].includes(null) && Math.abs(found.cost - answer.cost) < COST_TOLERANCE;
       assert.deepEqual({ question, ...found, cost: isClose ? answer.cost : found.cost }, { question, ...answer });
+    }
+  }
+});
+
+eachFile("routes", (path) => {
+  const map = readMap(text(json(path).map));
+  for (const { about, path: route, reach, answer } of json(path).cases) {
+    if (route) {
+      const last = findPath(map, route)?.at(-1);
+      assert.deepEqual(last ? { cost: last.cost, counted: last.counted } : null, answer, about);
+    } else {
+      assert.deepEqual(Object.fromEntries(findReach(map, reach).map(({ at, counted }) => [at, counted])), answer, about);
     }
   }
 });

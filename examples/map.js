@@ -1,13 +1,21 @@
 // Places and their neighbours: docs/map-format.md.
 
-const STEPS = [[0, -1], [1, -1], [1, 0], [0, 1], [-1, 1], [-1, 0]];
+export const STEPS = [[0, -1], [1, -1], [1, 0], [0, 1], [-1, 1], [-1, 0]];
 const DIRECTIONS = { flat: ["N", "NE", "SE", "S", "SW", "NW"], pointy: ["NW", "NE", "E", "SE", "SW", "W"] };
 
 export const isDirection = (word) => DIRECTIONS.flat.includes(word) || DIRECTIONS.pointy.includes(word);
 export const list = (value) => (value === undefined ? [] : [value].flat());
 // Ids and names are the author's, so "constructor" must not be found in every table.
 export const table = (object) => new Map(Object.entries(object ?? {}));
+export const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 export const pairId = (a, b) => [a, b].sort().join("/");
+
+/** Whether two JSON values are the same. */
+export function isEqual(a, b) {
+  if (![a, b].every(isObject) && ![a, b].every(Array.isArray)) return a === b;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isEqual(a[key], b[key]));
+}
 
 /** A map that is not valid, or a question that has no answer. */
 export class Refusal extends Error {
@@ -26,6 +34,10 @@ export class HexMap {
     this.idsByAxial = new Map([...this.hexes].map(([id, hex]) => [String(hex.axial), id]));
     this.hexsides = new Map([...table(data.hexsides)].map(([id, hexside]) => [this.exactHexside(id), hexside]));
     this.links = new Map([...table(data.links)].map(([id, link]) => [pairId(...id.split("/")), link]));
+    this.linked = new Map();
+    for (const ends of [...this.links.keys()].sort().map((id) => id.split("/"))) {
+      for (const [end, other] of [ends, ends.toReversed()]) this.linked.set(end, [...list(this.linked.get(end)), other]);
+    }
   }
 
   /** The names that the map defines for terrain, features, barriers, routes, regions or chains. */
@@ -40,9 +52,21 @@ export class HexMap {
 
   /** The hexes next to one, by direction. */
   neighbours(id) {
+    if (!this.hexes.has(id)) throw new Refusal("unknown-hex", `no hex ${id}`);
     const [q, r] = this.hexes.get(id).axial;
     const around = STEPS.map(([dq, dr], n) => [this.directions[n], this.idsByAxial.get(String([q + dq, r + dr]))]);
     return Object.fromEntries(around.filter(([, other]) => other !== undefined));
+  }
+
+  /** The directions clockwise from the top, which is the order in which mapkit tries them. */
+  get clockwise() {
+    return this.directions[0] === "N" ? this.directions : [...this.directions.slice(1), this.directions[0]];
+  }
+
+  /** The places that are one step away: neighbours, and then the other ends of links. */
+  exits(id) {
+    const around = this.hexes.has(id) ? this.neighbours(id) : {};
+    return [...this.clockwise.flatMap((direction) => list(around[direction])), ...list(this.linked.get(id))];
   }
 
   direction(from, to) {

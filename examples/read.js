@@ -1,30 +1,32 @@
 // From text to a valid map: "A valid map" in docs/map-format.md, and "Faults in rules" in docs/rules.md.
 
-import { readFileSync } from "node:fs";
-import Ajv from "ajv/dist/2020.js";
 import { words } from "./ask.js";
-import { HexMap, isDirection, list, Refusal, table } from "./map.js";
-
-const schema = JSON.parse(readFileSync(new URL("../schemas/map.schema.json", import.meta.url), "utf8"));
-const ajv = new Ajv({ strictTypes: false, strictRequired: false });
-const matchesSchema = ajv.compile(schema);
+import { HexMap, isDirection, isObject, list, Refusal, table } from "./map.js";
+import { matchesSchema } from "./generated/schema.js";
 
 const NAME_FAULTS = {
   terrain: "unknown-class", features: "unknown-class", barriers: "unknown-class", routes: "unknown-class",
   regions: "unknown-region", chains: "unknown-chain",
 };
-const WORD_KINDS = { action: "actions", unit: "units", side: "sides", by: "modes", fact: "facts" };
+const WORD_KINDS = {
+  action: "actions", unit: "units", side: "sides", by: "modes", fact: "facts", from_fact: "facts", to_fact: "facts",
+};
+const VERSION_2_TESTS = ["from_fact", "to_fact", "may_cross", "stops_at"];
 const OUTCOMES = ["allow", "only", "cost", "extra", "counts_as", "stop", "values"];
 const HEX_TESTS = ["terrain", "features", "regions", "elevation", "lines", "banks", "crossings", "beside", "side"];
 const HEXSIDE_TESTS = ["barriers", "routes", "chains", "of", "between", "differ"];
 const OUTWARD_TESTS = ["beside", "side", "of", "between"];
 const MOST_OUTWARD_STEPS = 4;
 
-/** A HexMap, or a Refusal for the first fault. */
-export function readMap(text) {
-  const data = JSON.parse(text);
-  checkKeys(text);
-  if (!matchesSchema(data)) throw new Refusal("schema", ajv.errorsText(matchesSchema.errors));
+/** A HexMap from a file's text or its parsed data, or a Refusal for the first fault. */
+export function readMap(source) {
+  const data = typeof source === "string" ? parsed(source.replace(/^\uFEFF/, "")) : source;
+  if (!matchesSchema(data)) {
+    const [{ instancePath, message, params }] = matchesSchema.errors;
+    const detail = list(params.additionalProperty ?? params.allowedValues).join(", ");
+    throw new Refusal("schema", `${instancePath || "the map"} ${message}${detail && `: ${detail}`}`);
+  }
+  checkVersion(data);
   const map = new HexMap(data);
   checkPlaces(map);
   checkNames(map);
@@ -35,6 +37,26 @@ export function readMap(text) {
 
 function demand(isSo, code, message) {
   if (!isSo) throw new Refusal(code, message);
+}
+
+function parsed(text) {
+  let data;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    throw new Refusal("syntax", error.message);
+  }
+  checkKeys(text);
+  return data;
+}
+
+function checkVersion(data) {
+  const rules = [...table(data.rules).values()];
+  const tests = rules.flatMap((rule) => [...list(rule.when), ...list(rule.only)]).flatMap(plainTests);
+  const needsTwo = rules.some((rule) => rule.stop === "before")
+    || tests.some(([key]) => VERSION_2_TESTS.includes(key))
+    || [...table(data.words?.facts).values()].some((fact) => isObject(fact) && "at" in fact);
+  demand(data.version >= 2 || !needsTwo, "needs-version", "the rules need format version 2, and the map says 1");
 }
 
 // JSON.parse keeps the last of two equal keys without a word.

@@ -1,7 +1,7 @@
 # A terrain chart for the stand-in, so that ask, path and reach give full costs.
 # These figures are mapkit's own and not the publisher's. For the real game, copy this file and put in its chart.
 format: mapkit-errata
-version: 1
+version: 2
 id: boston-terrain-chart
 map: boston
 title: mapkit's own terrain chart, not the publisher's
@@ -48,15 +48,10 @@ items:
         cost: 1
       chart-stream:
         says: A stream along a hexside adds 1, unless a road bridges it.
-        when: {action: move, hexside: {barriers: stream, not: {routes: road}}}
+        when: {action: move, hexside: &unbridged-stream {barriers: stream, not: {routes: road}}}
         extra: {hexside-stream-cost: 1}
+      # The special rules apply their rule for streams inside hexes to whichever units this one stops.
       chart-gev-stops:
-        says: A GEV's move ends once it is over a stream.
-        when:
-          action: move
-          unit: gev
-          any:
-            - hexside: {barriers: stream, not: {routes: road}}
-            - crosses: {routes: stream}
-            - {crosses: {routes: coastal-road}, from: {terrain: water}, not: {hexside: {routes: coastal-road}}}
-        stop: true
+        says: A GEV stops before a stream, and so crosses it only as a move begins.
+        when: {action: move, unit: gev, hexside: *unbridged-stream}
+        stop: before

@@ -8,7 +8,18 @@ from pathlib import Path
 import jsonschema_rs
 import pytest
 
-from mapkit import InputError, apply_errata, ask, load_errata, load_map, map_from_json, schema_text, validate_files
+from mapkit import (
+    InputError,
+    apply_errata,
+    ask,
+    find_path,
+    find_reach,
+    load_errata,
+    load_map,
+    map_from_json,
+    schema_text,
+    validate_files,
+)
 from support.maps import small_map
 
 ROOT = Path(__file__).parents[2]
@@ -23,18 +34,21 @@ def names(folder):
     return sorted(path.name for path in (SUITE / folder).iterdir())
 
 
+def cases_in(folder):
+    return [
+        pytest.param(file["map"], case, id=f"{name}-{index}")
+        for name in names(folder)
+        for file in [read(f"{folder}/{name}")]
+        for index, case in enumerate(file["cases"])
+    ]
+
+
 def error_codes(path):
     return {finding.code for finding in validate_files([path]) if finding.severity == "error"}
 
 
 SCHEMA = jsonschema_rs.validator_for(json.loads(schema_text("map")))
 FAULTS = read("faults.json")
-CASES = [
-    pytest.param(file["map"], case, id=f"{name}-{index}")
-    for name in names("questions")
-    for file in [read(f"questions/{name}")]
-    for index, case in enumerate(file["cases"])
-]
 suite_map = cache(lambda name: load_map(SUITE / name))
 
 
@@ -83,7 +97,7 @@ def test_the_tables_catch_an_engine_that_staggers_unlike_tiled(orientation, stag
     assert all(table[hex_id] != wrong[hex_id] for hex_id in table)
 
 
-@pytest.mark.parametrize(("map_name", "case"), CASES)
+@pytest.mark.parametrize(("map_name", "case"), cases_in("questions"))
 def test_a_question_has_the_stated_answer(map_name, case):
     question = dict(case["ask"])
     arguments = suite_map(map_name), question.pop("action"), question.pop("from")
@@ -94,6 +108,17 @@ def test_a_question_has_the_stated_answer(map_name, case):
     else:
         answer = ask(*arguments, **question)
         assert {key: getattr(answer, key) for key in case["answer"]} == case["answer"]
+
+
+@pytest.mark.parametrize(("map_name", "case"), cases_in("routes"))
+def test_a_route_has_the_stated_cost(map_name, case):
+    map, question = suite_map(map_name), dict(case.get("path") or case["reach"])
+    if "path" in case:
+        route = find_path(map, question.pop("from"), question.pop("to"), **question)
+        assert (route and {"cost": route[-1].cost, "counted": route[-1].counted}) == case["answer"]
+    else:
+        arrivals = find_reach(map, question.pop("from"), **question)
+        assert {arrival.at: arrival.counted for arrival in arrivals} == case["answer"]
 
 
 @pytest.mark.parametrize("game", ["burma", "boston"])

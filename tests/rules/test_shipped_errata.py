@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mapkit import DataError, apply_errata, ask, load_errata, map_from_json
-from support.maps import map_data
+from support.maps import errata, map_data
 
 ROOT = Path(__file__).parents[2]
 BURMA, BOSTON = (load_errata(ROOT / "errata" / f"{game}.yaml") for game in ("burma", "boston"))
@@ -79,6 +79,29 @@ def test_the_port_ends_in_3630_wherever_it_was_printed(port_at):
     assert having(map, "features", "port") == {"3630"}
 
 
+def test_a_port_at_the_far_end_of_the_island_goes_and_one_on_the_mainland_stays():
+    data = burma(port_at="3731")
+    data["hexes"]["3529"]["features"] = data["hexes"]["3831"]["features"] = ["port"]
+    for hex_id in ("3731", "3831"):
+        data["hexes"][hex_id]["regions"] = ["islands", "ramree-island"]
+    assert having(apply_errata(map_from_json(data), BURMA).map, "features", "port") == {"3529", "3630"}
+
+
+def test_regions_that_are_left_empty_are_a_warning_that_can_be_silenced():
+    data = burma(port_at="3631")
+    for record in data["hexes"].values():
+        record.pop("regions", None)
+
+    def warnings(data):
+        patched, findings = apply_errata(map_from_json(data), BURMA), []
+        assert having(patched.map, "features", "port") == {"3630"}
+        ask(patched.map, "defend", "3630", findings=findings)
+        return [f.message for f in (*patched.findings, *findings) if "islands has no hexes" in f.message]
+
+    assert ["island-landing" in message for message in warnings(data)] == [True, True]
+    assert warnings(data | {"silence": [{"code": "idle-rule", "reason": "No islands."}]}) == []
+
+
 def test_a_burma_with_the_other_columns_low_is_refused():
     with pytest.raises(DataError, match=r"4921 and 5020 are not neighbours.*wrong column parity"):
         apply_errata(map_from_json(burma(stagger="odd")), BURMA)
@@ -106,8 +129,8 @@ def test_boston_is_corrected_whichever_way_it_is_turned(orientation, turns):
     assert "yellow-line" not in json.dumps([dict(map.hexes), dict(map.hexsides)])
     assert having(map, "routes", "coastal-road") == {"0102/0202", "0202/0303"}
     assert (having(map, "banks", "coastal-road"), having(map, "banks", "stream")) == ({"0202"}, {"0404"})
-    assert ask(map, "move", "0404", "0405", came_from="0403").values["stream-cost"] == 1
-    assert ask(map, "move", "0404", "0504", came_from="0403").values["stream-cost"] == 0
+    assert ask(map, "move", "0404", "0405", came_from="0403", facts="stops-at-streams").values["stream-cost"] == 1
+    assert ask(map, "move", "0404", "0504", came_from="0403", facts="stops-at-streams").values["stream-cost"] == 0
     assert ask(map, "move", "0202", "0203", came_from="0201", unit="ogre").values == {"coastal-road-cost": 1}
 
 
@@ -117,3 +140,28 @@ def test_rules_follow_mapped_names():
     assert "coastal-road" not in map.legend["routes"]
     assert ask(map, "move", "0201", "0202", unit="ogre", facts=["on-road"]).cost == 1
     assert ask(map, "move", "0202", "0203", came_from="0201", unit="ogre").values == {"coastal-road-cost": 1}
+
+
+@pytest.mark.parametrize(("stopped", "free"), [("gev", "ogre"), ("ogre", "gev")])
+def test_the_chart_says_which_units_a_stream_in_a_hex_stops(stopped, free):
+    chart = f"""
+        items:
+          - id: chart
+            rules:
+              step: {{cost: 1}}
+              halt: {{when: {{unit: {stopped}, hexside: {{barriers: stream}}}}, stop: true}}
+        """
+    data = boston()
+    data["legend"]["barriers"] = {"stream": {}}
+    map = apply_errata(map_from_json(data), BOSTON, errata(chart, map="boston")).map
+
+    def step(unit, came_from):
+        answer = ask(map, "move", "0404", "0405", unit=unit, came_from=came_from)
+        return answer.cost, answer.values.get("stop")
+
+    assert [step(stopped, came_from) for came_from in ("0403", "0305", None)] == [
+        (2, "before"),
+        (1, None),
+        (None, None),
+    ]
+    assert [step(free, came_from) for came_from in ("0403", "0305", None)] == [(1, None)] * 3
