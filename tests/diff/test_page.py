@@ -57,8 +57,9 @@ def open_page(browser, tmp_path):
             page.on("pageerror", lambda error: trouble.append(error))
             page.on("request", lambda request: path.name in request.url or trouble.append(request.url))
             pages.append(page)
+        else:
+            pages[0].goto("about:blank")  # or only the link would change
         path.write_text(format_diff(diff, "html", **options), encoding="utf-8")
-        pages[0].goto("about:blank")
         pages[0].goto(path.as_uri() + link)
         pages[0].wait_for_selector("#progress:not(:empty)", state="attached")
         return pages[0]

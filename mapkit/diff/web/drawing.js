@@ -52,7 +52,18 @@ export class ChangePainter extends MapPainter {
     const has = (layer) => !this.onScan || layers.includes(layer);
     if (this.onScan) {
       const [width, height] = this.view.boxOf().slice(2);
-      this.wash([[[0, 0], [width, 0], [width, height], [0, height]]], PAPER, FADE);
+      this.wash(
+        [
+          [
+            [0, 0],
+            [width, 0],
+            [width, height],
+            [0, height],
+          ],
+        ],
+        PAPER,
+        FADE,
+      );
     }
     if (has("terrain")) {
       const terrains = grouped(this.hexes.map((hex) => [this.reading.recordAt(hex.id).terrain, hex.corners]));
@@ -96,7 +107,11 @@ export class ChangePainter extends MapPainter {
     context.save();
     context.translate(x, y);
     context.scale(px, px);
-    Object.assign(context, { font: `${this.fontSize - 3}px system-ui, sans-serif`, fillStyle: color, globalAlpha: 0.8 });
+    Object.assign(context, {
+      font: `${this.fontSize - 3}px system-ui, sans-serif`,
+      fillStyle: color,
+      globalAlpha: 0.8,
+    });
     context.fillText(text, 0, 0, this.size * 0.6);
     context.restore();
   }
@@ -119,7 +134,8 @@ export class ChangePainter extends MapPainter {
         const names = this.side === "before" ? change.gone : change.come;
         if (change.field === "terrain" || (change.field === "hex" && names.length)) {
           const { terrain } = this.reading.recordAt(entry.name);
-          if (terrain && this.onScan && !hasAfterScan) this.wash([shape.outline], styleOf("terrain", terrain).color, 0.7);
+          if (terrain && this.onScan && !hasAfterScan)
+            this.wash([shape.outline], styleOf("terrain", terrain).color, 0.7);
         }
         const layer = change.layer === "barriers" ? "barriers" : "routes";
         for (const name of names)
@@ -153,9 +169,10 @@ export class ChangePainter extends MapPainter {
         const share = Math.max(kind === "hex" ? 0.9 : 1, kind === "link" ? 1 : least);
         return [...outline, outline[0]].map((point) => between(middle, point, share));
       });
-      if (!this.hasLetters) this.wash(outlines, style.color, this.size < MIN_SPACING_FOR_DETAIL ? 0.85 : 0.25);
-      if (this.size >= MIN_SPACING_FOR_DETAIL || shown.length <= MAX_DOTS)
-        this.cased(outlines, style, this.hasLetters ? 2 : 1.5);
+      const isTiny = this.size < MIN_SPACING_FOR_DETAIL;
+      if (isTiny) this.wash(outlines, style.color, 0.85);
+      if (this.hasLetters || shown.length <= MAX_DOTS) this.cased(outlines, style, this.hasLetters ? 2 : 1.5);
+      else if (!isTiny) this.stroke(outlines, style.color, 1.2, { dashes: style.dashes });
     }
   }
 

@@ -12,7 +12,10 @@ function offer(name, values, label = (value) => value) {
 }
 
 const statuses = Object.keys(STATUS_NAMES).filter((status) => entries.some(({ cause }) => cause.status === status));
-offer("item", entries.map(({ cause }) => cause.id));
+offer(
+  "item",
+  entries.map(({ cause }) => cause.id),
+);
 offer("layer", changes.map(({ layer }) => layer).sort());
 offer("class", changes.flatMap(({ classes }) => classes).sort());
 offer("status", statuses, (status) => STATUS_NAMES[status]);
@@ -27,10 +30,14 @@ export function summary(listed) {
   const count = (some) => some.reduce((sum, entry) => sum + entry.changes.length, 0);
   const atPlaces = listed.filter(({ isPlace }) => isPlace);
   const places = new Set(atPlaces.map(({ name }) => name)).size;
-  const [others, remarks] = [count(listed) - count(atPlaces), listed.filter(({ remark }) => remark).length];
+  const others = count(listed) - count(atPlaces);
+  const [questions, remarks] = ["unresolved", "remark"].map(
+    (status) => listed.filter(({ cause }) => cause.status === status).length,
+  );
   const parts = [
     places && `${counted(count(atPlaces), "change")} in ${counted(places, "place")}`,
     others && (places ? `${others.toLocaleString("en")} other` : counted(others, "change")),
+    questions && counted(questions, "question"),
     remarks && counted(remarks, "remark"),
   ];
   return parts.filter(Boolean).join(", ") || "No changes";
@@ -47,6 +54,7 @@ onChange((changed) => {
     field(name).classList.toggle("set", Boolean(value));
   }
   byId("count").textContent = state.missing ? `This diff has no change at ${state.missing}.` : summary(state.listed);
+  byId("count").parentNode.classList.toggle("missing", Boolean(state.missing));
   byId("clear").hidden = !Object.values(state.filters).some(Boolean);
   const ticked = entries.filter((entry) => entry.ticked).length;
   byId("progress").textContent = `${ticked.toLocaleString("en")} of ${entries.length.toLocaleString("en")} ticked`;

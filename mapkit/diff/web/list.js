@@ -2,7 +2,7 @@
 
 import { button, byId, el } from "../../render/web/dom.js";
 import { stepPictures, stepsOf } from "./pictures.js";
-import { causeText, changeList, placeLabel, underCauses } from "./rows.js";
+import { causeText, changeList, placeLabel, terms, underCauses } from "./rows.js";
 import { addressOf, choose, entries, onChange, state, tick } from "./state.js";
 
 const STRETCH = 150; // entries
@@ -21,7 +21,12 @@ function entryElement(entry) {
   };
   const onchange = ({ target }) => tick(entry, target.checked);
   const box = el("input", { type: "checkbox", "aria-label": `Tick off ${entry.name}`, onchange });
-  const link = el(entry.isPlace ? "a.place" : "a", { href: addressOf(entry), onclick }, placeLabel(entry), changeList(entry));
+  const link = el(
+    entry.isPlace ? "a.place" : "a",
+    { href: addressOf(entry), onclick },
+    placeLabel(entry),
+    changeList(entry),
+  );
   elements.set(entry, el("article.entry", {}, el("div.row", {}, el("label", {}, box), link)));
   showTick(entry);
   return elements.get(entry);
@@ -38,9 +43,14 @@ function details(entry) {
   return steps.map((step, index) => {
     const pictures = entry.isPlace && stepPictures(entry.name, step, ["before", "after"], width);
     if (steps.length > 1)
-      return el("div.step", {}, causeText(step.cause, "h3", `Step ${index + 1} of ${steps.length}: `), changeList(step), pictures);
-    const terms = entry.changes.map((change) => change.terms && el("p.soft", {}, change.terms));
-    return el("div.step", {}, pictures, terms, !entry.remark && causeText(step.cause, "h3"));
+      return el(
+        "div.step",
+        {},
+        causeText(step.cause, "h3", `Step ${index + 1} of ${steps.length}: `),
+        changeList(step),
+        pictures,
+      );
+    return el("div.step", {}, pictures, terms(entry), !entry.remark && causeText(step.cause, "h3"));
   });
 }
 

@@ -12,8 +12,17 @@ import { viewOf } from "./views.js";
 
 const CLOSE_UP = 80; // screen pixels between centres
 const MIN_SPACING_FOR_LABELS = 76;
+const MIN_HEXES_SHOWN = 3.5; // from the top of the map to its bottom
 const NEAR_MISS = 14; // screen pixels from a mark's middle
-const KEYS = { "J K": "next, previous", X: "tick, next", B: "before, after", M: "marks", F: "fit", "+ −": "zoom", "/": "search" };
+const KEYS = {
+  "J K": "next, previous",
+  X: "tick, next",
+  B: "before, after",
+  M: "marks",
+  F: "fit",
+  "+ −": "zoom",
+  "/": "search",
+};
 
 /** The chosen ground, unless the selected place is on another sheet. */
 function currentView() {
@@ -34,7 +43,7 @@ function paint(context, scale, box) {
   for (const [{ kind, middle }, changes] of grouped(shown.map(({ entry, shape }) => [shape, entry.changes]))) {
     // More labels than this would hide the map, and lines speak for themselves.
     const labelled = kind === "hex" ? changes.flat().filter(({ field }) => field !== "lines") : [];
-    painter.labels(labelled, [middle[0], middle[1] + 0.46 * view.spacing], painter.size, 1);
+    painter.labels(labelled, [middle[0], middle[1] + 0.41 * view.spacing], painter.size, 1);
   }
 }
 
@@ -52,7 +61,9 @@ function entryAt(point, scale) {
   const shapeOf = ({ name }) => view.shapeOf(name);
   const gap = (entry) => distance(shapeOf(entry).middle, point);
   const reach = Math.max(view.spacing, NEAR_MISS / scale);
-  const near = state.listed.filter((it) => it.isPlace && shapeOf(it) && (gap(it) < reach || shapeOf(it).kind === "link"));
+  const near = state.listed.filter(
+    (it) => it.isPlace && shapeOf(it) && (gap(it) < reach || shapeOf(it).kind === "link"),
+  );
   const hit = near.filter((entry) => contains(shapeOf(entry).outline, point));
   const missed = near.filter((entry) => gap(entry) * scale < NEAR_MISS);
   return hit.find((entry) => shapeOf(entry).kind !== "hex") ?? hit[0] ?? nearest(missed, gap);
@@ -64,7 +75,8 @@ export function startMap() {
   const { leaflet } = surface;
   L.control.zoom({ position: "topright" }).addTo(leaflet);
   const showSelection = surface.marker("#4dd8ff", 3);
-  const closeUp = () => Math.log2(CLOSE_UP / currentView().spacing);
+  const closeUp = () =>
+    Math.log2(Math.min(CLOSE_UP, Math.max(1, leaflet.getSize().y) / MIN_HEXES_SHOWN) / currentView().spacing);
   const entryUnder = ({ latlng }) => entryAt(toPoint(latlng), 2 ** leaflet.getZoom());
   const selectedShape = () => state.selected?.isPlace && currentView().shapeOf(state.selected.name);
   let [shownView, clicked] = [null, null];
@@ -76,7 +88,12 @@ export function startMap() {
 
   function fit() {
     const places = state.listed.length < entries.length ? state.listed.filter(({ isPlace }) => isPlace) : [];
-    show(currentView().boxOf(places.map(({ name }) => name), 1.5));
+    show(
+      currentView().boxOf(
+        places.map(({ name }) => name),
+        1.5,
+      ),
+    );
   }
 
   onChange((changed) => {
@@ -86,7 +103,9 @@ export function startMap() {
     shownView = view;
     if (shape?.kind === "link" && (isNewView || "selected" in changed)) show(view.boxOf([state.selected.name], 1));
     else if (shape && (isNewView || ("selected" in changed && state.selected !== clicked)))
-      leaflet.setView(toLatLng(shape.middle), Math.max(closeUp(), isNewView ? -Infinity : leaflet.getZoom()), { animate: false });
+      leaflet.setView(toLatLng(shape.middle), Math.max(closeUp(), isNewView ? -Infinity : leaflet.getZoom()), {
+        animate: false,
+      });
     else if (isNewView || "listed" in changed) fit();
     clicked = null;
     showSelection(shape && state.marks ? [[...shape.outline, shape.outline[0]]] : []);

@@ -3,7 +3,7 @@
 import { byId, el } from "../../render/web/dom.js";
 import { summary } from "./filters.js";
 import { key, overview, stepPictures, stepsOf } from "./pictures.js";
-import { causeText, changeList, placeLabel, underCauses } from "./rows.js";
+import { causeText, changeList, placeLabel, terms, underCauses } from "./rows.js";
 import { data, entries, state } from "./state.js";
 
 const MAX_PICTURED = 200; // entries; a browser runs out of memory long before 5,000
@@ -11,7 +11,7 @@ const [MAP_WIDTH, CROP_WIDTH, DENSITY] = [690, 170, 2];
 
 function printed(entry, hasPictures) {
   const label = [entry.ticked && "✓ ", placeLabel(entry), " "];
-  if (!hasPictures) return el("article.entry", {}, label, changeList(entry));
+  if (!hasPictures) return el("article.entry", {}, label, changeList(entry), terms(entry));
   const steps = stepsOf(entry);
   // A step that has no entry of its own in the list is printed with this one.
   const isListed = ({ cause }) => state.listed.some((other) => other.name === entry.name && other.cause === cause);

@@ -7,7 +7,7 @@ import { hasAfterScan, scan } from "./scan.js";
 import { STATUS_NAMES, data, entries, own } from "./state.js";
 import { readingOf, viewOf, viewWith } from "./views.js";
 
-const CROP_SPAN = 2.7; // hexes across
+const CROP_SPANS = { hex: 2.7, hexside: 2.1, link: 2.7 }; // hexes across
 const MAX_LABELS = 4;
 const CAPTIONS = { scan: "Scan", before: "Before", after: "After" };
 
@@ -30,7 +30,8 @@ export function stepsOf(entry) {
   let record = readingOf(viewWith(entry.name).before).recordAt(entry.name);
   return steps.map(({ cause, changes }) => {
     const before = record;
-    for (const { field, after } of changes) record = field === "hex" ? (after ?? {}) : { ...record, [field]: after ?? undefined };
+    for (const { field, after } of changes)
+      record = field === "hex" ? (after ?? {}) : { ...record, [field]: after ?? undefined };
     return { cause: data.causes[cause], changes, before, after: record };
   });
 }
@@ -41,9 +42,12 @@ export function stepPictures(place, step, kinds, width, density = devicePixelRat
   const shape = view.shapeOf(place);
   if (!shape) return null;
   const [left, top, right, bottom] = view.boxOf([place], 0.3);
-  const reach = Math.max(CROP_SPAN * view.spacing, right - left, bottom - top) / 2;
+  const reach = Math.max(CROP_SPANS[shape.kind] * view.spacing, right - left, bottom - top) / 2;
   const [x, y] = shape.middle;
   const box = [x - reach, y - reach, x + reach, y + reach];
+  const changes = (own(data.steps, place) ?? [step]).flatMap((other) => other.changes);
+  const layers = changes.map(({ layer }) => (layer === "hexes" ? "terrain" : layer));
+  const framed = { ...shape, outline: shape.surround ?? shape.outline };
   const picture = (kind) =>
     figure(kind, place, box, width, density, (context, scale) => {
       const side = kind === "after" ? "after" : "before";
@@ -52,10 +56,10 @@ export function stepPictures(place, step, kinds, width, density = devicePixelRat
       // A scan with the changes painted in shows the last step better than any drawing.
       const isPainted = hasAfterScan && view.onScan && !step.before;
       if (kind !== "scan" && !isPainted) {
-        painter.layers(step.changes.map(({ layer }) => (layer === "hexes" ? "terrain" : layer)));
+        painter.layers(layers);
         painter.changes([{ entry: { name: place, changes: step.changes }, shape }]);
       }
-      spotlight(context, shape, [x - reach, y - reach, 2 * reach, 2 * reach], 1 / scale);
+      spotlight(context, framed, [x - reach, y - reach, 2 * reach, 2 * reach], 1 / scale);
       if (kind !== "scan") painter.labels(step.changes, [x, y + reach], width, MAX_LABELS);
     });
   return el("div.pictures", {}, kinds.filter((kind) => kind !== "scan" || view.onScan).map(picture));
@@ -65,12 +69,19 @@ export function overview(listed, width, density) {
   const view = viewOf(true);
   const box = view.boxOf();
   const tallest = (1.5 * width * (box[2] - box[0])) / (box[3] - box[1]);
-  return figure(scan && !hasAfterScan ? "scan" : "after", "the map", box, Math.min(width, tallest), density, (context, scale) => {
-    const painter = new ChangePainter(context, scale, box, view, "after");
-    painter.scan();
-    if (!view.onScan) painter.layers();
-    painter.marks(painter.inView(listed));
-  });
+  return figure(
+    scan && !hasAfterScan ? "scan" : "after",
+    "the map",
+    box,
+    Math.min(width, tallest),
+    density,
+    (context, scale) => {
+      const painter = new ChangePainter(context, scale, box, view, "after");
+      painter.scan();
+      if (!view.onScan) painter.layers();
+      painter.marks(painter.inView(listed));
+    },
+  );
 }
 
 function lineSample(style) {

@@ -12,6 +12,8 @@ export function changeList({ changes, remark }) {
   return el("ul", {}, remark ? el("li", {}, remark) : items);
 }
 
+export const terms = ({ changes }) => changes.map((change) => change.terms && el("p.soft", {}, change.terms));
+
 export function placeLabel(entry) {
   const name = placeName(entry);
   return entry.isPlace && el("span", {}, el("b", {}, entry.name), name && [" ", el("span.soft", {}, name)]);
@@ -19,7 +21,7 @@ export function placeLabel(entry) {
 
 export function causeText({ status, title, cite, why }, tag, prefix) {
   const badge = !["applied", "remark"].includes(status) && el(`span.status.${status}`, {}, STATUS_NAMES[status]);
-  return [el(tag, {}, prefix, badge, title, cite && el("span.cite", {}, ` · ${cite}`)), why && el("p", {}, why)];
+  return [el(tag, {}, prefix, badge, title, cite && [" ", el("span.cite", {}, `(${cite})`)]), why && el("p", {}, why)];
 }
 
 /** The entries as `draw` makes them, each run of them under the heading of its cause. */

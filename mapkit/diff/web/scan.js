@@ -36,7 +36,10 @@ export function drawScan(context, side, [left, top, right, bottom]) {
       // On whole pixels of the screen, or seams would show.
       const pixel = (x, y) => [Math.round(x * fine + shiftX), Math.round(y * fine + shiftY)];
       const [x, y] = pixel(column * span, row * span);
-      const [endX, endY] = pixel(column * span + image.width * scan.pixelSpan, row * span + image.height * scan.pixelSpan);
+      const [endX, endY] = pixel(
+        column * span + image.width * scan.pixelSpan,
+        row * span + image.height * scan.pixelSpan,
+      );
       context.drawImage(image, x, y, endX - x, endY - y);
     }
   }

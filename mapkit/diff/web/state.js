@@ -62,7 +62,9 @@ const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCas
 function searchText(entry) {
   const { name, cause, changes, remark } = entry;
   const phrases = changes.flatMap(({ phrase, terms }) => [phrase.map(([, text]) => text).join(""), terms]);
-  return folded([...spellings(name), placeName(entry), remark, cause.title, cause.cite, cause.why, ...phrases].join(" "));
+  return folded(
+    [...spellings(name), placeName(entry), remark, cause.title, cause.cite, cause.why, ...phrases].join(" "),
+  );
 }
 
 /** A hexside may be typed from either of its hexes. */

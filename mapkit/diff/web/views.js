@@ -32,7 +32,10 @@ class View {
         ? (scan.centers[`${q},${r}`] ?? own(after.hexes, id)?.center)
         : [0, 1].map((axis) => spacing * (q * axes[0][axis] + r * axes[1][axis]));
     const present = (records) => Object.entries(records).filter(([, record]) => record);
-    const placed = ([id, hex]) => [id, { ...hex, center: centerOf(id, hex.axial), sheet: SHEETS[+absent.has(id)].name }];
+    const placed = ([id, hex]) => [
+      id,
+      { ...hex, center: centerOf(id, hex.axial), sheet: SHEETS[+absent.has(id)].name },
+    ];
     const board = ({ hexes, hexsides }, earlier) => {
       const records = { hexes: Object.fromEntries(present(hexes).map(placed)), hexsides };
       return new Board({ shape, spacing, sheets: SHEETS }, records, earlier);
@@ -59,7 +62,7 @@ class View {
     if (spot) {
       if (spot.hex.sheet) spot = sideOf(this.after, spot.hex.around[spot.side], (spot.side + 3) % 6);
       const outline = spot.outline.map((point, index) => between(spot.middle, point, index % 2 ? 1 : SIDE_MARK_DEPTH));
-      return { kind: "hexside", ...spot, across: [spot.outline[0], spot.outline[2]], outline };
+      return { kind: "hexside", ...spot, across: [spot.outline[0], spot.outline[2]], outline, surround: spot.outline };
     }
     const ends = place.split("/").flatMap((id) => this.#locate(id)?.middle ?? []);
     if (!place.includes("/") || !ends.length) return undefined;
@@ -84,7 +87,13 @@ class View {
 
 function sideOf(board, hex, side) {
   const ends = [hex.corners[side], hex.corners[(side + 1) % 6]];
-  return { hex, side, ends, middle: between(...ends), outline: [hex.center, ends[0], board.across(hex, side), ends[1]] };
+  return {
+    hex,
+    side,
+    ends,
+    middle: between(...ends),
+    outline: [hex.center, ends[0], board.across(hex, side), ends[1]],
+  };
 }
 
 const views = new Map();

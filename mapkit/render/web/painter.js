@@ -205,6 +205,7 @@ export class MapPainter {
         points.map((point) => this.board.toPixel(hex, point)),
       ]),
     );
-    for (const [name, lines] of grouped(courses)) this.cased(lines, this.reading.styleOf("routes", name), this.lineWidth("routes"));
+    for (const [name, lines] of grouped(courses))
+      this.cased(lines, this.reading.styleOf("routes", name), this.lineWidth("routes"));
   }
 }
