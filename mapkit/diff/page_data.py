@@ -104,7 +104,7 @@ def _labels(field: str, value: Any) -> list[str]:
     if field in ("hex", "link"):
         return [field, *as_list(value.get("routes"))]
     if field in ("properties", "faces"):
-        return [f"{key} {'faces ' if field == 'faces' else ''}{value_text(item)}" for key, item in value.items()]
+        return [f"{key}{' faces' if field == 'faces' else ':'} {value_text(item)}" for key, item in value.items()]
     return [f"{field} {value_text(value)}"]
 
 

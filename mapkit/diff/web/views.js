@@ -60,7 +60,7 @@ class View {
     let spot = this.#locate(place);
     if (spot && !spot.ends) return { kind: "hex", ...spot };
     if (spot) {
-      if (spot.hex.sheet) spot = sideOf(this.after, spot.hex.around[spot.side], (spot.side + 3) % 6);
+      if (spot.hex.sheet) spot = this.after.locateSide(spot.hex.around[spot.side], (spot.side + 3) % 6);
       const outline = spot.outline.map((point, index) => between(spot.middle, point, index % 2 ? 1 : SIDE_MARK_DEPTH));
       return { kind: "hexside", ...spot, across: [spot.outline[0], spot.outline[2]], outline, surround: spot.outline };
     }
@@ -83,17 +83,6 @@ class View {
       points.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1])]).map((part) => part + sign * margin * this.spacing);
     return [...extreme(Math.min, -1), ...extreme(Math.max, 1)];
   }
-}
-
-function sideOf(board, hex, side) {
-  const ends = [hex.corners[side], hex.corners[(side + 1) % 6]];
-  return {
-    hex,
-    side,
-    ends,
-    middle: between(...ends),
-    outline: [hex.center, ends[0], board.across(hex, side), ends[1]],
-  };
 }
 
 const views = new Map();

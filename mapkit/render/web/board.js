@@ -117,7 +117,11 @@ export class Board {
     const hex = this.hexes.get(place.split("/")[0]);
     if (!hex || hex.id === place) return hex && { hex, middle: hex.center, outline: hex.corners };
     const side = hex.sides.indexOf(place);
-    if (side < 0) return undefined;
+    return side < 0 ? undefined : this.locateSide(hex, side);
+  }
+
+  /** A hexside as seen from one of its hexes. */
+  locateSide(hex, side) {
     const ends = [hex.corners[side], hex.corners[(side + 1) % 6]];
     return {
       hex,
