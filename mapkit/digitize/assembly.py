@@ -10,6 +10,7 @@ from mapkit.digitize.placement import Location
 from mapkit.digitize.reading import LayerReading, Question
 from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.files.document import Json
+from mapkit.model.confirmations import CheckedLayer
 from mapkit.model.layout import Layout
 from mapkit.model.map import MAP_HEADER, Map, make_map
 from mapkit.model.vocabulary import HEX_LAYERS, NONE, Layer
@@ -22,7 +23,7 @@ _LINE_DECIMALS = 3
 class Doubt:
     """A place worth a look. `confidence` is the chance that the map is right there."""
 
-    layer: Layer
+    layer: CheckedLayer
     at: str
     confidence: float
 

@@ -17,6 +17,8 @@ from mapkit.digitize.rescan import appearance, check_new_scans, confirmed_cells
 from mapkit.digitize.review import reviewed
 from mapkit.digitize.scan import ScanChoice
 from mapkit.digitize.sheet_layout import SheetLayout
+from mapkit.digitize.words.place_names import PlaceNameReader, PlaceNames
+from mapkit.digitize.words.scan_words import ScanWords
 from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.files.images import image_size
 from mapkit.files.json_reader import collector_paused
@@ -45,6 +47,7 @@ class Digitized:
     examples: list[tuple[str, Example]] = field(repr=False)  # each with the place where it landed
     numbering_source: Literal["anchors", "print", "made-up", "base"] = field(repr=False)
     off_map: list[list[Any]] = field(repr=False)  # the pixels of cells that could be taken onto the map
+    names: PlaceNames = field(default_factory=PlaceNames, repr=False)
     appearance: Mapping[str, list[float]] = field(default_factory=dict, repr=False)  # of each hex
 
 
@@ -57,6 +60,7 @@ class Digitizer:
         self._sheet_layout: tuple[Hashable, SheetLayout] | None = None
         self._readers: tuple[Hashable, LayerReaders] | None = None
         self._assembly: Assembly | None = None
+        self._names = PlaceNameReader()
 
     def read(self, recipe: Recipe | PathLike, progress: Progress = no_progress) -> Digitized:
         """Read a recipe, the path of one, or the path of an image alone."""
@@ -80,6 +84,10 @@ class Digitizer:
         # How BLAS splits a sum changes its rounding, and so the result; its threads would also spin beside ours.
         with collector_paused(), self._libraries.limit(limits=1, user_api="blas"):
             return self._read(recipe, progress)
+
+    def words(self) -> list[ScanWords]:
+        """For mapkit's own use: for each sheet of the latest reading, what finds its words when asked."""
+        return self._names.words_of(self._sheet_layout[1]) if self._sheet_layout else []
 
     def _read(self, recipe: Recipe, progress: Progress) -> Digitized:
         sheet_layout = self._sheet_layout_for(recipe, progress)
@@ -106,15 +114,18 @@ class Digitizer:
             for layer, reading in readings.items()
             if examples[layer]
         }
+        map = assembly.map(readings)
+        names = self._names.read(sheet_layout, map, findings, progress)
         return Digitized(
-            map=assembly.map(readings),
-            doubts=tuple(assembly.doubts(readings)),
+            map=names.on(map),
+            doubts=(*assembly.doubts(readings), *names.doubts()),
             expected_errors={layer: len(chances) - sum(chances.values()) for layer, chances in confidence.items()},
             findings=tuple(findings),
             confidence=confidence,
             examples=landed,
             numbering_source=sheet_layout.numbered[0].source,
             off_map=_off_map(sheet_layout, placement),
+            names=names,
             appearance=dict(zip(assembly.hex_ids, appearance(readers.mosaic).tolist(), strict=True)),
         )
 

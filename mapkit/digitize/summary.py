@@ -29,6 +29,9 @@ def summary(result: Digitized) -> list[str]:
             lines.append(f"  {layer}: about {counted(round(result.expected_errors[layer]), 'error')} left; {found}")
         else:
             lines.append(f"  {layer}: no examples" + (f"; {found}" if found else ""))
+    if names := result.names.named:
+        unnamed = f", and {counted(len(result.names.unnamed), 'likely town')} with none" if result.names.unnamed else ""
+        lines.append(f"  names: {len(names):,}{unnamed}; {listing(found.text for found in names.values())}")
     if result.doubts:
         first = listing((f"{doubt.at} ({doubt.layer})" for doubt in result.doubts), most=4)
         lines.append(f"  {counted(len(result.doubts), 'doubt')}: {first}")

@@ -110,8 +110,9 @@ def _reading(recipe: Recipe, place: Callable[[str], Any], name: Callable[[str], 
         return str(place(spot) if isinstance(spot, str) else _plain(spot))
 
     examples = sorted({(example.layer, name(example.name), key(example.spot)) for example in recipe.examples})
+    names = sorted({("names", example.name or "", key(example.spot)) for example in recipe.name_examples})
     playable = [sorted({key(spot) for spot, _ in recipe.playable(part)}) for part in ("include", "exclude")]
-    return _plain([[sheet.reading for sheet in recipe.sheets], examples, playable])
+    return _plain([[sheet.reading for sheet in recipe.sheets], [*examples, *names], playable])
 
 
 def checksum(data: Json) -> str:

@@ -69,6 +69,13 @@ class Example:
 
 
 @dataclass(frozen=True)
+class NameExample:
+    name: str | None  # None for a hex that has no name
+    spot: Spot
+    path: KeyPath
+
+
+@dataclass(frozen=True)
 class Recipe:
     """A well-formed recipe, from `load_recipe`."""
 
@@ -121,6 +128,14 @@ class Recipe:
             for layer, names in self.classes.items()
             for typed, name in names.items()
             for spot, path in each(self.data["examples"][layer][typed], ("examples", layer, typed))
+        ]
+
+    @cached_property
+    def name_examples(self) -> list[NameExample]:
+        return [
+            NameExample(None if name == NONE else name, spot, path)
+            for name, spots in self.data.get("examples", {}).get("names", {}).items()
+            for spot, path in each(spots, ("examples", "names", name))
         ]
 
     def playable(self, key: str) -> list[tuple[Spot, KeyPath]]:
@@ -232,6 +247,7 @@ def _source_faults(recipe: Recipe) -> Iterator[Finding]:
 def _pixel_faults(recipe: Recipe) -> Iterator[Finding]:
     sheets = recipe.data.get("sheets", {})
     examples = [(example.spot, example.path) for example in recipe.examples]
+    examples += [(example.spot, example.path) for example in recipe.name_examples]
     for spot, path in (*examples, *recipe.playable("include"), *recipe.playable("exclude")):
         if isinstance(spot, str):
             continue
@@ -265,6 +281,8 @@ def ambiguous_pairs(
     ]
     for layer, names in recipe.classes.items():
         lists += [(("examples", layer, typed), recipe.data["examples"][layer][typed]) for typed in names]
+    named = recipe.data.get("examples", {}).get("names", {})
+    lists += [(("examples", "names", name), spots) for name, spots in named.items()]
     for path, spots in lists:
         is_pair = isinstance(spots, list) and len(spots) == 2
         if is_pair and all(isinstance(text, str) and _WHOLE_NUMBER.fullmatch(text) for text in spots):

@@ -57,6 +57,24 @@ recipe:
         features: {is: examplesOfLayer, keys: features, description: 'Hexes with each feature, and under none some with no feature.'}
         barriers: {is: examplesOfLayer, keys: barriers, description: 'Hexsides with each barrier, and under none some with no barrier.'}
         routes: {is: examplesOfLayer, keys: routes, description: 'Hexsides that each route crosses, and under none some that no route crosses.'}
+        names:
+          description: A few place names, each with the hex that it names; the rest are read from the print. Under none, hexes with no name.
+          since: 2
+          type: object
+          propertyNames: {type: string, minLength: 1, not: {type: string, pattern: '[\x00-\x1f]'}}
+          additionalProperties: {is: spots}
+    key:
+      description: Where the printed terrain key is, if mapkit does not find it.
+      since: 2
+      fields:
+        box:
+          description: 'The key''s place on its image, in pixels, as [left, top, right, bottom].'
+          type: array
+          items: {is: coordinate}
+          minItems: 4
+          maxItems: 4
+        image: {description: 'A separate picture of the key, relative to this file.', type: string, minLength: 1}
+        sheet: {description: 'With several sheets, the one that has the key.', type: string}
     legend: {is: legend, description: Colours and properties of classes.}
     regions: {is: regions}
     chains: {is: chains}

@@ -46,6 +46,7 @@ PLAIN_TEXT = """
     errata.file errata.skip errata.variants errata.supersedes errata.withdraws errata.sha256 items.id items.variant
     source.checksum source.reading annotations.field changes.field confirms.field confirms.key drop.notes drop.rules
     drop.spaces actions.* modes.* sides.* units.* facts.* extras.* when.action when.by when.fact when.side when.unit
+    key.image key.sheet
     recipe.edition_of by.name count.name
     only.action only.by only.fact only.side only.unit when.from_fact when.to_fact only.from_fact only.to_fact
 """
