@@ -56,7 +56,9 @@ def main(hexes: int) -> None:
         data = json.loads(file.read_bytes())
         for rules in (len(CHART), 100):
             ratio = path_seconds(data, rules, file) / seconds("validate", file)
-            print(f"on {hexes:,} hexes with {rules} rules, path takes {ratio:.1f} times as long as validate", flush=True)
+            print(
+                f"on {hexes:,} hexes with {rules} rules, path takes {ratio:.1f} times as long as validate", flush=True
+            )
 
 
 if __name__ == "__main__":
