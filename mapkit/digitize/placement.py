@@ -56,6 +56,8 @@ class Placement:
             message = "this leaves too little to learn from; to keep so few hexes, delete the rest in an annotation"
             raise self.document.error(("playable", "exclude"), "bad-recipe", message)
         self.examples = [pair for location, example in placed if (pair := self._kept(location, example))]
+        clicked = {location.cell for location, _ in self.examples if location.side is None}
+        self.settled = included | excluded | confirmed | clicked  # a person has said whether these are on the map
 
     def _playable(self, key: str) -> set[Axial]:
         return {

@@ -71,6 +71,7 @@ def test_foundry_settings_make_the_hexes_regular(measured):
     cells = [((0.75 * i + 0.5) * size * 2 / 3**0.5, (j + i % 2 / 2) * size)[turn] for i in range(18) for j in range(18)]
     zoom = np.array([scene["width"], scene["height"]]) / report.image_size
     assert furthest(centers * zoom - (scene["offsetX"], scene["offsetY"]), cells) < 2
+    assert (scene["shiftX"], scene["shiftY"]) == (scene["offsetX"], scene["offsetY"])
 
 
 def test_a_turned_scan_says_how_to_turn_it_back(tmp_path):

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mapkit.digitize.grid.borders import CENTER_BEYOND_EDGE
 from mapkit.digitize.grid.cell_average import CellPattern, Marks
 from mapkit.digitize.grid.evidence import measure_cells
 from mapkit.digitize.grid.ink import Channel, ink_picture
-from mapkit.digitize.grid.outline import find_outline
+from mapkit.digitize.grid.outline import Outline, find_outline
 from mapkit.digitize.grid.pyramid import Pyramid
 from mapkit.digitize.grid.seeds import Seed
 from mapkit.digitize.grid.template import PER_HEX, mean_cell
@@ -28,7 +29,6 @@ _MIN_FIRST_CORRELATION = 0.3  # the correlation that the first few hexes must re
 _MIN_SEEN = 0.2  # the share of hexes matched, times their correlation
 _WHOLE_RING = 6.5  # a cell and all six neighbours; a cell just beyond the map matches too, by the sides that it shares
 _OFF_CENTER = 0.08  # hex units
-_CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
 _MARK_WEIGHTS: dict[Marks, float] = {"lines": 1.0, "corners": 0.8, "dots": 0.4}  # numbers and symbols can pass for dots
 
 
@@ -38,6 +38,7 @@ class Candidate:
 
     lattice: Lattice
     on_map: Mask
+    confidence: Floats
     gridded: Mask
     spacing: float
     pattern: CellPattern
@@ -72,7 +73,7 @@ def _grow(seed: Seed, pyramid: Pyramid, channel: Channel, shrink: float) -> Cand
     if not _is_centered(pattern) or pattern.correlation < _MIN_CORRELATION:
         return None
 
-    on_map, share_of_image = _playable(tracker, pixels)
+    (on_map, confidence), share_of_image = _playable(tracker, pixels)
     if on_map.sum() < _MIN_HEXES:
         return None
     share_seen = tracker.seen[on_map].mean()
@@ -87,26 +88,27 @@ def _grow(seed: Seed, pyramid: Pyramid, channel: Channel, shrink: float) -> Cand
     )
     score = pattern.correlation * _MARK_WEIGHTS[pattern.marks] * math.sqrt(share_seen * min(1, 2 * share_of_image))
     gridded = ring_sum(tracker.seen) >= _WHOLE_RING
-    return Candidate(lattice, on_map[covering], gridded[covering], seed.spacing, pattern, score)
+    return Candidate(lattice, on_map[covering], confidence[covering], gridded[covering], seed.spacing, pattern, score)
 
 
 def _is_centered(pattern: CellPattern) -> bool:
     return bool(np.abs(pattern.phase).max() < _OFF_CENTER)
 
 
-def _playable(tracker: Tracker, pixels: Pixels) -> tuple[Mask, float]:
+def _playable(tracker: Tracker, pixels: Pixels) -> tuple[Outline, float]:
     """The tracker's cells that are on the map, and their share of those in the picture."""
     centers, frames = tracker.positions()
-    shown, seen = tracker.within(centers, _CENTER_BEYOND_EDGE), tracker.seen
-    on_map = np.zeros_like(shown)
+    shown, seen = tracker.within(centers, CENTER_BEYOND_EDGE), tracker.seen
+    on_map, confidence = outline = Outline(np.zeros_like(shown), np.ones(shown.shape))
     if not seen[shown].any():
-        return on_map, 0
+        return outline, 0
     cells, frames = Lattice(tracker.orientation, tracker.axial[shown], centers[shown]), frames[shown]
     surrounded = (ring_sum(seen) * seen)[shown]
     certain = surrounded >= min(_WHOLE_RING, np.quantile(surrounded[surrounded > 0], 0.7))
     usual = mean_cell(tracker.ink, cells.centers[certain], frames[certain])
-    on_map[shown] = find_outline(cells, measure_cells(tracker.ink, pixels, cells, frames, usual), certain)
-    return on_map, float(on_map[shown].mean())
+    evidence = measure_cells(tracker.ink, pixels, cells, frames, usual)
+    on_map[shown], confidence[shown] = find_outline(pixels, cells, evidence, certain)
+    return outline, float(on_map[shown].mean())
 
 
 def _upright(axes: Floats) -> tuple[Orientation, Floats]:

@@ -17,6 +17,7 @@ from mapkit.digitize.grid.seeds import Search, Seed, same_size, search
 from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
 from mapkit.digitize.patches import MAX_SIDE
 from mapkit.files.findings import DataError, data_error
+from mapkit.files.images import page_count
 from mapkit.files.text import PathLike
 
 MIN_SPACING = 16  # pixels from centre to centre
@@ -38,6 +39,7 @@ class DetectedGrid:
     scale: float  # image pixels to one of `pixels`
     lattice: Lattice
     on_map: Mask
+    confidence: Floats  # the chance that each cell is rightly on the map or off it
     gridded: Mask  # the cells whose grid can be seen, on the map or not
     too_fine: str | None  # why the grid may be finer than the map's own
 
@@ -55,12 +57,14 @@ def detect_grid(image: Image.Image, path: PathLike = "", spacings: Sequence[floa
     try:
         grid, searches = _best_grid(Pyramid(pixels), spacings)
     except DataError as error:
-        raise DataError(replace(finding, file=str(path)) for finding in error.findings) from None
+        pages = page_count(path) if path else 1
+        hint = f". The file has {pages} pages; choose another with --page, or `page:` in the recipe" if pages > 1 else ""
+        raise DataError(replace(each, file=str(path), message=each.message + hint) for each in error.findings) from None
     scale = _reduction(image.size, grid.spacing)
     lattice = replace(grid.lattice, centers=(grid.lattice.centers + 0.5) / scale - 0.5)
     if scale > 1:
         pixels = np.asarray(cv2.resize(pixels, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
-    return DetectedGrid(pixels, scale, lattice, grid.on_map, grid.gridded, _fineness_warning(grid, searches))
+    return DetectedGrid(pixels, scale, lattice, grid.on_map, grid.confidence, grid.gridded, _fineness_warning(grid, searches))
 
 
 def _best_grid(pyramid: Pyramid, spacings: Sequence[float]) -> tuple[Candidate, list[Search]]:

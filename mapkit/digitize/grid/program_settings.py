@@ -78,4 +78,5 @@ def for_foundry(lanes: Lanes) -> Settings:
         **dict(zip(("width", "height"), scene, strict=True)),
         "padding": 0,
         **dict(zip(("offsetX", "offsetY"), lanes.as_xy(*offset), strict=True)),
+        **dict(zip(("shiftX", "shiftY"), lanes.as_xy(*offset), strict=True)),  # their names from Foundry 14 on
     }
