@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from mapkit.digitize.layers import LayerReaders
 from mapkit.digitize.placement import Location
@@ -23,7 +24,7 @@ _LINE_DECIMALS = 3
 class Doubt:
     """A place worth a look. `confidence` is the chance that the map is right there."""
 
-    layer: CheckedLayer
+    layer: CheckedLayer | Literal["outline"]
     at: str
     confidence: float
 

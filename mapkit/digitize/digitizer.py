@@ -12,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 from mapkit.digitize.assembly import Assembly, Doubt
 from mapkit.digitize.layers import PLACEHOLDER, LayerReaders
 from mapkit.digitize.mosaic import Mosaic
+from mapkit.digitize.outline_doubts import left_out_note, outline_doubts
 from mapkit.digitize.placement import Placement
 from mapkit.digitize.rescan import appearance, check_new_scans, confirmed_cells
 from mapkit.digitize.review import reviewed
@@ -22,6 +23,7 @@ from mapkit.digitize.words.scan_words import ScanWords
 from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.files.images import image_size
 from mapkit.files.json_reader import collector_paused
+from mapkit.files.paths import real_path
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike
 from mapkit.model.confirmations import load_confirmations
@@ -105,7 +107,7 @@ class Digitizer:
         learnt = readers.learn(examples)
         assembly, landed = self._landed(sheet_layout, readers, placement)
         readings = {layer: assembly.reconciled(layer, reading) for layer, reading in learnt.items()}
-        findings = [*sheet_layout.numbering_findings(), *placement.findings]
+        findings = [*sheet_layout.numbering_findings(), *placement.findings, *left_out_note(placement)]
         if not examples["terrain"]:
             message = f"no terrain examples, so look-alike hexes are named {PLACEHOLDER.format(1)} and so on"
             findings.append(recipe.document.finding(("examples",), "placeholder-terrain", message, "note"))
@@ -118,7 +120,7 @@ class Digitizer:
         names = self._names.read(sheet_layout, map, findings, progress)
         return Digitized(
             map=names.on(map),
-            doubts=(*assembly.doubts(readings), *names.doubts()),
+            doubts=(*assembly.doubts(readings), *names.doubts(), *outline_doubts(placement, assembly)),
             expected_errors={layer: len(chances) - sum(chances.values()) for layer, chances in confidence.items()},
             findings=tuple(findings),
             confidence=confidence,
@@ -169,7 +171,7 @@ def _image_key(recipe: Recipe, sheet: Sheet) -> tuple[Path, int, int, int, int]:
     """What tells that an image is the one already read. A missing or resized one is refused here, at once."""
     check_size(recipe, sheet, image_size(sheet.image, page=sheet.page, dpi=sheet.dpi))
     status = sheet.image.stat()
-    return sheet.image.resolve(), status.st_size, status.st_mtime_ns, sheet.page, sheet.dpi
+    return real_path(sheet.image), status.st_size, status.st_mtime_ns, sheet.page, sheet.dpi
 
 
 def _off_map(sheet_layout: SheetLayout, placement: Placement) -> list[list[Any]]:

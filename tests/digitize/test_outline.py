@@ -61,7 +61,7 @@ def test_a_clean_edge_raises_no_doubt(tmp_path):
 def test_a_hex_that_a_coast_cuts_is_asked_about_until_it_is_settled(tmp_path):
     drawn = draw_map()
     x, y = drawn.centers["1209"]
-    ImageDraw.Draw(drawn.image).circle((x + 20, y - 10), 165, fill=PAPER)
+    ImageDraw.Draw(drawn.image).circle((x + 20, y - 10), 150, fill=PAPER)
     result = read(tmp_path, drawn)
     asked = outline_doubts(result)
     assert asked

@@ -24,13 +24,17 @@ def behind_borders(pixels: Pixels, cells: Lattice, evidence: Evidence, halves: F
     """The cells on or beside the map's edge that a border cuts off. `halves` is as `odds.halves_shown` gives it."""
     shared = shared_sides(cells, on_map)
     inner = on_map & shared.all(axis=1)
-    near = np.flatnonzero(shared.any(axis=1) & ~(inner & shared_sides(cells, inner).all(axis=1)))
-    depths = np.concatenate([_border_depths(pixels, cells, near[some]) for some in batches(len(near))] or [np.empty((0, 4))])
+    usual = halves[inner].mean() if inner.any() else 0
+    is_deep = inner & shared_sides(cells, inner).all(axis=1)
+    is_drawn = (halves > usual / 2).all(axis=1)
+    near = np.flatnonzero(shared.any(axis=1) & ~is_deep & ~is_drawn)
+    depths = np.concatenate(
+        [_border_depths(pixels, cells, near[some]) for some in batches(len(near))] or [np.empty((0, 4))]
+    )
     corners = np.array(hexes.corners(cells.orientation))
     ends = np.stack([corners, np.roll(corners, -1, axis=0)], axis=1)
     middles = (0.75 * ends + 0.25 * ends[:, ::-1]).reshape(12, 2)
     sides = ends.mean(axis=1)
-    usual = halves[inner].mean() if inner.any() else 0
     behind = np.zeros(len(cells), np.bool_)
     for way, depth in zip(_WAYS, depths.T, strict=True):
         beyond = (middles @ way < depth[:, None] - CENTER_BEYOND_EDGE) & evidence.visible[near]
@@ -46,9 +50,11 @@ def _border_depths(pixels: Pixels, cells: Lattice, some: Indices) -> Floats:
     patches = cut_patches(pixels, cells.centers[some], cells.frames[some] / PER_HEX, (side, side)).astype(np.int16)
     depths = []
     for turned in (patches, patches.swapaxes(1, 2)):
-        steps = np.sort(turned[:, ::2, 2:] - turned[:, ::2, :-2], axis=1)
-        fifth = steps.shape[1] // 5
-        is_edge = np.maximum(steps[:, fifth], -steps[:, -1 - fifth]).max(axis=-1) > _MIN_STEP
+        steps = turned[:, ::3, 2:] - turned[:, ::3, :-2]
+        rows = np.maximum(
+            (steps > _MIN_STEP).sum(axis=1, dtype=np.uint8), (steps < -_MIN_STEP).sum(axis=1, dtype=np.uint8)
+        )
+        is_edge = (rows > 0.8 * steps.shape[1]).any(axis=-1)
         offsets = (np.arange(1, side - 1) - _REACH) / PER_HEX
         depths += [(is_edge * sign * offsets).max(axis=1) for sign in (-1, 1)]
     return np.column_stack(depths)

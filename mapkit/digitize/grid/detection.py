@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import cv2
@@ -53,18 +54,33 @@ def detect_grid(image: Image.Image, path: PathLike = "", spacings: Sequence[floa
 
     Raises DataError, naming `path`, if it shows none that can be read.
     """
-    pixels = as_array(image)
     try:
-        grid, searches = _best_grid(Pyramid(pixels), spacings)
+        grid, searches, pixels, reduced = _search_image(image, spacings)
     except DataError as error:
         pages = page_count(path) if path else 1
-        hint = f". The file has {pages} pages; choose another with --page, or `page:` in the recipe" if pages > 1 else ""
+        hint = (
+            f". The file has {pages} pages; choose another with --page, or `page:` in the recipe" if pages > 1 else ""
+        )
         raise DataError(replace(each, file=str(path), message=each.message + hint) for each in error.findings) from None
-    scale = _reduction(image.size, grid.spacing)
-    lattice = replace(grid.lattice, centers=(grid.lattice.centers + 0.5) / scale - 0.5)
-    if scale > 1:
-        pixels = np.asarray(cv2.resize(pixels, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
-    return DetectedGrid(pixels, scale, lattice, grid.on_map, grid.confidence, grid.gridded, _fineness_warning(grid, searches))
+    scale = _reduction(image.size, grid.spacing * reduced)
+    lattice = replace(grid.lattice, centers=(grid.lattice.centers + 0.5) * reduced / scale - 0.5)
+    if scale != reduced:
+        del pixels
+        pixels = as_array(image, scale)
+    warning = _fineness_warning(grid, searches, reduced)
+    return DetectedGrid(pixels, scale, lattice, grid.on_map, grid.confidence, grid.gridded, warning)
+
+
+def _search_image(image: Image.Image, spacings: Sequence[float]) -> tuple[Candidate, list[Search], Pixels, int]:
+    """The grid, and the copy of the image that it was found on: a reduced one, if the image is very large."""
+    if (reduced := round(math.sqrt(image.width * image.height / _AMPLE_PIXELS) + 0.3)) > 1:
+        with suppress(DataError):
+            pixels = as_array(image, reduced)
+            grid, searches = _best_grid(Pyramid(pixels), [spacing / reduced for spacing in spacings])
+            if grid.score >= GOOD_SCORE:
+                return grid, searches, pixels, reduced
+    pixels = as_array(image)
+    return *_best_grid(Pyramid(pixels), spacings), pixels, 1
 
 
 def _best_grid(pyramid: Pyramid, spacings: Sequence[float]) -> tuple[Candidate, list[Search]]:
@@ -89,12 +105,12 @@ def _best_grid(pyramid: Pyramid, spacings: Sequence[float]) -> tuple[Candidate, 
     return best, searches
 
 
-def _fineness_warning(grid: Candidate, searches: list[Search]) -> str | None:
+def _fineness_warning(grid: Candidate, searches: list[Search], reduced: int) -> str | None:
     """Why the grid may be a texture, and not the map's own."""
-    found = f"the grid found has {grid.on_map.sum():,} hexes, {grid.spacing:.0f} pixels across"
+    found = f"the grid found has {grid.on_map.sum():,} hexes, {grid.spacing * reduced:.0f} pixels across"
     for seed in (seed for each in searches for seed in each.seeds):
         if seed.spacing > _COARSER * grid.spacing and seed.marks == "lines" and seed.correlation > _CLEAR_HEXES:
-            return f"{found}, but the image also shows hexes of {seed.spacing:.0f} pixels"
+            return f"{found}, but the image also shows hexes of {seed.spacing * reduced:.0f} pixels"
     if grid.score < GOOD_SCORE and grid.spacing < 2 * MIN_SPACING:
         return f"{found}, and is so faint that it may be a texture or a printer's screen"
     return None

@@ -5,7 +5,7 @@ In the resulting "ink picture" thin lines stand out, whatever lies under them an
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -21,8 +21,8 @@ Channel = Callable[[Pixels], Signal]  # RGB to the one channel in which the grid
 NO_INK = 128  # the value of an ink picture where there is no line
 _GAIN = 32  # its steps for one standard deviation
 _MIN_CONTRAST = 1.0  # grey levels; weaker detail is not raised to full contrast
-_BAND_PIXELS = 2_000_000
-_BAND_OVERLAP = 32
+_BAND_PIXELS = 500_000
+_BAND_OVERLAP = 16
 
 
 def brightness(pixels: Pixels) -> Signal:
@@ -46,17 +46,13 @@ def ridges(channel: Signal) -> Signal:
 def ink_picture(pixels: Pixels, channel: Channel) -> Plane:
     """`ridges` in bytes, worked out a band at a time to spare memory."""
     ink = np.empty(pixels.shape[:2], np.uint8)
-    for top, bottom in bands(pixels.shape[0], pixels.shape[1]):
+    rows = max(4 * _BAND_OVERLAP, _BAND_PIXELS // pixels.shape[1])
+    for top in range(0, len(pixels), rows):
+        bottom = top + rows
         first = max(0, top - _BAND_OVERLAP)
         band = ridges(channel(pixels[first : bottom + _BAND_OVERLAP]))[top - first : bottom - first]
         ink[top:bottom] = cv2.addWeighted(band, _GAIN, band, 0, NO_INK, dtype=cv2.CV_8U)
     return ink
-
-
-def bands(height: int, width: int) -> Iterator[tuple[int, int]]:
-    """The top and bottom rows of bands that are small enough to copy."""
-    rows = max(4 * _BAND_OVERLAP, _BAND_PIXELS // width)
-    return ((top, min(height, top + rows)) for top in range(0, height, rows))
 
 
 def ink_patches(ink: Plane, centers: Floats, frames: Floats, radius: int, per_hex: float) -> Signal:

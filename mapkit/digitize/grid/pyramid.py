@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import math
+
 import cv2
 import numpy as np
 from PIL import Image
 
-from mapkit.digitize.grid.ink import bands
 from mapkit.digitize.lattice import Pixels
 
 _MIN_LONG_SIDE = 160  # pixels along the longer side
 _MIN_SHORT_SIDE = 12
+_BAND = 100  # rows of the result, which are whole rows of the image too
 
 
-def as_array(image: Image.Image) -> Pixels:
-    """The image, copied in bands: copied at once, it would be held twice more."""
+def as_array(image: Image.Image, scale: float = 1) -> Pixels:
+    """The image, reduced by a scale of at most two decimals. In bands, as it would otherwise be held twice more."""
     width, height = image.size
-    pixels = np.empty((height, width, 3), np.uint8)
-    for top, bottom in bands(height, width):
-        pixels[top:bottom] = np.asarray(image.crop((0, top, width, bottom)))
+    pixels = np.empty((round(height / scale), round(width / scale), 3), np.uint8)
+    for top in range(0, len(pixels), _BAND):
+        band = np.asarray(image.crop((0, round(top * scale), width, min(height, round((top + _BAND) * scale)))))
+        if scale > 1:
+            band = np.pad(band, ((0, math.ceil(scale)), (0, math.ceil(scale)), (0, 0)), mode="edge")
+            band = np.asarray(cv2.resize(band, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA))
+        pixels[top : top + _BAND] = band[: min(_BAND, len(pixels) - top), : pixels.shape[1]]
     return pixels
 
 

@@ -67,7 +67,10 @@ def search(pyramid: Pyramid, channel: Channel, tiles_per_level: int, spacings: S
             lattices = _triples(*_peaks(_autocorrelation(tile), np.divide(spacings, level)))
             squares += _is_square(*lattices)
             for axes in _hex_axes(*lattices):
-                pattern = match_pattern(fold(tile, axes), float(np.linalg.norm(axes, axis=1).mean()))
+                spacing = float(np.linalg.norm(axes, axis=1).mean())
+                if level > 1 and spacing < 2 * _MIN_STEP:
+                    continue  # a finer level shows these better
+                pattern = match_pattern(fold(tile, axes), spacing)
                 if pattern.correlation >= _MIN_CORRELATION[pattern.marks]:
                     center = np.array([left + right, top + bottom]) / 2 + pattern.phase @ axes
                     found.seeds.append(Seed(center * level, axes * level, pattern.marks, pattern.correlation, level))
