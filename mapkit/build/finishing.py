@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -106,7 +106,7 @@ def confirm_places(
 ) -> Confirmed:
     """Confirm what a recipe's printed map says now, or take that back. By default, in every layer and place."""
     chosen = None if layers is None else [_layer(name) for name in one_or_many(layers)]
-    pipeline = _pipeline(Path(recipe))
+    pipeline = _pipeline(Path(recipe), freshness.load_earlier)  # a map edited by hand is not what would be confirmed
     _make_printed(pipeline, progress)
     checklist, path = pipeline.checklist, Path(pipeline.confirmations.file)
     selection = _select(checklist, chosen, None if at is None else one_or_many(at))
@@ -127,7 +127,7 @@ def confirm_places(
 
 def map_status(recipe: PathLike, *, progress: Progress = no_progress) -> Status:
     """How much of a recipe's map is confirmed, and what is open. Nothing is written; the scan is read for doubts."""
-    pipeline = _pipeline(Path(recipe))
+    pipeline = _pipeline(Path(recipe), freshness.usable_earlier)
     digitized = _make_printed(pipeline, progress, for_doubts=True)
     checklist, target = pipeline.checklist, pipeline.target
     map, errors = checklist.printed, list[Finding]()
@@ -146,11 +146,20 @@ def map_status(recipe: PathLike, *, progress: Progress = no_progress) -> Status:
         places, done = checklist.places(layer), checklist.confirmed[layer]
         layers[str(layer)] = LayerStatus(len(places), len(done), counts[layer])
         unconfirmed[str(layer)] = sorted(set(places) - done, key=natural_order)
-    findings = tuple(dict.fromkeys([*errors, *pipeline.findings]))
+    findings = tuple(dict.fromkeys([*errors, *pipeline.findings, *_status_notes(pipeline, None if errors else map)]))
     return Status(target.recipe.id, layers, findings, unconfirmed, doubts, describe_map(map))
 
 
-def _pipeline(path: Path) -> Pipeline:
+def _status_notes(pipeline: Pipeline, corrected: Map | None) -> Iterator[Finding]:
+    if absent := sorted(pipeline.checklist.absent, key=natural_order):
+        message = f"what is confirmed at {listing(absent)} is not used, as the map has no such place now"
+        yield Finding(file=pipeline.confirmations.file, severity="note", code="unknown-hex", message=message)
+    if corrected and corrected != pipeline.earlier.corrected:
+        message = f"{freshness.staleness(pipeline.earlier.corrected, corrected)}; run mapkit build"
+        yield Finding(file=str(pipeline.target.corrected_path), severity="note", code="stale", message=message)
+
+
+def _pipeline(path: Path, load: Callable[[Path, Path], freshness.Earlier]) -> Pipeline:
     notes: list[Finding] = []
     if path.is_dir():
         found = files_in(path, ("recipe",), notes)
@@ -160,7 +169,7 @@ def _pipeline(path: Path) -> Pipeline:
         path = found[0]
     recipe = load_recipe(path, findings=notes)
     target = Target(recipe, recipe.folder, notes)
-    return Pipeline(target, freshness.usable_earlier(*target.paths))
+    return Pipeline(target, load(*target.paths))
 
 
 def _make_printed(pipeline: Pipeline, progress: Progress, for_doubts: bool = False) -> Digitized | None:

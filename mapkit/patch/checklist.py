@@ -163,6 +163,12 @@ class Checklist:
         return found
 
     @property
+    def absent(self) -> set[str]:
+        """The places of the file that the map lacks."""
+        stated = {place for entries in self._on_printed.entries.values() for place in entries}
+        return stated.difference(self.printed.hexes, self._hexsides)
+
+    @property
     def is_complete(self) -> bool:
         return all(len(self.confirmed[layer]) == len(self.places(layer)) for layer in self.layers)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection
 
 from mapkit.model.layout import Layout
@@ -49,7 +50,8 @@ def shortcut(
 
     `leaps` gives the steps that could be missing. A `length` of None is no way at all.
     """
-    ahead, behind = distances(starts, steps), distances(goals, steps)
+    most = math.inf if length is None else length - _MIN_SAVING
+    ahead, behind = distances(starts, steps, most), distances(goals, steps, most)
     options = [(far + 1 + behind[b], a, b) for a, far in ahead.items() for b in leaps(a) if b in behind]
     if not options:
         return None
@@ -58,9 +60,9 @@ def shortcut(
     return (a, b, shorter) if is_far_round else None
 
 
-def distances(starts: Collection[str], steps: Steps) -> dict[str, int]:
+def distances(starts: Collection[str], steps: Steps, most: float = math.inf) -> dict[str, int]:
     found, edge, far = dict[str, int](), set(starts), 0
-    while edge:
+    while edge and far <= most:
         found |= dict.fromkeys(edge, far)
-        edge, far = {other for place in edge for other in steps(place)} - found.keys(), far + 1
+        edge, far = {other for place in edge for other in steps(place) if other not in found}, far + 1
     return found

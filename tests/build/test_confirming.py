@@ -299,3 +299,35 @@ def test_git_merges_two_branches_that_both_start_the_file(based):
         git("commit", "-m", branch)
     git("merge", "north", "-m", "both")
     assert confirmed("terrain") == 8
+
+
+def test_each_of_several_sheets_holds_its_confirmations(here):
+    drawn = draw_map(16, 9, spacing=48)
+    cut = round(drawn.centers["0701"][0] - 30)
+    drawn.image.crop((0, 0, round(drawn.centers["0901"][0] + 30), drawn.image.height)).save("west.png")
+    (east := drawn.image.crop((cut, 0, *drawn.image.size))).save("east.png")
+    x, y = pixel(drawn, "1205")
+    sheets = {
+        "west": {"image": "west.png", "anchors": {h: pixel(drawn, h) for h in ("0101", "0102", "0201", "0809")}},
+        "east": {"image": "east.png", "anchors": {"1205": [x - cut, y]}},
+    }
+    examples = recipe_data(drawn)["examples"]
+    write_recipe(here, {"id": "test", "sheets": sheets, "examples": examples})
+    before = values(build().printed)
+    confirm_places(".")
+    write_recipe(here, {"id": "test", "sheets": sheets, "examples": examples | {"features": {}, "routes": {}}})
+    ImageEnhance.Brightness(east).enhance(0.9).save("east.png")
+    assert values(build().printed) == before
+    mirrored(east).save("east.png")
+    assert "east.png is a new scan" in run("build", "--fresh").stderr
+
+
+def test_status_notes_a_place_that_is_not_on_the_map(based):
+    (based / FILE).write_text("9999 terrain clear\n")
+    assert "confirmed at 9999 is not used" in run("status", ".").stdout
+
+
+def test_a_map_edited_by_hand_is_not_confirmed(based):
+    build()
+    (based / PRINTED).write_text((based / PRINTED).read_text().replace('"terrain": "clear"', '"terrain": "sea"', 1))
+    assert "[hand-edit]" in run("confirm", ".").stderr
