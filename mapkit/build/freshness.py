@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mapkit.build.targets import Target
-from mapkit.files.document import as_list
 from mapkit.files.findings import DataError, Finding, MapkitError, data_error, listing
 from mapkit.files.images import is_present
 from mapkit.files.text import file_sha256
@@ -121,7 +120,7 @@ def has_pixels(recipe: Recipe) -> bool:
     """Whether it names places by pixel, and so depends on where the map lies on its scan."""
     spots = [example.spot for example in recipe.examples]
     spots += [spot for key in ("include", "exclude") for spot, _ in recipe.playable(key)]
-    spots += [spot for listed in recipe.data.get("examples", {}).get("names", {}).values() for spot in as_list(listed)]
+    spots += [example.spot for example in recipe.name_examples]
     return not all(isinstance(spot, str) for spot in spots)
 
 

@@ -128,7 +128,7 @@ class Checklist:
             if self._recipe.classes[layer]
             or any(layer in r for r in (self.printed.hexes if layer in HEX_LAYERS else self.printed.hexsides).values())
         ]
-        return [*used, "names"] if self._recipe.data.get("examples", {}).get("names") else used
+        return [*used, "names"] if self._recipe.name_examples else used
 
     def places(self, layer: CheckedLayer) -> list[str]:
         """Of names, only the hexes that have one, or are known to have none."""

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from mapkit.files.document import Json, as_list, each
+from mapkit.files.document import Json, as_list
 from mapkit.geometry.hexes import DIRECTION_NAMES, Point, step
 from mapkit.model.confirmations import (
     CHECKED_LAYERS,
@@ -60,9 +60,8 @@ def example_places(recipe: Recipe, reading: Map) -> Examples:
     """Where the examples lie, going by the map alone, as a kept reading has no scan behind it."""
     found: Examples = {layer: {} for layer in CHECKED_LAYERS}
     parser, grid = PlaceParser(reading.layout), cache(lambda sheet: ImageGrid(reading, sheet))
-    names = recipe.data.get("examples", {}).get("names", {})
     stated: list[tuple[CheckedLayer, str, Spot]] = [(e.layer, e.name, e.spot) for e in recipe.examples]
-    stated += [("names", name, spot) for name, spots in names.items() for spot, _ in each(spots, ())]
+    stated += [("names", example.name or NONE, example.spot) for example in recipe.name_examples]
     for layer, name, spot in stated:
         places: list[str] = []
         if isinstance(spot, str):
