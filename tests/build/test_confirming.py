@@ -331,3 +331,10 @@ def test_a_map_edited_by_hand_is_not_confirmed(based):
     build()
     (based / PRINTED).write_text((based / PRINTED).read_text().replace('"terrain": "clear"', '"terrain": "sea"', 1))
     assert "[hand-edit]" in run("confirm", ".").stderr
+
+
+def test_names_can_be_confirmed(based):
+    save_map(small_map(hexes={"0101": {"name": "Le Havre"}}), "base.json")
+    confirm_places(".", layers="names")
+    save_map(small_map(hexes={"0101": {"name": "Le Harve"}, "0202": {"name": "Smudge"}}), "base.json")
+    assert {k: v["name"] for k, v in build().printed.hexes.items() if "name" in v} == {"0101": "Le Havre"}
