@@ -69,7 +69,7 @@ def test_a_hex_that_a_coast_cuts_is_asked_about_until_it_is_settled(tmp_path):
         result.map.place(place)
         assert np.hypot(*np.subtract(drawn.centers[place[:4]], (x, y))) < 260
     inside = sorted(result.map.hexes)
-    outside = sorted(drawn.centers.keys() - result.map.hexes.keys())
+    outside = sorted({f"{c:02}{r:02}" for c in range(8, 13) for r in range(5, 11)} - result.map.hexes.keys())
     assert outline_doubts(read(tmp_path, drawn, playable={"include": inside, "exclude": outside})) == set()
 
 

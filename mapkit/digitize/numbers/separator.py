@@ -17,7 +17,7 @@ from mapkit.digitize.numbers.fitting import PrintedNumbering
 from mapkit.geometry.hexes import Axial
 
 _MAX_LABELS = 80
-_MIN_GAP = 0.16  # of the text's height, and twice that beside letters, which differ in width
+_MIN_GAP = 0.16  # of the text's height, more than the narrowest gap; twice that beside letters, which differ in width
 _MIN_MARK = 0.12  # of the strength of the digits
 
 
@@ -44,18 +44,20 @@ def lost_separator(printed: PrintedNumbering, extent: Sequence[Axial]) -> Separa
     lines = np.array([labels.line(index) for index in [i for i in shapes if shapes[i] == shape][:_MAX_LABELS]])
     line = np.median(lines[:, ::-1, ::-1] if printed.texts.upside_down else lines, axis=0)
     has_letters = any(counter.letters for counter in scheme.counters)
-    return _mark_at(line, cut / length, _MIN_GAP * (1 + has_letters))
+    return _mark_at(line, length, cut, _MIN_GAP * (1 + has_letters))
 
 
-def _mark_at(line: Patches, share: float, min_gap: float) -> Separator | None:
-    """What stands in a wide gap about this far along the text. The middle two thirds of the rows hold the text."""
+def _mark_at(line: Patches, length: int, cut: int, min_gap: float) -> Separator | None:
+    """What stands in a wide gap after `cut` of the characters. The middle two thirds of the rows hold the text."""
     text = line[len(line) // 6 : -(len(line) // 6)]
     ink = np.abs(text - np.median(text[:, [0, 1, -2, -1]], axis=1, keepdims=True))
-    strokes = np.quantile(ink, 0.7, axis=0)  # a dot or hyphen fills too few rows to count here
+    # A dot or hyphen fills few rows, and none near the top, where the hollow of a 0 is closed.
+    strokes = np.maximum(np.quantile(ink, 0.7, axis=0), ink[: len(text) // 3].max(axis=0))
     inked = np.flatnonzero(strokes > strokes.max() / 3)
-    gaps = [(a + 1, b) for a, b in pairwise(inked.tolist()) if b - a - 1 >= min_gap * len(text)]
+    gaps = sorted(((a + 1, b) for a, b in pairwise(inked.tolist())), key=lambda gap: gap[0] - gap[1])[: length - 1]
     for start, end in gaps:
-        if abs((start + end) / 2 - inked[0] - share * np.ptp(inked)) < len(text) / 3:
+        is_wide = end - start - (gaps[-1][1] - gaps[-1][0]) * (length > 2) >= min_gap * len(text)
+        if is_wide and abs((start + end) / 2 - inked[0] - cut / length * np.ptp(inked)) < len(text) / 3:
             rows = ink[:, (start + end - 1) // 2 : (start + end) // 2 + 1].mean(axis=1)
             is_midway = rows.argmax() < 0.75 * len(rows)
             is_seen = rows.max() - np.median(rows) > _MIN_MARK * ink.max()
