@@ -14,7 +14,7 @@ from mapkit.files.document import Json
 from mapkit.model.confirmations import CheckedLayer
 from mapkit.model.layout import Layout
 from mapkit.model.map import MAP_HEADER, Map, make_map
-from mapkit.model.vocabulary import HEX_LAYERS, NONE, Layer
+from mapkit.model.vocabulary import HEX_LAYERS, LAYERS, NONE, Layer
 
 _WORTH_OF_A_DISAGREEMENT = 1.0
 _LINE_DECIMALS = 3
@@ -85,9 +85,7 @@ class Assembly:
         grid: Json = {"orientation": self.sheet_layout.orientation}
         grid |= {"numbering": replace(numbering, origin=(0, 0)).to_json()} if numbering else {}
         images = [scan.describe(sheet) for scan, sheet in zip(self.sheet_layout.scans, recipe.sheets, strict=True)]
-        legend: Json = {
-            layer: {name: {} for name in names.values() if name != NONE} for layer, names in recipe.classes.items()
-        }
+        legend: Json = {layer: {name: {} for name in recipe.taught_classes(layer) if name != NONE} for layer in LAYERS}
         hexsides: dict[str, Json] = {}
         for layer, reading in readings.items():
             colors = self.readers.colors(layer, reading)

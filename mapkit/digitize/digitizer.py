@@ -13,7 +13,9 @@ from mapkit.digitize.assembly import Assembly, Doubt
 from mapkit.digitize.layers import PLACEHOLDER, LayerReaders
 from mapkit.digitize.mosaic import Mosaic
 from mapkit.digitize.outline_doubts import left_out_note, outline_doubts
-from mapkit.digitize.placement import Placement
+from mapkit.digitize.placement import Location, Placement
+from mapkit.digitize.proposals import ProposalLearner
+from mapkit.digitize.reading import Examples
 from mapkit.digitize.rescan import appearance, check_new_scans, confirmed_cells
 from mapkit.digitize.review import reviewed
 from mapkit.digitize.scan import ScanChoice
@@ -51,6 +53,7 @@ class Digitized:
     off_map: list[list[Any]] = field(repr=False)  # the pixels of cells that could be taken onto the map
     names: PlaceNames = field(default_factory=PlaceNames, repr=False)
     appearance: Mapping[str, list[float]] = field(default_factory=dict, repr=False)  # of each hex
+    proposals: list[tuple[str, Example]] = field(default_factory=list, repr=False)
 
 
 class Digitizer:
@@ -63,6 +66,7 @@ class Digitizer:
         self._readers: tuple[Hashable, LayerReaders] | None = None
         self._assembly: Assembly | None = None
         self._names = PlaceNameReader()
+        self._learner = ProposalLearner()
 
     def read(self, recipe: Recipe | PathLike, progress: Progress = no_progress) -> Digitized:
         """Read a recipe, the path of one, or the path of an image alone."""
@@ -87,6 +91,11 @@ class Digitizer:
         with collector_paused(), self._libraries.limit(limits=1, user_api="blas"):
             return self._read(recipe, progress)
 
+    def assembly(self) -> Assembly:
+        """For mapkit's own use: the readers and ids of the latest reading."""
+        assert self._assembly
+        return self._assembly
+
     def words(self) -> list[ScanWords]:
         """For mapkit's own use: for each sheet of the latest reading, what finds its words when asked."""
         return self._names.words_of(self._sheet_layout[1]) if self._sheet_layout else []
@@ -95,26 +104,23 @@ class Digitizer:
         sheet_layout = self._sheet_layout_for(recipe, progress)
         placement = Placement(sheet_layout, confirmed_cells(sheet_layout, load_confirmations(recipe)))
         readers = self._readers_for(sheet_layout, placement)
-        examples: dict[Layer, dict[int, frozenset[str]]] = {layer: {} for layer in LAYERS}
-        for location, example in placement.examples:
-            for index in readers.mosaic.copies(location):
-                known = examples[example.layer].get(index, frozenset())
-                examples[example.layer][index] = (known | {example.name}) - {NONE}
+        examples, proposals = (_by_index(readers.mosaic, some) for some in (placement.examples, placement.proposals))
+        taught = [layer for layer in LAYERS if examples[layer] or proposals[layer]]
         # Contradictions are reported by id, which is not worth waiting for unless there may be one.
         if any(len(names) > 1 for names in examples["terrain"].values()):
             self._landed(sheet_layout, readers, placement)
-        progress("learning from the examples" if placement.examples else "grouping hexes that look alike")
-        learnt = readers.learn(examples)
+        progress("learning from the examples" if taught else "grouping hexes that look alike")
+        learnt = self._learner.learn(readers, examples, proposals)
         assembly, landed = self._landed(sheet_layout, readers, placement)
         readings = {layer: assembly.reconciled(layer, reading) for layer, reading in learnt.items()}
         findings = [*sheet_layout.numbering_findings(), *placement.findings, *left_out_note(placement)]
-        if not examples["terrain"]:
+        if "terrain" not in taught:
             message = f"no terrain examples, so look-alike hexes are named {PLACEHOLDER.format(1)} and so on"
             findings.append(recipe.document.finding(("examples",), "placeholder-terrain", message, "note"))
         confidence = {
             layer: dict(zip(assembly.ids(layer), reading.confidence.tolist(), strict=True))
             for layer, reading in readings.items()
-            if examples[layer]
+            if layer in taught
         }
         map = assembly.map(readings)
         names = self._names.read(sheet_layout, map, findings, progress)
@@ -125,6 +131,7 @@ class Digitizer:
             findings=tuple(findings),
             confidence=confidence,
             examples=landed,
+            proposals=[(assembly.place(location), guess) for location, guess in placement.proposals],
             numbering_source=sheet_layout.numbered[0].source,
             off_map=_off_map(sheet_layout, placement),
             names=names,
@@ -165,6 +172,15 @@ class Digitizer:
         landed = [(self._assembly.place(location), example) for location, example in placement.examples]
         raise_on_errors(list(contradictions(sheet_layout.recipe.document, landed)))
         return self._assembly, landed
+
+
+def _by_index(mosaic: Mosaic, placed: list[tuple[Location, Example]]) -> dict[Layer, Examples]:
+    found: dict[Layer, dict[int, frozenset[str]]] = {layer: {} for layer in LAYERS}
+    for location, example in placed:
+        for index in mosaic.copies(location):
+            known = found[example.layer].get(index, frozenset())
+            found[example.layer][index] = (known | {example.name}) - {NONE}
+    return dict(found)
 
 
 def _image_key(recipe: Recipe, sheet: Sheet) -> tuple[Path, int, int, int, int]:

@@ -49,13 +49,18 @@ class Placement:
             cells = {alias.cell for alias in location.aliases(self.orientation)}
             if self.on_map.isdisjoint(cells):
                 self._wanted.append((min(cells & sheet_layout.owners.keys(), key=self._gap), example.path))
-        self._extend([(cell, path) for cell, path in self._wanted if cell not in excluded])
+        wanted = list(self._wanted)  # a guess never moves the outline
+        guessed = [
+            (location, e) for e in self.recipe.proposals for location in self._locations(e.spot, e.path, e.layer)
+        ]
+        self._extend([(cell, path) for cell, path in wanted if cell not in excluded])
         raise_on_errors(self.findings)
         self.on_map -= excluded
         if not any({(q + 1, r), (q, r + 1)} <= self.on_map for q, r in self.on_map):
             message = "this leaves too little to learn from; to keep so few hexes, delete the rest in an annotation"
             raise self.document.error(("playable", "exclude"), "bad-recipe", message)
         self.examples = [pair for location, example in placed if (pair := self._kept(location, example))]
+        self.proposals = [(alias, guess) for location, guess in guessed if (alias := self._on_map(location))]
         clicked = {location.cell for location, _ in self.examples if location.side is None}
         self.settled = included | excluded | confirmed | clicked  # a person has said whether these are on the map
 
@@ -143,10 +148,12 @@ class Placement:
             edge = {step(cell, side, self.orientation) for cell in edge for side in range(6)}
         return area
 
+    def _on_map(self, location: Location) -> Location | None:
+        return next((alias for alias in location.aliases(self.orientation) if alias.cell in self.on_map), None)
+
     def _kept(self, location: Location, example: Example) -> tuple[Location, Example] | None:
-        for alias in location.aliases(self.orientation):
-            if alias.cell in self.on_map:
-                return alias, example
+        if alias := self._on_map(location):
+            return alias, example
         message = "this example is on a hex that playable takes off the map, so it is not used"
         self.findings.append(self.document.finding(example.path, "unused-example", message, "warning"))
         return None

@@ -111,8 +111,9 @@ def _reading(recipe: Recipe, place: Callable[[str], Any], name: Callable[[str], 
 
     examples = sorted({(example.layer, name(example.name), key(example.spot)) for example in recipe.examples})
     names = sorted({("names", example.name or "", key(example.spot)) for example in recipe.name_examples})
+    proposed = sorted({("proposed", guess.layer, name(guess.name), key(guess.spot)) for guess in recipe.proposals})
     playable = [sorted({key(spot) for spot, _ in recipe.playable(part)}) for part in ("include", "exclude")]
-    return _plain([[sheet.reading for sheet in recipe.sheets], [*examples, *names], playable])
+    return _plain([[sheet.reading for sheet in recipe.sheets], [*examples, *names, *proposed], playable])
 
 
 def checksum(data: Json) -> str:

@@ -23,7 +23,9 @@ _KEY = re.compile(r"""(?:^|[{,]\s*"|^\s+")([\w-]+)"?[^\S\n]*:[^\w\n]*([\w./\\-]*
 _IGNORE = re.compile(r"#\s*mapkit:\s*ignore\b")
 _FILE_NAME = re.compile(r"\.[a-zA-Z]\w+$")
 _SOURCES = ("image", "base", "sheets")
-_RECIPE_ONLY = frozenset({"anchors", "annotations", "control_points", "errata", "examples", "legend", "playable"})
+_RECIPE_ONLY = frozenset(
+    {"anchors", "annotations", "control_points", "errata", "examples", "legend", "playable", "proposed"}
+)
 _NOT_SEARCHED = ("node_modules", "site-packages", "__pycache__")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -112,22 +112,39 @@ class Recipe:
     @cached_property
     def classes(self) -> dict[Layer, dict[str, str]]:
         """For each class as typed under examples, its name: the legend's spelling, else the first one."""
-        found: dict[Layer, dict[str, str]] = {}
-        for layer in LAYERS:
-            known, found[layer] = [NONE, *definitions(self.data, layer)], {}
-            for typed in self.data.get("examples", {}).get(layer, {}):
-                found[layer][typed] = known_spelling(typed, known) or typed
-                if found[layer][typed] not in known:
-                    known.append(typed)
+        return {layer: self._spellings("examples", layer, ()) for layer in LAYERS}
+
+    @cached_property
+    def proposed_classes(self) -> dict[Layer, dict[str, str]]:
+        return {layer: self._spellings("proposed", layer, self.classes[layer].values()) for layer in LAYERS}
+
+    def _spellings(self, section: str, layer: Layer, earlier: Iterable[str]) -> dict[str, str]:
+        known, found = [NONE, *definitions(self.data, layer), *earlier], {}
+        for typed in self.data.get(section, {}).get(layer, {}):
+            found[typed] = known_spelling(typed, known) or typed
+            if found[typed] not in known:
+                known.append(typed)
         return found
+
+    def taught_classes(self, layer: Layer) -> list[str]:
+        """The names under examples, then those that are only proposed."""
+        return list(dict.fromkeys([*self.classes[layer].values(), *self.proposed_classes[layer].values()]))
 
     @cached_property
     def examples(self) -> list[Example]:
+        return self._listed("examples", self.classes)
+
+    @cached_property
+    def proposals(self) -> list[Example]:
+        """Guesses, which teach but are not facts."""
+        return self._listed("proposed", self.proposed_classes)
+
+    def _listed(self, section: str, classes: dict[Layer, dict[str, str]]) -> list[Example]:
         return [
             Example(layer, name, spot, path)
-            for layer, names in self.classes.items()
+            for layer, names in classes.items()
             for typed, name in names.items()
-            for spot, path in each(self.data["examples"][layer][typed], ("examples", layer, typed))
+            for spot, path in each(self.data[section][layer][typed], (section, layer, typed))
         ]
 
     @cached_property
@@ -238,7 +255,7 @@ def _source_faults(recipe: Recipe) -> Iterator[Finding]:
         yield document.finding((key,), "bad-recipe", f"{sources[0]} and {key} are both given; keep one", key=True)
     if len(sources) == 1 and sources != ["image"]:
         fix = "put it under a sheet" if "sheets" in data else "change a base map with annotations"
-        misplaced = (*_SHEET_KEYS, "examples", "playable") if "base" in data else _SHEET_KEYS
+        misplaced = (*_SHEET_KEYS, "examples", "proposed", "playable") if "base" in data else _SHEET_KEYS
         for key in misplaced:
             if data.get(key):
                 yield document.finding((key,), "bad-recipe", f"{key} needs an image; {fix}", key=True)
@@ -246,7 +263,7 @@ def _source_faults(recipe: Recipe) -> Iterator[Finding]:
 
 def _pixel_faults(recipe: Recipe) -> Iterator[Finding]:
     sheets = recipe.data.get("sheets", {})
-    examples = [(example.spot, example.path) for example in recipe.examples]
+    examples = [(example.spot, example.path) for example in (*recipe.examples, *recipe.proposals)]
     examples += [(example.spot, example.path) for example in recipe.name_examples]
     for spot, path in (*examples, *recipe.playable("include"), *recipe.playable("exclude")):
         if isinstance(spot, str):
@@ -259,17 +276,24 @@ def _pixel_faults(recipe: Recipe) -> Iterator[Finding]:
             yield recipe.document.finding(path, "unknown-sheet", f"no sheet {spot[2]}; {fix}")
 
 
+def _class_lists(recipe: Recipe) -> Iterator[tuple[KeyPath, Layer, str, str]]:
+    """Each list under examples and proposed, with its layer, and its class as typed and as meant."""
+    for section, classes in (("examples", recipe.classes), ("proposed", recipe.proposed_classes)):
+        for layer, names in classes.items():
+            for typed, name in names.items():
+                yield (section, layer, typed), layer, typed, name
+
+
 def _example_faults(recipe: Recipe) -> Iterator[Finding]:
     document = recipe.document
-    for layer, names in recipe.classes.items():
-        for typed, name in names.items():
-            path = ("examples", layer, typed)
-            if typed != name:
-                yield document.finding(path, "repaired", f"read {typed} as {name}", "note", key=True)
-            if layer == "terrain" and name == NONE:
-                message = "every hex has a terrain; name it, or take these hexes off the map under playable: exclude"
-                yield document.finding(path, "bad-recipe", message, key=True)
-    yield from contradictions(document, [(str(example.spot), example) for example in recipe.examples])
+    for path, layer, typed, name in _class_lists(recipe):
+        if typed != name:
+            yield document.finding(path, "repaired", f"read {typed} as {name}", "note", key=True)
+        if layer == "terrain" and name == NONE:
+            message = "every hex has a terrain; name it, or take these hexes off the map under playable: exclude"
+            yield document.finding(path, "bad-recipe", message, key=True)
+    for listed in (recipe.examples, recipe.proposals):
+        yield from contradictions(document, [(str(example.spot), example) for example in listed])
 
 
 def ambiguous_pairs(
@@ -279,8 +303,7 @@ def ambiguous_pairs(
     lists: list[tuple[KeyPath, Any]] = [
         (("playable", key), recipe.data.get("playable", {}).get(key)) for key in _PLAYABLE
     ]
-    for layer, names in recipe.classes.items():
-        lists += [(("examples", layer, typed), recipe.data["examples"][layer][typed]) for typed in names]
+    lists += [(path, recipe.data[str(path[0])][layer][typed]) for path, layer, typed, _ in _class_lists(recipe)]
     named = recipe.data.get("examples", {}).get("names", {})
     lists += [(("examples", "names", name), spots) for name, spots in named.items()]
     for path, spots in lists:

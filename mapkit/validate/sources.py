@@ -82,7 +82,7 @@ def _examples_alone(recipe: Recipe) -> list[Finding]:
         return findings
     return [
         wrong_place(recipe.document, example.path, example.layer, text)
-        for example in recipe.examples
+        for example in (*recipe.examples, *recipe.proposals)
         if isinstance(text := example.spot, str)
         and (is_hexside(text) if example.layer in HEX_LAYERS else text.isalnum())
     ]

@@ -63,6 +63,14 @@ recipe:
           type: object
           propertyNames: {type: string, minLength: 1, not: {type: string, pattern: '[\x00-\x1f]'}}
           additionalProperties: {is: spots}
+    proposed:
+      description: Places whose classes mapkit has guessed. They teach as examples do, but are neither facts nor confirmed.
+      since: 2
+      fields:
+        terrain: {is: examplesOfLayer, keys: terrain, description: Hexes that seem to be of each terrain.}
+        features: {is: examplesOfLayer, keys: features, description: 'Hexes that seem to have each feature, or none.'}
+        barriers: {is: examplesOfLayer, keys: barriers, description: 'Hexsides that seem to have each barrier, or none.'}
+        routes: {is: examplesOfLayer, keys: routes, description: 'Hexsides that each route, or none, seems to cross.'}
     key:
       description: Where the printed terrain key is, if mapkit does not find it.
       since: 2
