@@ -81,7 +81,11 @@ def make_app(session: Session, token: str, port: int) -> Flask:
 
     @app.get(f"/{token}/files")
     def files() -> Response:
-        return jsonify([_file_data(path, content) for path, content in session.snapshot.contents.items()])
+        snapshot = session.snapshot
+        paths = [snapshot.recipe_path, *snapshot.errata_paths]
+        if any(fault.file == str(snapshot.confirmations_path) for fault in session.outcome.errors):
+            paths.append(snapshot.confirmations_path)
+        return jsonify([_file_data(path, snapshot.contents[path]) for path in paths])
 
     @app.get(f"/{token}/tiles/<int:sheet>/<int:level>/<int:column>/<int:row>")
     def tile(sheet: int, level: int, column: int, row: int) -> Response:

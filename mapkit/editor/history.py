@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from contextlib import suppress
+from itertools import accumulate
 from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from mapkit.files.document import Json
 from mapkit.files.findings import MapkitError, data_error
 
 _MAX_STEPS = 1000
+_MAX_NOTED = 2_000_000  # characters of steps each way, as the note is written anew at every action
 _BYTES_AS_TEXT = "latin-1"
 
 
@@ -97,4 +99,12 @@ class History:
 
     def _note(self) -> None:
         with suppress(MapkitError):  # the work itself is saved; only undo after a restart is lost
-            write_file(self._file, json.dumps({**self._steps, "page": self.page}))
+            write_file(
+                self._file,
+                json.dumps({way: _latest(steps) for way, steps in self._steps.items()} | {"page": self.page}),
+            )
+
+
+def _latest(steps: list[_Step]) -> list[_Step]:
+    sizes = accumulate(sum(len(delta.middle or "") for delta in step.deltas) for step in reversed(steps))
+    return steps[len(steps) - sum(size <= _MAX_NOTED for size in sizes) :]

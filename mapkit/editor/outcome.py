@@ -16,8 +16,10 @@ from mapkit.editor.snapshot import Snapshot, stamp
 from mapkit.files.document import Document, Json
 from mapkit.files.findings import Finding, MapkitError
 from mapkit.files.json_equality import comparison_key
+from mapkit.model.confirmations import Confirmations
 from mapkit.model.map import Map
 from mapkit.model.recipe import Recipe, recipe_from_document
+from mapkit.patch.checklist import Checklist
 
 if TYPE_CHECKING:
     from mapkit.digitize.digitizer import Digitized
@@ -26,8 +28,8 @@ Read = Callable[[Recipe], "Digitized"]
 
 ANNOTATING = ("annotations", "north", "control_points", "silence", "errata")
 _NUMBERING = ("anchors", "numbering", "size")
-# What to set aside, in turn, to get some map out of a recipe that has a fault.
-_FALLBACKS = (ANNOTATING, (*ANNOTATING, "examples", "playable"), (*ANNOTATING, "examples", "playable", *_NUMBERING))
+# What to set aside, in turn, to get some map out of a recipe that has a fault. Its confirmations go first.
+_FALLBACKS = ((), ANNOTATING, (*ANNOTATING, "examples", "playable"), (*ANNOTATING, "examples", "playable", *_NUMBERING))
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Shown:
     recipe: Recipe
     printed: Map
     digitized: Digitized | None  # None for a recipe with a base
+    checklist: Checklist
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ class Outcome:
     findings: list[Finding]
     shown: Shown | None
     corrected: Map | None = None  # None when there is a fault
+
+    is_whole: bool = False  # whether `shown` is all that the recipe says, which a fault in errata leaves so
 
     @property
     def printed(self) -> Map | None:
@@ -74,25 +79,33 @@ def work_out(snapshot: Snapshot, read: Read, earlier: Shown | None) -> Outcome:
     except MapkitError as error:
         return Outcome(snapshot, list(error.findings), earlier)
     try:
-        pipeline, shown = _show(document, read)
+        pipeline, shown = _show(document, read, snapshot.confirmations())
     except MapkitError as error:
         findings = [_at_its_mention(finding, snapshot) for finding in error.findings]
         return Outcome(snapshot, findings, _fall_back(document, read) or earlier)
     try:
         corrected = pipeline.corrected(shown.printed, snapshot.errata(pipeline.target.notes))
     except MapkitError as error:
-        return Outcome(snapshot, _for_page([*error.findings, *pipeline.findings], pipeline.target), shown)
-    return Outcome(snapshot, _for_page(pipeline.findings, pipeline.target), shown, corrected)
+        return Outcome(
+            snapshot, _for_page([*error.findings, *pipeline.findings], pipeline.target), shown, is_whole=True
+        )
+    return Outcome(snapshot, _for_page(pipeline.findings, pipeline.target), shown, corrected, is_whole=True)
 
 
-def _show(document: Document, read: Read) -> tuple[Pipeline, Shown]:
+def _show(document: Document, read: Read, confirmations: Confirmations) -> tuple[Pipeline, Shown]:
     """The image is digitized even where a built reading is kept, for its doubts and its examples' places."""
     notes: list[Finding] = []
     recipe = recipe_from_document(document, notes)
     digitized = read(recipe) if recipe.sheets else None
     target = Target(recipe, recipe.folder, notes)
-    pipeline = Pipeline(target, _earlier(target.paths, *map(stamp, target.paths)) if digitized else Earlier())
-    return pipeline, Shown(recipe, pipeline.printed(pipeline.reading(digitized)), digitized)
+    earlier = _earlier(target.paths, *map(stamp, target.paths)) if digitized else Earlier()
+    pipeline = Pipeline(target, earlier, confirmations)
+    printed = pipeline.printed(pipeline.reading(digitized))
+    if digitized:
+        from mapkit.digitize.review import reviewed
+
+        digitized = reviewed(digitized, pipeline.checklist)
+    return pipeline, Shown(recipe, printed, digitized, pipeline.checklist)
 
 
 @lru_cache(maxsize=1)
@@ -120,8 +133,8 @@ def _fall_back(document: Document, read: Read) -> Shown | None:
     if not isinstance(tried := document.data, dict):
         return None
     for keys in _FALLBACKS:
-        if (less := without(tried, keys)) != tried:
+        if (less := without(tried, keys)) != tried or not keys:
             tried = less
             with suppress(MapkitError):
-                return _show(replace(document, data=less, findings=[]), read)[1]
+                return _show(replace(document, data=less, findings=[]), read, Confirmations(""))[1]
     return None

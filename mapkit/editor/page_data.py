@@ -23,6 +23,7 @@ from mapkit.model.effects import Effect, applied_items
 from mapkit.model.image_grid import ImageGrid
 from mapkit.model.map import Map
 from mapkit.model.vocabulary import LAYERS, NONE, Layer, definitions
+from mapkit.patch.checklist import Checklist
 from mapkit.render.web_data import grid_shape
 
 _SURE = 0.995  # a place this sure to be empty is not sent, which on a large map is most of them
@@ -61,6 +62,7 @@ def _map_data(outcome: Outcome, shown: Shown, looks: Looks) -> Json:
         "expectedErrors": {},
         "offMap": [],
     }
+    data |= _progress(outcome, shown.checklist)
     if digitized := shown.digitized:
         for place, example in digitized.examples:
             names = data["examples"][example.layer].setdefault(place, [])
@@ -77,6 +79,19 @@ def _map_data(outcome: Outcome, shown: Shown, looks: Looks) -> Json:
         }
         data |= {"expectedErrors": digitized.expected_errors, "offMap": _on_scan(digitized.off_map, data["sheets"])}
     return data
+
+
+def _progress(outcome: Outcome, checklist: Checklist) -> Json:
+    layers = checklist.layers
+    is_clean = all(finding.severity == "note" for finding in outcome.findings)
+    return {
+        "checked": {layer: list(checklist.confirmed[layer]) for layer in layers},
+        "progress": {
+            layer: {"places": len(checklist.places(layer)), "confirmed": len(checklist.confirmed[layer])}
+            for layer in layers
+        },
+        "finished": checklist.is_complete and is_clean,
+    }
 
 
 def _has_made_up_ids(outcome: Outcome) -> bool:

@@ -22,6 +22,7 @@ from mapkit.editor.snapshot import Contents, Snapshot, changed_elsewhere, conten
 from mapkit.editor.trial import try_action
 from mapkit.files.document import Json
 from mapkit.files.findings import Finding, MapkitError, data_error
+from mapkit.model.confirmations import let_git_merge
 from mapkit.model.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -131,6 +132,8 @@ class Session:
             before = {path: before.get(path) for path in after}
             replace_files(before, after)
             self._history.record(label, before, after)
+        if self.snapshot.confirmations_path in after:
+            let_git_merge(self.snapshot.confirmations_path)
 
     def _restore(self) -> Json:
         if self._last_sound is None or self.outcome.corrected:

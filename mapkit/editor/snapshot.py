@@ -1,4 +1,4 @@
-"""A recipe and its errata files as they were on disk at one moment."""
+"""A recipe, its confirmations and its errata files as they were on disk at one moment."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from mapkit.files.schema import Kind
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import decode, read_bytes
 from mapkit.files.yaml_reader import parse_yaml
+from mapkit.model.confirmations import SUFFIX, Confirmations, confirmations_path, parse_confirmations
 from mapkit.model.errata import Errata, errata_from_document
 from mapkit.model.recipe import Recipe
 
@@ -26,7 +27,7 @@ Contents = dict[Path, bytes | None]  # None for a file that is not there
 
 def content_of(path: Path) -> bytes | None:
     try:
-        return read_bytes(path, MAX_YAML_BYTES)
+        return read_bytes(path) if path.name.endswith(SUFFIX) else read_bytes(path, MAX_YAML_BYTES)
     except MapkitError:
         return None
 
@@ -74,7 +75,7 @@ class Snapshot:
 
     @classmethod
     def take(cls, recipe_path: Path) -> Snapshot:
-        snapshot = cls(recipe_path, {recipe_path: content_of(recipe_path)})
+        snapshot = cls(recipe_path, {path: content_of(path) for path in (recipe_path, confirmations_path(recipe_path))})
         with suppress(MapkitError):
             recipe = snapshot.recipe()
             errata = [path for path, _, _ in recipe.errata_entries() if path.suffix.lower() in TEXT_SUFFIXES]
@@ -90,7 +91,14 @@ class Snapshot:
 
     @property
     def errata_paths(self) -> list[Path]:
-        return [path for path in self.contents if self.kind(path) == "errata"]
+        return [path for path in self.contents if path not in (self.recipe_path, self.confirmations_path)]
+
+    @property
+    def confirmations_path(self) -> Path:
+        return confirmations_path(self.recipe_path)
+
+    def confirmations(self) -> Confirmations:
+        return parse_confirmations(self.contents[self.confirmations_path], str(self.confirmations_path))
 
     def overlaid(self, contents: Contents) -> Snapshot:
         return replace(self, contents=self.contents | contents)

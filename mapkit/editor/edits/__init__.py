@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from mapkit.editor.edits import classes, errata, marks, numbering, outline, regions, removal, repairs, text
+from mapkit.editor.edits import classes, confirming, errata, marks, numbering, outline, regions, removal, repairs, text
 from mapkit.files.document import Json
 
 # These only answer a question.
@@ -16,6 +16,8 @@ QUERIES: dict[str, Callable[..., Json]] = {"try-numbering": numbering.preview}
 ACTIONS: dict[str, Callable[..., Json]] = {
     "mark": marks.mark,
     "forget": marks.forget,
+    "confirm": confirming.confirm,
+    "unconfirm": confirming.unconfirm,
     "describe": marks.describe,
     "draw": marks.draw,
     "add-class": classes.add,

@@ -5,7 +5,9 @@ from __future__ import annotations
 from mapkit.editor.edits import errata
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.files.document import Json, as_list, one_or_list
+from mapkit.model.effects import applied_items
 from mapkit.model.map import Map
+from mapkit.model.vocabulary import NONE
 
 
 def current_map(edit: Transaction, erratum: Json | None) -> Map:
@@ -28,6 +30,8 @@ def written(edit: Transaction, erratum: Json | None) -> list[Json]:
 
 def record(edit: Transaction, changes: list[Json], erratum: Json | None, label: str) -> Json:
     """Write changes after the others, and give the action's reply."""
+    if erratum:
+        changes = [_aware(edit, change, erratum) for change in changes]
     if changes:
         home, key = (errata.item_for(edit, erratum), "changes") if erratum else (edit.recipe, "annotations")
         earlier = home.setdefault(key, [])
@@ -41,6 +45,23 @@ def record(edit: Transaction, changes: list[Json], erratum: Json | None, label: 
         return reply | {"item": home["id"], "file": str(errata.file_for(edit, erratum))}
     errata.remove_if_empty(edit, erratum)
     return reply
+
+
+def _aware(edit: Transaction, change: Json, erratum: Json) -> Json:
+    """A change that overrules another item of its file states the earlier value, to show that this is meant."""
+    places, file = set(as_list(change.get("at"))), edit.data(errata.file_for(edit, erratum))
+    is_overruling = edit.before.corrected and any(
+        effect["at"] in places
+        for record, item, effects in applied_items(edit.before.corrected.data)
+        if item and record["id"] == file["id"] and item["id"] != erratum.get("item")
+        for effect in effects
+    )
+    if "was" in change or not is_overruling or not edit.before.corrected:
+        return change
+    was = dict(change.get("remove", {})) or ({"not": dict(change["add"])} if "add" in change else {})
+    if "name" in change.get("set", ()):
+        was["name"] = edit.before.corrected.record(change["at"]).get("name", NONE)
+    return {"at": change["at"], "was": was} | change if was else change
 
 
 def _join(last: Json, change: Json) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from mapkit.editor.edits import confirming
 from mapkit.editor.edits.changes import current_map, target
 from mapkit.editor.edits.errata import file_for, writable_files
 from mapkit.editor.edits.refusals import refusal
@@ -34,6 +35,7 @@ def change(edit: Transaction, layer: Layer, name: str, new_name: str, color: str
         if "base" in edit.recipe and own and name not in definitions(edit.recipe, layer):
             raise refusal(f"{name} is a class of the base map; rename it there")
         edit.recipe.update(with_class_renamed(edit.recipe, "recipe", layer, name, new_name))
+        confirming.follow(edit, lambda confirmed: confirmed.with_class_renamed(layer, name, new_name))
         for path in edit.snapshot.errata_paths:
             _rename_in_errata(edit, path, layer, name, new_name)
     if color:

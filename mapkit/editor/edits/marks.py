@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from mapkit.editor.edits import examples
+from mapkit.editor.edits import confirming, examples
 from mapkit.editor.edits.changes import current_map, record, written
 from mapkit.editor.edits.pruning import withdraw
 from mapkit.editor.edits.refusals import again, refusal
@@ -22,8 +22,10 @@ _MIN_LENGTH = 0.1
 _FIRST_EXAMPLES = 5  # of a class, which are expected to change much of the map
 
 
-def mark(edit: Transaction, layer: Layer, places: dict[str, list[str]], erratum: Json | None = None) -> Json:
-    """Give each place exactly these classes."""
+def mark(
+    edit: Transaction, layer: Layer, places: dict[str, list[str]], erratum: Json | None = None, only_here: bool = False
+) -> Json:
+    """Give each place exactly these classes: as an example, or `only_here` as a confirmed value."""
     map = current_map(edit, erratum)
     places = {map.place(place): names for place, names in places.items()}
     for place, names in places.items():
@@ -32,7 +34,13 @@ def mark(edit: Transaction, layer: Layer, places: dict[str, list[str]], erratum:
     classes = dict.fromkeys(name for names in places.values() for name in names or [NONE])
     label = f"{' + '.join(classes)} at {places_label(list(places))}"
     reply: Json = {"label": label, "places": list(places)}
+    if only_here:
+        confirming.rewrite(edit, lambda checklist: checklist.mend(layer, places))
+        if _state(edit, layer, places, None, label) and edit.snapshot.recipe_path in edit.changed():
+            confirming.rewrite(edit, lambda checklist: checklist.confirm({layer: places}))
+        return reply
     if not erratum and "base" not in edit.recipe:
+        confirming.take_back(edit, layer, places)
         taught = Counter(example.name for example in edit.snapshot.recipe().examples if example.layer == layer)
         if any(taught[name] < _FIRST_EXAMPLES for name in classes if name != NONE):
             reply["newClassOf"] = layer
@@ -74,9 +82,10 @@ def _changes(map: Map, layer: Layer, places: dict[str, list[str]], guarded: bool
 
 
 def forget(edit: Transaction, layer: Layer, places: list[str]) -> Json:
-    """Take examples out, and leave these places to the digitizer again."""
+    """Take examples and confirmations out, and leave these places to the digitizer again."""
+    confirming.take_back(edit, layer, places)
     examples.restate(edit, layer, dict.fromkeys(places, ()))
-    return {"label": f"forget the example at {places_label(places)}", "places": places}
+    return {"label": f"forget what you said of {places_label(places)}", "places": places}
 
 
 def describe(edit: Transaction, place: str, values: Json, erratum: Json | None = None) -> Json:

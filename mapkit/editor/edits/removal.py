@@ -4,21 +4,31 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from mapkit.editor.edits import confirming
 from mapkit.editor.edits.changes import record
 from mapkit.editor.edits.errata import drop_empty_items, writable_files
 from mapkit.editor.edits.pruning import forget_name
 from mapkit.editor.edits.refusals import again, opening, refusal
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.files.document import Json, as_list, one_or_list
-from mapkit.files.findings import listing
+from mapkit.files.findings import counted, listing
 from mapkit.model.map import Map
 from mapkit.model.map_files import load_map
 from mapkit.model.vocabulary import LAYERS, Layer, definitions
 
 
-def remove_class(edit: Transaction, layer: Layer, name: str, erratum: Json | None = None) -> Json:
-    """Its examples go with it."""
-    return _remove(edit, layer, name, erratum, f"delete the class {name}")
+def remove_class(edit: Transaction, layer: Layer, name: str, erratum: Json | None = None, anyway: bool = False) -> Json:
+    """Its examples go with it. What was confirmed as it goes only `anyway`."""
+    is_own = not erratum and name in definitions(edit.printed.data, layer)
+    entries = edit.shown.checklist.confirmations.entries[layer].values()
+    count = sum(name in entry.classes for entry in entries) if is_own else 0
+    if count and not anyway:
+        message = f"you have confirmed {name} at {counted(count, 'place')}"
+        raise refusal(message, again("Delete it there too", anyway=True))
+    reply = _remove(edit, layer, name, erratum, f"delete the class {name}")
+    if is_own:
+        confirming.follow(edit, lambda confirmed: confirmed.without_class(layer, name))
+    return reply
 
 
 def remove_region(edit: Transaction, region: str, erratum: Json | None = None) -> Json:

@@ -2,7 +2,7 @@
 
 import { ask } from "./dialogs.js";
 import { toast } from "./dom.js";
-import { asClasses, classesAt, recordAt, taughtAt } from "./reading.js";
+import { asClasses, classesAt, isChecked, recordAt } from "./reading.js";
 import { act, attempt, reasons } from "./server.js";
 import { NONE, isHexside, state, update } from "./state.js";
 
@@ -48,8 +48,8 @@ export async function askThenEdit(title, fields, options) {
 }
 
 /** Shows a mark at once, until the reading that includes it arrives. */
-async function showWhile(layer, places, saving) {
-  const mark = { layer, places, mode: state.mode, edition: Infinity };
+async function showWhile(layer, places, saving, confirms = false) {
+  const mark = { layer, places, confirms, mode: state.mode, edition: Infinity };
   update({ pending: [...state.pending, mark] });
   const reply = await saving;
   mark.edition = reply ? reply.status.edition : -1;
@@ -66,6 +66,14 @@ export async function mark(layer, places, details = {}) {
   if (!Object.keys(places).length) return null;
   if (state.mode === "misprint" && !(await isReady())) return null;
   return showWhile(layer, places, edit("mark", { layer, places, ...details }));
+}
+
+/** Gives places these classes and confirms them. Nothing is taught. */
+export const mend = (layer, places) => showWhile(layer, places, act("mark", { layer, places, only_here: true }), true);
+
+export function confirm(layer, places) {
+  const seen = each(places, (place) => classesAt(layer, place));
+  return showWhile(layer, seen, act("confirm", { layer, places: seen }), true);
 }
 
 const teaches = () => state.mode === "misread" && state.map.sheets.length > 0;
@@ -94,8 +102,8 @@ export const forget = (layer, places) =>
 /** Forgets examples; where there are none to forget, as in errata, takes the brush's class away. */
 export function erase(places, layer = state.layer) {
   if (teaches()) {
-    const taught = places.filter((place) => taughtAt(layer, place));
-    if (!taught.length) return toast("There is no example here to forget.");
+    const taught = places.filter((place) => isChecked(layer, place));
+    if (!taught.length) return toast("There is no example or confirmation here to forget.");
     return forget(layer, taught);
   }
   if (layer === "terrain") return toast("Every hex has a terrain; choose the right one and click.");

@@ -13,6 +13,7 @@ import { renderLayers } from "./panels/layers.js";
 import { renderNumbering } from "./panels/numbering.js";
 import { renderOutcome } from "./panels/outcome.js";
 import { renderPlace } from "./panels/place.js";
+import { renderProgress } from "./panels/progress.js";
 import { renderRegions } from "./panels/regions.js";
 import { allScreens, currentScreen } from "./screens/index.js";
 import { follow } from "./server.js";
@@ -71,8 +72,9 @@ function render() {
   renderFrame();
   if (view) renderFindings();
   for (const other of allScreens()) byId(other.name).hidden = other !== screen;
-  for (const name of ["palette", "detail", "errata", "layers"]) byId(name).hidden = !board;
+  for (const name of ["progress", "palette", "detail", "errata", "layers"]) byId(name).hidden = !board;
   if (!board) return;
+  renderProgress();
   renderPalette();
   (({ numbering: renderNumbering, region: renderRegions })[tool] ?? renderPlace)();
   renderErrata();

@@ -33,7 +33,7 @@ export function classesAt(layer, place) {
 /** The classes of an example, or nothing where there is none. */
 export function taughtAt(layer, place) {
   const mark = pendingAt(layer, place);
-  return mark?.mode === "misread" ? mark.names : own(state.map.examples[layer], place);
+  return mark?.mode === "misread" && !mark.confirms ? mark.names : own(state.map.examples[layer], place);
 }
 
 /** The chance that the reading is right. */
@@ -54,8 +54,21 @@ export const styleOf = (layer, name) => state.map.classes[layer].find((style) =>
 export const asClasses = (name) => (name === NONE ? [] : [name]);
 export const spelled = (names) => names.join(" + ") || NONE;
 
-/** Whether the author has given the place its classes. */
-export const isAnswered = (layer, place) => Boolean(taughtAt(layer, place));
+const checked = new WeakMap();
+
+/** Whether the place is confirmed, or an example. */
+export function isChecked(layer, place) {
+  const [mark, places] = [LAYERS.includes(layer) && pendingAt(layer, place), state.map.checked[layer]];
+  if (mark?.mode === "misread") return Boolean(mark.names);
+  if (places && !checked.has(places)) checked.set(places, new Set(places));
+  return Boolean(places && checked.get(places).has(place));
+}
+
+/** What was confirmed since the page opened is not doubted again, though mapkit may read it otherwise. */
+export const justConfirmed = new Set();
+
+export const isAnswered = (layer, place) =>
+  Boolean(taughtAt(layer, place)) || (justConfirmed.has(`${layer} ${place}`) && isChecked(layer, place));
 
 export const errataItems = () =>
   state.view.errata.flatMap(({ items, file, name }) => items.map((item) => ({ ...item, file, name })));

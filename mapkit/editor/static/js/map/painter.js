@@ -17,6 +17,7 @@ const MAX_MOVED_SHOWN = 300;
 export function paintReading(context, scale, hexes, shown) {
   const painter = new Painter(context, scale, hexes, shown);
   const hasTerrain = shown.terrain && classesOf("terrain").length > 0; // until then there are only placeholders
+  if (shown.tinted) painter.tint(shown.focus);
   if (hasTerrain) painter.terrain();
   if (shown.grid) painter.grid();
   if (shown.regions) painter.regions();
@@ -40,6 +41,13 @@ class Painter extends MapPainter {
     const onScan = shown.scan && state.map.sheets.length > 0;
     super(context, scale, hexes, reading, { onScan, focus: shown.focus ?? state.layer });
     this.shown = shown;
+  }
+
+  tint(layer) {
+    for (const hex of onHexsides(layer) ? [] : this.hexes) {
+      const [name] = classesAt(layer, hex.id);
+      if (name) this.wash([hex.corners], styleOf(layer, name).color, 0.3);
+    }
   }
 
   badges(layer) {

@@ -2,7 +2,7 @@
 
 import { byId, percent, toast } from "../dom.js";
 import { describe } from "../edits.js";
-import { chanceAt, classesAt, spelled, taughtAt } from "../reading.js";
+import { chanceAt, classesAt, isChecked, spelled, taughtAt } from "../reading.js";
 import { isHexside, onChange, onHexsides, state, update } from "../state.js";
 import { distance } from "../../shared/board.js";
 import { closeArea } from "./area.js";
@@ -48,7 +48,11 @@ function hover(point) {
   const { layer } = state;
   let text = place ?? "";
   if (place && isHexside(place) === onHexsides(layer)) {
-    const certainty = taughtAt(layer, place) ? "example" : `${percent(chanceAt(layer, place))} sure`;
+    const certainty = taughtAt(layer, place)
+      ? "example"
+      : isChecked(layer, place)
+        ? "confirmed"
+        : `${percent(chanceAt(layer, place))} sure`;
     text += `: ${spelled(classesAt(layer, place))}${state.map.confidence[layer] ? ` (${certainty})` : ""}`;
   }
   byId("hovered").textContent = text;

@@ -19,7 +19,7 @@ const NEAR_A_SIDE = 0.17; // spacings from its middle
 const hexes = (track) => hexesAlong(state.board, state.sheet, track);
 const firstHex = (track) => hexes([track[0]]);
 
-function paintTargets(track) {
+export function paintTargets(track) {
   const { board, sheet, layer } = state;
   if (!onHexsides(layer)) return hexes(track);
   const drawn = track.length > 1 ? (layer === "routes" ? hexsidesAcross : hexsidesAlong)(board, sheet, track) : [];

@@ -90,6 +90,9 @@ function lineSample({ color, dashes }) {
   return sample;
 }
 
+export const sampleOf = (layer, style) =>
+  onHexsides(layer) && style.name !== NONE ? lineSample(style) : swatch(style);
+
 function classRow(layer, style) {
   const { name } = style;
   const [places, examples] = [tally(layer).places.get(name) ?? 0, tally(layer).examples.get(name) ?? 0];
@@ -100,7 +103,7 @@ function classRow(layer, style) {
   ].filter(Boolean);
   const label = [
     state.layer === layer && kbd(style.key),
-    onHexsides(layer) && name !== NONE ? lineSample(style) : swatch(style),
+    sampleOf(layer, style),
     el("span.grow", {}, el("span.clip", {}, name), el("small.clip", { "aria-hidden": true }, counts.join(" · "))),
   ];
   return el(

@@ -24,6 +24,9 @@ function whereTheFilesAre({ paths: [printed, corrected], findings }) {
         {},
         `The terrain has no names yet: the files call it ${unnamed.join(", ")}. Press T, then N, to name it.`,
       ),
+    !state.map?.finished &&
+      state.map?.sheets.length > 0 &&
+      el("p", {}, "The map is not finished: the bar at the top says what is left."),
     warnings > 0 && el("p.fault", {}, `${counted(warnings, "warning")} to look at, under Findings.`),
   ];
 }

@@ -3,7 +3,7 @@
 import { button, byId, counted, el, fill, percent, swatch } from "../dom.js";
 import { describe, erase, mark } from "../edits.js";
 import { setTool } from "../navigation.js";
-import { chanceAt, classesAt, classesOf, errataItems, recordAt, taughtAt } from "../reading.js";
+import { chanceAt, classesAt, classesOf, errataItems, isChecked, recordAt, taughtAt } from "../reading.js";
 import { LAYERS, NONE, isHexside, onHexsides, state } from "../state.js";
 
 function toggle(layer, place, name) {
@@ -22,16 +22,19 @@ function layerRows(layer, place) {
       "data-place": place,
     });
   const taught = state.mode === "misread" && taughtAt(layer, place);
+  const confirmed = state.mode === "misread" && isChecked(layer, place);
   const certainty = taught
     ? "your example"
-    : state.map.confidence[layer] && state.mode === "misread" && `${percent(chanceAt(layer, place))} sure`;
+    : confirmed
+      ? "confirmed"
+      : state.map.confidence[layer] && state.mode === "misread" && `${percent(chanceAt(layer, place))} sure`;
   return [
     el("h2", {}, layer, certainty && ` · ${certainty}`),
     el(
       "div.wrap",
       {},
       classesOf(layer).map(chip),
-      taught && button("Forget", () => erase([place], layer), { kind: "plain", "data-place": place }),
+      confirmed && button("Forget", () => erase([place], layer), { kind: "plain", "data-place": place }),
     ),
   ];
 }

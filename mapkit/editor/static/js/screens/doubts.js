@@ -4,7 +4,7 @@ import { button, counted, el, fill, percent, swatch, toast } from "../dom.js";
 import { edit } from "../edits.js";
 import { crop } from "../map/crops.js";
 import { goTo, setScreen } from "../navigation.js";
-import { asClasses, chanceAt, spelled } from "../reading.js";
+import { asClasses, chanceAt, isChecked, spelled } from "../reading.js";
 import { act } from "../server.js";
 import { LAYERS, NONE, isHexside, state, update } from "../state.js";
 import { DOUBT_KINDS, openDoubts } from "./doubt_kinds.js";
@@ -175,6 +175,12 @@ function render(section) {
         layer === "routes"
           ? "Does a line run from arrow to arrow, across the dotted side?"
           : "The side in question is the dotted one, between the arrows.",
+      ),
+    isChecked(layer, at) &&
+      el(
+        "p",
+        {},
+        "You confirmed this, but mapkit is sure that it sees something else. It stays as it is unless you change it.",
       ),
     el(
       "div.answers",
