@@ -18,7 +18,7 @@ from mapkit.editor.history import History
 from mapkit.editor.looks import Looks
 from mapkit.editor.outcome import Outcome, work_out
 from mapkit.editor.page_data import findings_data, page_data
-from mapkit.editor.snapshot import Contents, Snapshot, changed_elsewhere, content_of, replace_files
+from mapkit.editor.snapshot import Contents, Snapshot, changed_elsewhere, content_of, replace_files, stamp
 from mapkit.editor.trial import try_action
 from mapkit.files.document import Json
 from mapkit.files.findings import Finding, MapkitError, data_error
@@ -41,6 +41,7 @@ class Session:
         self._writing = threading.RLock()
         self._digitizing = threading.Lock()
         self._digitizer: Digitizer | None = None
+        self._last_read: tuple[object, Digitized] | None = None
         self._news = threading.Condition()  # guards what follows
         self._version = 0  # rises with anything that the page should hear of
         self._edition = 0  # rises when the files change
@@ -179,8 +180,12 @@ class Session:
                 self._progress("")
 
     def _read(self, recipe: Recipe) -> Digitized:
+        """Confirming changes no recipe, so the last reading often serves again."""
+        key = recipe.document, [stamp(sheet.image) for sheet in recipe.sheets]
         with self._digitizer_in_use() as digitizer:
-            return digitizer.read_images(recipe, progress=self._progress)
+            if self._last_read is None or self._last_read[0] != key:
+                self._last_read = key, digitizer.read_images(recipe, progress=self._progress)
+            return self._last_read[1]
 
     def _keep_reading(self) -> None:
         while True:

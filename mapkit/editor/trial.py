@@ -69,11 +69,10 @@ def _moved(before: Outcome, after: Outcome, reply: Json, is_misprint: bool) -> I
         return
     named = set(reply["places"])
     for layer in LAYERS:
-        for place in dict.fromkeys(old.hexes if layer in HEX_LAYERS else [*old.hexsides, *new.hexsides]):
-            if place in named or not (old.layout.has(place) and new.layout.has(place)):
-                continue
-            was, now = (as_list(map.stored(place).get(layer)) for map in (old, new))
-            if was != now:
+        tables = [map.hexes if layer in HEX_LAYERS else map.hexsides for map in (old, new)]
+        for place in dict.fromkeys([*tables[0], *tables[1]]):
+            was, now = (as_list(table.get(place, {}).get(layer)) for table in tables)
+            if was != now and place not in named and old.layout.has(place) and new.layout.has(place):
                 yield {"layer": layer, "at": place, "before": was, "after": now}
 
 

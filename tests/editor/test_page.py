@@ -6,11 +6,10 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 
-import pytest
 from playwright.sync_api import expect
 
 from mapkit import load_map
-from support.editing import Author, anchors, data_of, field, hexes_of, recipe_text, reset_folder, running_editor
+from support.editing import Author, anchors, data_of, field, hexes_of, recipe_text, running_editor
 
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"
 SHOWS_FOREST = """canvas => {
@@ -18,43 +17,6 @@ SHOWS_FOREST = """canvas => {
     const isGreen = (red, index) => index % 4 === 0 && data[index + 1] > red + 30 && data[index + 2] < red;
     return data.filter(isGreen).length > (canvas.width * canvas.height) / 5;
 }"""
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    recipe = reset_folder(tmp_path_factory.mktemp("page"))
-    with running_editor(recipe) as (_, address):
-        yield recipe, address
-
-
-@pytest.fixture
-def recipe(served):
-    return reset_folder(served[0].parent)
-
-
-@pytest.fixture(scope="module")
-def _context(browser):
-    with browser.new_context(viewport={"width": 1200, "height": 700}) as context:
-        yield context
-
-
-@pytest.fixture(scope="module")
-def _shared_author(_context):
-    return Author(_context.new_page())
-
-
-@pytest.fixture
-def visitor(_shared_author):
-    """One tab serves every test, as a new one costs more than most tests do."""
-    yield _shared_author
-    problems, _shared_author.problems = _shared_author.problems, []
-    assert problems == []
-
-
-@pytest.fixture
-def author(recipe, served, visitor):
-    visitor.open(served[1], afresh=True)
-    return visitor
 
 
 def examples(recipe, layer):

@@ -56,7 +56,7 @@ def recipe_text(more=""):
 
 def reset_folder(folder):
     """Leave only the scan, untouched so that it need not be read again, and the plain recipe."""
-    for path in [*folder.glob("*.yaml"), *folder.glob("*.json")]:
+    for path in [*folder.glob("*.yaml"), *folder.glob("*.json"), *folder.glob("*.txt")]:
         if path.name != "field.yaml":
             path.unlink()
     (folder / "field.yaml").write_text(recipe_text())
@@ -114,6 +114,12 @@ class Routes:
         assert response.status_code == 200, response.json["findings"]
         return response.json
 
+    def remedied(self, label, action, **details):
+        """The action is refused, and is then done as the button with this label does it."""
+        refused = self.attempt(action, **details).json
+        [remedy] = [remedy for remedy in refused["remedies"] if label in remedy["label"]]
+        return self.act(action, **details | remedy["details"])
+
     def refusal(self, action, **details):
         response = self.attempt(action, **details)
         assert response.status_code in (400, 409)
@@ -121,10 +127,10 @@ class Routes:
 
 
 @contextmanager
-def running_editor(path, *options):
+def running_editor(path, *options, launcher=(), cwd=None):
     """`mapkit edit` as a process, and its address."""
-    command = [sys.executable, "-m", "mapkit", "edit", str(path), "--no-browser", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    command = [*launcher, sys.executable, "-m", "mapkit", "edit", str(path), "--no-browser", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=cwd) as process:
         try:
             yield process, process.stdout.readline().strip()
         finally:
@@ -177,6 +183,15 @@ class Author:
     def click(self, *places, button="left"):
         for place in places:
             self.page.mouse.click(*self.on_screen(field().middle(place)), button=button)
+
+    def in_view(self, title):
+        """Waits for a view of proofreading, such as "terrain 1"."""
+        expect(self.page.locator("#panes")).to_have_attribute("data-shown", title)
+
+    def click_in_view(self, place):
+        left, top, width = map(float, self.page.locator("#panes").get_attribute("data-box").split(","))
+        box, (x, y) = self.page.locator("#panes .marks").first.bounding_box(), field().middle(place)
+        self.page.mouse.click(box["x"] + (x - left) * box["width"] / width, box["y"] + (y - top) * box["width"] / width)
 
     def drag(self, pixels):
         first, *rest = map(self.on_screen, pixels)

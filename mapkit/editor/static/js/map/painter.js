@@ -66,7 +66,7 @@ class Painter extends MapPainter {
       if (!taught && names[0] === unlettered) continue;
       const styles = (taught && !names.length ? [null] : names).map((name) => styleOf(layer, name));
       styles.forEach((style, index) => {
-        const spot = isTerrain ? [0, 0.33] : [0.3 - index * 0.3, -0.16];
+        const spot = isTerrain ? [0, 0.33] : [0.3 - index * Math.max(0.3, 14 / this.size), -0.16];
         const text = taught ? `${style.code} ✓` : style.code;
         this.tag(text, this.board.toPixel(hex, spot), { ...style, round: !isTerrain, heavy: Boolean(taught) });
       });

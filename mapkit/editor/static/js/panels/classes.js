@@ -104,7 +104,7 @@ function classRow(layer, style) {
   const label = [
     state.layer === layer && kbd(style.key),
     sampleOf(layer, style),
-    el("span.grow", {}, el("span.clip", {}, name), el("small.clip", { "aria-hidden": true }, counts.join(" · "))),
+    el("span.grow", {}, el("span.clip", {}, name), el("small", { "aria-hidden": true }, counts.join(" · "))),
   ];
   return el(
     "li",

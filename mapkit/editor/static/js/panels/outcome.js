@@ -21,7 +21,9 @@ export const lastOutcome = () =>
 export function changeCounts(moved) {
   const kinds = [...grouped(moved.map((change) => [changeOf(change), change]))];
   kinds.sort((a, b) => b[1].length - a[1].length);
-  const rows = kinds.slice(0, MAX_KINDS).map(([kind, { length }]) => el("li", {}, `${length} × ${kind}`));
+  const rows = kinds
+    .slice(0, MAX_KINDS)
+    .map(([kind, { length }]) => el("li", {}, `${length.toLocaleString("en")} × ${kind}`));
   return el("ul", {}, rows, kinds.length > MAX_KINDS && el("li.faint", {}, "and others"));
 }
 

@@ -34,10 +34,8 @@ function steps() {
   const taught = others.filter(isTaught);
   return [
     {
-      title: "Teach the terrain",
-      detail: isTaught("terrain")
-        ? counted(classesOf("terrain").length, "class", "classes")
-        : "name each, click five hexes",
+      title: "Teach terrain",
+      detail: isTaught("terrain") ? counted(classesOf("terrain").length, "class", "classes") : "five hexes of each",
       share: Number(isTaught("terrain")),
       go: () => teach("terrain"),
     },
@@ -65,7 +63,7 @@ function steps() {
 function lastStep(isProofread) {
   const faults = state.view.findings.filter(({ severity }) => severity !== "note").length;
   if (state.map.finished) return { title: "Finished", detail: "build the files", share: 1, go: () => build() };
-  const detail = faults ? `${counted(faults, "finding")} to mend or silence` : "once every place is confirmed";
+  const detail = faults ? `${counted(faults, "finding")} to mend or silence` : "until all is confirmed";
   const go = faults ? () => (setScreen("map"), nextFinding(1)) : proofread;
   return { title: isProofread ? "Nearly finished" : "Not finished", detail, share: 0, go };
 }

@@ -114,6 +114,7 @@ export class Panes {
     for (const { toScan } of [print, reading]) toScan();
     const box = [...view.corner, ...view.corner.map((part) => part + view.width)];
     const shown = { scan: true, grid: true, [layer]: true, focus: layer, tinted: true, doubts: true };
+    shown.lines = layer === "routes" && state.shown.lines;
     paintReading(reading.context, reading.scale / devicePixelRatio, state.board.hexesIn(view.sheet, box), shown);
     for (const { context } of [print, reading]) dimAround(context, view);
     this.outline([]);

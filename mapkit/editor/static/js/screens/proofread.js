@@ -6,6 +6,7 @@ import { confirm, mend } from "../edits.js";
 import { fillHexes, overview } from "../map/overview.js";
 import { goTo, moveSelection, setScreen, turnSelection } from "../navigation.js";
 import { addClass, sampleOf } from "../panels/classes.js";
+import { toggleShown } from "../panels/layers.js";
 import { asClasses, classesAt, classesOf, isChecked } from "../reading.js";
 import { act } from "../server.js";
 import { LAYERS, NONE, isHexside, onHexsides, state, update } from "../state.js";
@@ -109,6 +110,7 @@ const COMMANDS = [
   ...Object.entries(ARROWS).map(([key, way]) => [[key], null, () => select(() => moveSelection(way))]),
   [[",", "."], "Go round its sides", (key) => select(() => turnSelection(key === "." ? 1 : -1))],
   [["Space"], "Click there", mendSelected],
+  [["L"], "Routes as traced, or straight", () => toggleShown("lines")],
   [["M"], "See it on the map", () => goTo(state.selected ?? current().hexes[current().hexes.length >> 1].id)],
   ...LAYERS.map((layer) => [[layer[0].toUpperCase()], null, () => chooseLayer(layer)]),
 ];
@@ -119,7 +121,8 @@ function drawOverview() {
   for (const view of own) fillHexes(context, view.hexes, isDone(view, state.layer) ? DONE : OPEN);
   const { corner, width } = current();
   Object.assign(context, { strokeStyle: HERE, lineWidth: 2 / (context.getTransform().a / devicePixelRatio) });
-  context.strokeRect(...corner, width, width);
+  const inset = state.board.spacing * 0.7;
+  context.strokeRect(corner[0] + inset, corner[1] + inset, width - 2 * inset, width - 2 * inset);
   canvas.addEventListener("click", (event) => {
     const gap = (view) => Math.min(...view.hexes.map(({ center }) => distance(center, pointOf(event))));
     turnTo(views().indexOf(nearest(own, gap)));
@@ -129,7 +132,15 @@ function drawOverview() {
 
 async function draw() {
   const [view, { layer }] = [current(), state];
-  const wanted = [view, layer, state.board, state.pending, panes.element.clientWidth, panes.element.clientHeight];
+  const wanted = [
+    view,
+    layer,
+    state.board,
+    state.pending,
+    state.shown,
+    panes.element.clientWidth,
+    panes.element.clientHeight,
+  ];
   if (wanted.every((part, at) => part === asked[at])) return panes.outline([]);
   asked = wanted;
   drawOverview();
@@ -178,11 +189,14 @@ function render(section) {
     el("h2", {}, "A click gives"),
     el("ul", {}, classesOf(layer).map(classRow)),
     button("+ New class", () => addClass(layer), { kind: "plain", key: "N" }),
+    layer === "routes" &&
+      button("Show as traced", () => toggleShown("lines"), { kind: "plain", key: "L", pressed: state.shown.lines }),
     el(
       "p.faint",
       {},
-      layer !== "terrain" && "A second click takes it away. ",
-      "Click or drag on either picture; no other place changes. A ? marks where mapkit is unsure.",
+      "Click or drag on either picture to mend it; no other place changes. ",
+      layer !== "terrain" && "A click on a place that has the class takes it away. ",
+      "A ? marks where mapkit is unsure.",
     ),
   );
   fill(
