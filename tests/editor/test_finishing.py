@@ -74,7 +74,7 @@ def test_an_example_shows_what_else_it_changed_and_can_be_kept_to_its_place(auth
     author.answer("grove")
     author.click(place)
     outcome = author.page.locator("#outcome")
-    expect(outcome).to_contain_text("× none → grove")
+    expect(outcome).to_contain_text("none → grove")
     outcome.get_by_role("button", name="Only here").click()
     expect(outcome).to_contain_text("no other place changed")
     assert [name for name, record in printed(recipe).hexes.items() if record != before.hexes[name]] == [place]

@@ -183,7 +183,8 @@ def test_each_action_is_done_or_refused_and_breaks_nothing(editor, seed):
             remedies = [remedy["details"] for remedy in response.json.get("remedies", ()) if "details" in remedy]
             if not remedies:
                 break
-            assert details != (details := details | whim.random.choice(remedies)), "the remedy changes nothing"
+            refused, details = details, details | whim.random.choice(remedies)
+            assert details != refused
         else:
             print(step, action, details, response.json.get("said", ""))
             reply, view, done = response.json, editor.view(), done + 1

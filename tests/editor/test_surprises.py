@@ -183,7 +183,7 @@ def test_an_action_that_changes_nothing_says_so(editor):
 
 def test_an_example_reports_the_other_places_that_it_changed(editor):
     before, place = editor.hexes(), hexes_of("forest")[0]
-    reply = editor.act("mark", layer="terrain", places=dict.fromkeys(hexes_of("forest")[:3], ["sea"]))
+    reply = editor.act("mark", layer="terrain", places={name: ["sea"] for name in hexes_of("forest")[:3]})
     changed = {name for name, record in editor.hexes().items() if record["terrain"] != before[name]["terrain"]}
     assert {change["at"] for change in reply["moved"]} == changed - set(hexes_of("forest")[:3]) != set()
     assert place in changed
@@ -191,7 +191,7 @@ def test_an_example_reports_the_other_places_that_it_changed(editor):
 
 def test_a_mended_place_moves_nothing_even_if_it_was_an_example(editor):
     before = editor.hexes()
-    places = dict.fromkeys(hexes_of("forest")[:4], ["sea"])
+    places = {name: ["sea"] for name in hexes_of("forest")[:4]}
     assert editor.act("mark", layer="terrain", places=places, only_here=True)["moved"] == []
     assert {name for name, record in editor.hexes().items() if record != before[name]} == places.keys()
     assert places.keys() <= set(editor.view()["map"]["checked"]["terrain"])
@@ -205,3 +205,15 @@ def test_only_what_was_seen_is_confirmed(editor):
     assert f"{place} terrain lake" in editor.recipe.with_name("field.confirmed.txt").read_text()
     editor.remedied("there too", "remove-class", layer="terrain", name="lake")
     assert (place in editor.view()["map"]["checked"]["terrain"], editor.view()["findings"]) == (False, [])
+
+
+def test_a_correction_does_not_vanish_into_a_skipped_item_or_under_a_later_one(editor):
+    later = "  - {id: weir, changes: [{at: 0404, set: {name: Weir}}]}\n"
+    [errata] = with_errata(editor, first=ERRATA + later)
+    item = WHY | {"file": str(errata), "item": "ford"}
+    editor.remedied(
+        "new errata file", "describe", place="0404", values={"name": "Mill"}, erratum=item, supersede=["first"]
+    )
+    assert editor.hexes("corrected")["0404"]["name"] == "Mill"
+    editor.recipe.write_text(recipe_text("errata: [{file: first.yaml, skip: ford}]\n"))
+    assert editor.act("describe", place="0505", values={"name": "Mill"}, erratum=item)["item"] != "ford"

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from mapkit.editor.edits import errata
+from mapkit.editor.edits.refusals import again, refusal
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.model.effects import applied_items
@@ -45,6 +48,13 @@ def record(edit: Transaction, changes: list[Json], erratum: Json | None, label: 
         return reply | {"item": home["id"], "file": str(errata.file_for(edit, erratum))}
     errata.remove_if_empty(edit, erratum)
     return reply
+
+
+def require_last_word(edit: Transaction, erratum: Json | None, holds: Callable[[Map], bool]) -> None:
+    """A correction in an earlier item may be undone by a later one."""
+    if erratum and not holds(edit.corrected()):
+        later = again("Put it into a new errata file, after the others", erratum=erratum | {"file": "", "item": ""})
+        raise refusal("a later erratum changes this place again", later)
 
 
 def _aware(edit: Transaction, change: Json, erratum: Json) -> Json:

@@ -67,8 +67,17 @@ def open_item(edit: Transaction, erratum: Json) -> Json:
     """The item that the erratum names; empty if there is none yet."""
     for path in writable_files(edit.snapshot):
         if str(path) == erratum.get("file"):
-            return next((item for item in edit.data(path)["items"] if item["id"] == erratum.get("item")), {})
+            data = edit.data(path)
+            item = next((item for item in data["items"] if item["id"] == erratum.get("item")), {})
+            return {} if _is_left_out(edit, data["id"], item.get("id")) else item
     return {}
+
+
+def _is_left_out(edit: Transaction, errata_id: str, item_id: str | None) -> bool:
+    """A skipped or unresolved item, or a variant that is not chosen, would swallow a correction."""
+    applied = edit.before.corrected.data.get("errata", ()) if edit.before.corrected else ()
+    items = (item for errata in applied if errata["id"] == errata_id for item in errata.get("items", ()))
+    return any(item["id"] == item_id and "status" in item for item in items)
 
 
 def remove_if_empty(edit: Transaction, erratum: Json) -> None:
@@ -87,7 +96,7 @@ def drop_empty_items(data: Json) -> None:
 def item_for(edit: Transaction, erratum: Json) -> Json:
     """The item that the erratum names, else a new one."""
     items: list[Json] = edit.data(file_for(edit, erratum))["items"]
-    if found := next((item for item in items if item["id"] == erratum.get("item")), None):
+    if found := open_item(edit, erratum):
         return found
     why, cite = ((erratum.get(key) or "").strip() for key in ("why", "cite"))
     if not why:

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mapkit.editor.edits import confirming, examples
-from mapkit.editor.edits.changes import current_map, record, written
+from mapkit.editor.edits.changes import current_map, record, require_last_word, written
 from mapkit.editor.edits.pruning import withdraw
-from mapkit.editor.edits.refusals import again, refusal
+from mapkit.editor.edits.refusals import refusal
 from mapkit.editor.edits.transaction import Transaction, places_label
 from mapkit.files.document import Json, as_list, one_or_list
 from mapkit.geometry.hexes import Orientation, corners
@@ -59,9 +59,7 @@ def _state(edit: Transaction, layer: Layer, places: dict[str, list[str]], erratu
         return {}  # the trial will say why
     withdraw(written(edit, erratum), wrong(), layer)
     reply = record(edit, list(_changes(current_map(edit, erratum), layer, wrong(), bool(erratum))), erratum, label)
-    if erratum and (overruled := wrong()):
-        later = again("Put it into a new errata file, after the others", erratum=erratum | {"file": "", "item": ""})
-        raise refusal(f"a later erratum changes {places_label(list(overruled))} again", later)
+    require_last_word(edit, erratum, lambda _: not wrong())
     return reply
 
 
@@ -96,7 +94,9 @@ def describe(edit: Transaction, place: str, values: Json, erratum: Json | None =
     now = current_map(edit, erratum).record(place)
     wanted = {field: value for field, value in values.items() if now.get(field) != value}
     changes = [{"at": place, "set": wanted}] if wanted else []
-    return record(edit, changes, erratum, f"{' and '.join(values) or 'name'} of {place}")
+    reply = record(edit, changes, erratum, f"{' and '.join(values) or 'name'} of {place}")
+    require_last_word(edit, erratum, lambda map: all(map.record(place).get(key) == values[key] for key in values))
+    return reply
 
 
 def draw(
@@ -105,15 +105,24 @@ def draw(
     """Redraw a route in a hex along a track in hex units. With `keep` its other lines there stay; no track erases."""
     map = current_map(edit, erratum)
     place = map.place(place)
-    lines = [line["points"] for line in map.record(place).get("lines", ()) if keep and line["route"] == route]
+    lines = _lines(map, place, route) if keep else []
     if track:
         lines.append(_tidied(track, map.orientation))
-    elif not any(line["route"] == route for line in map.record(place).get("lines", ())):
+    elif not _lines(map, place, route):
         raise refusal(f"{place} has no line of {route} to erase; choose the route that is drawn there")
     # It goes last, or a neighbour that was redrawn meanwhile would cut it short.
     withdraw(written(edit, erratum), [place], "lines", route)
     reply = record(edit, [{"at": place, "set": {"lines": {route: lines}}}], erratum, f"redraw {route} in {place}")
+    require_last_word(edit, erratum, lambda map: _ends(_lines(map, place, route)) == _ends(lines))
     return reply | {"places": [place]}
+
+
+def _lines(map: Map, place: str, route: str) -> list[list[list[float]]]:
+    return [line["points"] for line in map.record(place).get("lines", ()) if line["route"] == route]
+
+
+def _ends(lines: list[list[list[float]]]) -> set[tuple[float, ...]]:
+    return {tuple(line[end]) for line in lines for end in (0, -1)}
 
 
 def _tidied(track: list[list[float]], orientation: Orientation) -> list[list[float]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mapkit.editor.edits.changes import current_map, record, target, written
+from mapkit.editor.edits.changes import current_map, record, require_last_word, target, written
 from mapkit.editor.edits.pruning import withdraw
 from mapkit.editor.edits.refusals import RefusalError, again, refusal
 from mapkit.editor.edits.transaction import Transaction, places_label
@@ -53,7 +53,9 @@ def paint(edit: Transaction, name: str, places: list[str], inside: bool, erratum
 
     withdraw(written(edit, erratum), wrong(), "regions", region)
     changes = [{"at": one_or_list(at), "add" if inside else "remove": {"regions": region}}] if (at := wrong()) else []
-    return record(edit, changes, erratum, f"{places_label(places)} {'into' if inside else 'out of'} {name}")
+    reply = record(edit, changes, erratum, f"{places_label(places)} {'into' if inside else 'out of'} {name}")
+    require_last_word(edit, erratum, lambda _: not wrong())
+    return reply
 
 
 def flood_stops(changes: list[Json]) -> dict[str, Json]:

@@ -13,7 +13,12 @@ from mapkit.files.findings import Finding
 from mapkit.model.vocabulary import Layer
 
 _MAX_LEFT_OUT = 12
-_ENTRIES = {"annotations": "the annotation", "silence": "the silenced warning", "control_points": "the control point"}
+_ENTRIES = {
+    "annotations": "the annotation",
+    "silence": "the silenced warning",
+    "control_points": "the control point",
+    "expect": "the expectation",
+}
 
 
 def clashing_errata(finding: Finding) -> str | None:
