@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 Read = Callable[[Recipe], "Digitized"]
 
-ANNOTATING = ("annotations", "north", "control_points", "silence", "errata")
+ANNOTATING = ("annotations", "north", "control_points", "silence", "errata", "expect")
 _UNMET = "failed-expectation"
 _NUMBERING = ("anchors", "numbering", "size")
 # What to set aside, in turn, to get some map out of a recipe that has a fault. Its confirmations go first.
@@ -88,9 +88,10 @@ def work_out(snapshot: Snapshot, read: Read, earlier: Shown | None) -> Outcome:
     try:
         corrected = pipeline.corrected(shown.printed, snapshot.errata(pipeline.target.notes))
     except MapkitError as error:
-        return Outcome(
-            snapshot, _for_page([*error.findings, *pipeline.findings], pipeline.target), shown, is_whole=True
-        )
+        is_sound = all(finding.code == _UNMET or finding.severity != "error" for finding in error.findings)
+        patched = apply_errata(shown.printed, *snapshot.errata()).map if is_sound else None
+        findings = _for_page([*error.findings, *pipeline.findings], pipeline.target)
+        return Outcome(snapshot, findings, shown, patched, is_whole=True)
     return Outcome(snapshot, _for_page(pipeline.findings, pipeline.target), shown, corrected, is_whole=True)
 
 

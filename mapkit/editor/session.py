@@ -47,7 +47,7 @@ class Session:
         self._edition = 0  # rises when the files change
         self._editor = ""  # the tab that changed them; "disk" for another program
         self._stage = "opening"
-        self._closed = False
+        self._closed = self._is_read_only = False
         self.snapshot = Snapshot.take(recipe_path)
         self.outcome = Outcome(self.snapshot, [], None)
         self._tried = self.outcome  # of the last action, which need not be worked out again
@@ -82,7 +82,7 @@ class Session:
                 "stage": self._stage,
                 "recipe": self._path.name,
                 "hasRecipe": self.snapshot.contents[self._path] is not None,
-                "readOnly": not os.access(self._path.parent, os.W_OK),
+                "readOnly": self._is_read_only,
                 "undo": self._history.next_label("undo"),
                 "redo": self._history.next_label("redo"),
                 "canRestore": self._last_sound is not None and self.outcome.corrected is None,
@@ -150,6 +150,9 @@ class Session:
         return {"paths": paths, "findings": findings_data(built.findings)}
 
     def _look_at_disk(self, editor: str) -> None:
+        if self._is_read_only == os.access(self._path.parent, os.W_OK):
+            with self._announcing():
+                self._is_read_only = not self._is_read_only
         snapshot = Snapshot.take(self._path)
         is_edited = snapshot.revision != self.snapshot.revision
         if is_edited or snapshot.built_stamps != self.snapshot.built_stamps:

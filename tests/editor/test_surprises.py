@@ -211,9 +211,7 @@ def test_a_correction_does_not_vanish_into_a_skipped_item_or_under_a_later_one(e
     later = "  - {id: weir, changes: [{at: 0404, set: {name: Weir}}]}\n"
     [errata] = with_errata(editor, first=ERRATA + later)
     item = WHY | {"file": str(errata), "item": "ford"}
-    editor.remedied(
-        "new errata file", "describe", place="0404", values={"name": "Mill"}, erratum=item, supersede=["first"]
-    )
+    editor.remedied("new item", "describe", place="0404", values={"name": "Mill"}, erratum=item)
     assert editor.hexes("corrected")["0404"]["name"] == "Mill"
     editor.recipe.write_text(recipe_text("errata: [{file: first.yaml, skip: ford}]\n"))
     assert editor.act("describe", place="0505", values={"name": "Mill"}, erratum=item)["item"] != "ford"

@@ -27,6 +27,8 @@ ACTIONS: dict[str, Callable[..., Json]] = {
     "paint-region": regions.paint,
     "remove-region": removal.remove_region,
     "take-off": outline.take_off,
+    "keep-off": outline.keep_off,
+    "forget-cells": outline.forget_cells,
     "take-on": outline.take_on,
     "renumber": numbering.renumber,
     "reword-item": errata.reword,

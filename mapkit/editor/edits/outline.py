@@ -74,6 +74,21 @@ def take_on(edit: Transaction, pixels: list[Pixel], beyond: list[str], erratum: 
     return record(edit, changes, erratum, f"add {counted(len(beyond), 'hex', 'hexes')}")
 
 
+def keep_off(edit: Transaction, pixels: list[Pixel]) -> Json:
+    """Cells that are not on the map, and rightly so."""
+    _state(edit, edit.printed, [[round(x), round(y), *sheet] for x, y, *sheet in pixels], "exclude", "include")
+    return {"label": f"keep {counted(len(pixels), 'cell')} off the map"}
+
+
+def forget_cells(edit: Transaction, pixels: list[Pixel]) -> Json:
+    """Leave it to the digitizer again whether these cells are on the map."""
+    playable, cells = edit.recipe.get("playable", {}), Cells(edit.printed)
+    chosen = {cells.at(pixel) for pixel in pixels}
+    for key in playable.keys() & {"include", "exclude"}:
+        playable[key] = [spot for spot in as_list(playable[key]) if cells.at(spot) not in chosen]
+    return {"label": f"forget what you said of {counted(len(pixels), 'cell')}"}
+
+
 def _state(edit: Transaction, map: Map, pixels: list[Pixel], key: str, opposite: str) -> None:
     playable, cells = edit.recipe.setdefault("playable", {}), Cells(map)
     chosen = {cells.at(pixel) for pixel in pixels}

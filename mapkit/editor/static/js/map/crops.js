@@ -96,7 +96,13 @@ export async function drawCrop(canvas, place, span, shown, asked) {
 
 export function blankCrop(place, size) {
   const pixels = Math.round(size * devicePixelRatio);
-  return el("canvas", { width: pixels, height: pixels, role: "img", "aria-label": `The scan at ${place}` });
+  return el("canvas", {
+    width: pixels,
+    height: pixels,
+    role: "img",
+    "aria-label": `The scan at ${place}`,
+    "data-placed": state.board.has(place),
+  });
 }
 
 export function crop(place, size, span, shown, asked) {

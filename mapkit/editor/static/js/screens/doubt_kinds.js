@@ -11,6 +11,7 @@
 import { forget, mark } from "../edits.js";
 import { classesAt, classesOf, isAnswered } from "../reading.js";
 import { state } from "../state.js";
+import { OUTLINE_DOUBTS } from "./outline_doubts.js";
 
 const aboutClasses = (words, several = true) => ({
   question: ({ at }) => `${words} ${at}?`,
@@ -27,6 +28,7 @@ export const DOUBT_KINDS = {
   features: aboutClasses("Which features are in"),
   barriers: aboutClasses("What lies along the side"),
   routes: aboutClasses("What crosses the side"),
+  outline: OUTLINE_DOUBTS,
 };
 
 export const openDoubts = () => state.map.doubts.filter((doubt) => DOUBT_KINDS[doubt.layer]?.isOpen(doubt));

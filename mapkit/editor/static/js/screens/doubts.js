@@ -198,7 +198,7 @@ function render(section) {
       button("Skip", skip, { key: "Space", kind: "plain" }),
       button("Back", back, { key: "⌫", kind: "plain" }),
       button("See it on the map", showOnMap, { key: "M", kind: "plain" }),
-      !isHexside(at) && button("Not on the map", takeOff, { key: "X", kind: "plain" }),
+      !isHexside(at) && isOfClasses(current) && button("Not on the map", takeOff, { key: "X", kind: "plain" }),
       kindOf(current).several &&
         el("p.faint", {}, "For several classes, hold Shift with their keys, then press Enter."),
     ),
