@@ -20,6 +20,7 @@ from mapkit.model.confirmations import Confirmations
 from mapkit.model.map import Map
 from mapkit.model.recipe import Recipe, recipe_from_document
 from mapkit.patch.checklist import Checklist
+from mapkit.patch.errata import apply_errata
 
 if TYPE_CHECKING:
     from mapkit.digitize.digitizer import Digitized

@@ -68,7 +68,7 @@ def open_item(edit: Transaction, erratum: Json) -> Json:
     for path in writable_files(edit.snapshot):
         if str(path) == erratum.get("file"):
             data = edit.data(path)
-            item = next((item for item in data["items"] if item["id"] == erratum.get("item")), {})
+            item: Json = next((item for item in data["items"] if item["id"] == erratum.get("item")), {})
             return {} if _is_left_out(edit, data["id"], item.get("id")) else item
     return {}
 
