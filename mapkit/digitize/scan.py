@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from mapkit.digitize.grid import detect_grid
 from mapkit.digitize.grid.anchor_spacing import implied_spacings
+from mapkit.digitize.grid.detection import AMPLE_PIXELS
 from mapkit.digitize.grid.seeds import same_size
 from mapkit.digitize.numbers import Numbered, Numberer
+from mapkit.digitize.numbers.recognition import recognizer
 from mapkit.files.document import Json
 from mapkit.files.findings import DataError
 from mapkit.files.images import load_image
@@ -24,9 +27,12 @@ class Scan:
 
     def __init__(self, sheet: Sheet, spacings: Sequence[float] = ()) -> None:
         image = load_image(sheet.image, page=sheet.page, dpi=sheet.dpi)
-        self.grid = detect_grid(image, sheet.image, spacings)
-        self.size = image.size
-        self.sha256 = file_sha256(sheet.image)
+        with ThreadPoolExecutor(1) as worker:  # finding the grid leaves a core idle
+            digest = worker.submit(file_sha256, sheet.image)
+            if image.width * image.height < AMPLE_PIXELS:  # beside a larger one it would raise the peak of memory
+                worker.submit(recognizer)  # if it fails, it does so again where it is needed
+            self.grid = detect_grid(image, sheet.image, spacings)
+        self.size, self.sha256 = image.size, digest.result()
         self.lattice = self.grid.lattice
         self.cells: list[Axial] = [(q, r) for q, r in self.lattice.axial.tolist()]
         self.inside: list[int] = np.flatnonzero(self.grid.on_map).tolist()  # the cells within the outline

@@ -29,7 +29,7 @@ _CLEAR_HEXES = 0.5  # a correlation that chance seldom reaches
 _SQUARE_TILES = 0.4  # the share of tiles that makes a grid a square one
 _AMPLE_SPACING = 110  # a scan is reduced as long as its hexes stay this large,
 _LEAN_SPACING = 70  # or this large,
-_AMPLE_PIXELS = 40_000_000  # if that brings it nearer to this size
+AMPLE_PIXELS = 40_000_000  # if that brings it nearer to this size
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ def detect_grid(image: Image.Image, path: PathLike = "", spacings: Sequence[floa
 
 def _search_image(image: Image.Image, spacings: Sequence[float]) -> tuple[Candidate, list[Search], Pixels, int]:
     """The grid, and the copy of the image that it was found on: a reduced one, if the image is very large."""
-    if (reduced := round(math.sqrt(image.width * image.height / _AMPLE_PIXELS) + 0.3)) > 1:
+    if (reduced := round(math.sqrt(image.width * image.height / AMPLE_PIXELS) + 0.3)) > 1:
         with suppress(DataError):
             pixels = as_array(image, reduced)
             grid, searches = _best_grid(Pyramid(pixels), [spacing / reduced for spacing in spacings])
@@ -150,6 +150,6 @@ def _shows_hexes(pixels: Pixels, seed: Seed) -> bool:
 
 
 def _reduction(size: tuple[int, int], spacing: float) -> float:
-    to_fit = min(math.sqrt(size[0] * size[1] / _AMPLE_PIXELS), spacing / _LEAN_SPACING)
+    to_fit = min(math.sqrt(size[0] * size[1] / AMPLE_PIXELS), spacing / _LEAN_SPACING)
     worth_resampling = round(to_fit, 2) if to_fit > 1.2 else 1
     return max(int(spacing / _AMPLE_SPACING), worth_resampling, math.ceil(max(size) / MAX_SIDE))
