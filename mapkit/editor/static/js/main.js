@@ -75,12 +75,13 @@ function render() {
   for (const name of ["progress", "palette", "detail", "errata", "layers"]) byId(name).hidden = !board;
   if (!board) return;
   renderProgress();
+  for (const other of allScreens()) other === screen ? screen.render(byId(screen.name)) : other.leave?.();
+  if (screen?.isWide) return;
   renderPalette();
   (({ numbering: renderNumbering, region: renderRegions })[tool] ?? renderPlace)();
   renderErrata();
   renderLayers();
   renderOutcome();
-  for (const other of allScreens()) other === screen ? screen.render(byId(screen.name)) : other.leave?.();
 }
 
 function unpress() {

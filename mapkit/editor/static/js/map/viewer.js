@@ -94,7 +94,7 @@ const DRAWN_FROM = [
 let drawn = [];
 
 onChange(() => {
-  if (!state.board) return;
+  if (!state.board || state.screen !== "map") return; // what lies under another screen can wait
   showScan();
   showSelection([shapeOf(state.selected)]);
   const corners = state.area?.corners ?? [];

@@ -11,6 +11,7 @@ import { state } from "../state.js";
 
 const [LEFT, RIGHT] = [0, 2];
 const CLICK_SLACK = 0.12; // spacings
+const MAX_BACKDROPS = 6;
 const MIN_SIZE = 200;
 const GAP = 10; // as in proofread.css
 
@@ -18,6 +19,8 @@ export class Panes {
   #view = null;
   #stroke = null;
   #turn = 0;
+  #outlined = "";
+  #backdrops = new Map();
   size = MIN_SIZE;
 
   /** `onStroke(places, {erases, isClick})` is given what was clicked or dragged over. */
@@ -70,7 +73,9 @@ export class Panes {
 
   /** Outlines places on both panes, beside the selected one. */
   outline(places) {
-    if (!this.#view) return;
+    const wanted = `${state.selected} ${places} ${this.size}`;
+    if (!this.#view || wanted === this.#outlined) return;
+    this.#outlined = wanted;
     for (const { marks } of this.both) {
       const { context, scale, toScan } = this.#context(marks, this.#view);
       toScan();
@@ -89,8 +94,13 @@ export class Panes {
     }
   }
 
-  tilesOf({ sheet, corner, width }) {
-    return tilesUnder(sheet, corner, width, (this.size * devicePixelRatio) / width);
+  /** The print of a view, bright and pale. To scale the scan is the slow part, so the next view's is made early. */
+  backdrops(view) {
+    const pixels = Math.round(this.size * devicePixelRatio);
+    if (this.#backdrops.get(view)?.pixels !== pixels)
+      this.#backdrops.set(view, { pixels, made: backdrops(view, pixels) });
+    if (this.#backdrops.size > MAX_BACKDROPS) this.#backdrops.delete(this.#backdrops.keys().next().value);
+    return this.#backdrops.get(view)?.made ?? this.backdrops(view);
   }
 
   /** Resolves to whether this view is now on show, which it is not if another was asked for meanwhile. */
@@ -98,41 +108,41 @@ export class Panes {
     const turn = ++this.#turn;
     const { clientWidth, clientHeight } = this.element;
     this.size = Math.max(MIN_SIZE, Math.floor(Math.min((clientWidth - GAP) / 2, clientHeight - 2 * GAP)));
-    const pieces = await this.tilesOf(view);
-    if (turn !== this.#turn || !pieces.length) return false;
+    const made = await this.backdrops(view);
+    if (!made) this.#backdrops.delete(view);
+    if (turn !== this.#turn || !made) return false;
     this.#view = view;
     for (const { element } of this.both) element.style.width = `${this.size}px`;
     const print = this.#context(this.print.picture, view);
     const reading = this.#context(this.reading.picture, view);
-    drawTiles(print.context, pieces, view.corner, print.scale);
-    reading.context.drawImage(this.print.picture, 0, 0);
-    Object.assign(reading.context, { fillStyle: "#ffffff70" }).fillRect(
-      0,
-      0,
-      ...Array(2).fill(this.print.picture.width),
-    );
-    for (const { toScan } of [print, reading]) toScan();
+    print.context.drawImage(made.bright, 0, 0);
+    reading.context.drawImage(made.pale, 0, 0);
+    reading.toScan();
     const box = [...view.corner, ...view.corner.map((part) => part + view.width)];
     const shown = { scan: true, grid: true, [layer]: true, focus: layer, tinted: true, doubts: true };
     shown.lines = layer === "routes" && state.shown.lines;
     paintReading(reading.context, reading.scale / devicePixelRatio, state.board.hexesIn(view.sheet, box), shown);
-    for (const { context } of [print, reading]) dimAround(context, view);
     this.outline([]);
     return true;
   }
 }
 
-/** The hexes are taken a little larger, so that a barrier on the outermost sides is whole. */
-function dimAround(context, { hexes, corner, width }) {
-  const size = context.canvas.width;
-  const veil = new OffscreenCanvas(size, size).getContext("2d");
-  Object.assign(veil, { fillStyle: "#1d212766" }).fillRect(0, 0, size, size);
-  veil.setTransform(context.getTransform());
-  for (const hex of hexes)
-    trace(
-      veil,
-      hex.corners.map((point) => between(hex.center, point, 1.25)),
-    );
+/** Null without the scan. The view's hexes are taken a little larger, so that a barrier on their rim is whole. */
+async function backdrops({ sheet, hexes, corner, width }, pixels) {
+  const scale = pixels / width;
+  const pieces = await tilesUnder(sheet, corner, width, scale);
+  if (!pieces.length) return null;
+  const [veil, pale] = [0, 1].map(() => new OffscreenCanvas(pixels, pixels).getContext("2d"));
+  const cover = (context, fillStyle) => Object.assign(context, { fillStyle }).fillRect(0, 0, pixels, pixels);
+  cover(veil, "#1d212766");
+  veil.setTransform(scale, 0, 0, scale, -corner[0] * scale, -corner[1] * scale);
+  const enlarged = (hex) => hex.corners.map((point) => between(hex.center, point, 1.25));
+  for (const hex of hexes) trace(veil, enlarged(hex));
   Object.assign(veil, { globalCompositeOperation: "destination-out", fillStyle: "#000" }).fill();
-  context.drawImage(veil.canvas, ...corner, width, width);
+  drawTiles(pale, pieces, corner, scale);
+  pale.drawImage(veil.canvas, 0, 0);
+  const print = pale.canvas.transferToImageBitmap();
+  pale.drawImage(print, 0, 0);
+  cover(pale, "#ffffff70");
+  return { bright: print, pale: pale.canvas.transferToImageBitmap() };
 }

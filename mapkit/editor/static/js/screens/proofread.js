@@ -14,6 +14,7 @@ import { Panes } from "./panes.js";
 import { isDone, placesIn, views } from "./views.js";
 
 const ARROWS = { "Shift+←": [-1, 0], "Shift+→": [1, 0], "Shift+↑": [0, -1], "Shift+↓": [0, 1] };
+const AFTER_THE_FRAME = 120; // milliseconds
 const [DONE, OPEN, HERE] = ["#6fbf85", "#d9dde3", "#1f5fbf"];
 
 const [guide, head, small] = [el("div"), el("div.row", { id: "proofread-head" }), el("div", { id: "overview" })];
@@ -138,17 +139,19 @@ async function draw() {
     state.board,
     state.pending,
     state.shown,
+    state.selected,
     panes.element.clientWidth,
     panes.element.clientHeight,
   ];
-  if (wanted.every((part, at) => part === asked[at])) return panes.outline([]);
+  if (wanted.every((part, at) => part === asked[at])) return;
   asked = wanted;
   drawOverview();
   if (!(await panes.show(view, layer))) return;
   onShow = { view, layer };
   panes.element.dataset.shown = `${layer} ${views().indexOf(view) + 1}`;
   panes.element.dataset.box = [...view.corner, view.width];
-  for (const ahead of [1, 2]) panes.tilesOf(views()[(index + ahead) % views().length]);
+  const later = [...views().slice(index + 1), ...views()].find((other) => other !== view && !isDone(other, layer));
+  setTimeout(() => panes.backdrops(later ?? views()[0]), AFTER_THE_FRAME);
 }
 
 function layerRow(layer) {
