@@ -215,3 +215,12 @@ def test_a_correction_does_not_vanish_into_a_skipped_item_or_under_a_later_one(e
     assert editor.hexes("corrected")["0404"]["name"] == "Mill"
     editor.recipe.write_text(recipe_text("errata: [{file: first.yaml, skip: ford}]\n"))
     assert editor.act("describe", place="0505", values={"name": "Mill"}, erratum=item)["item"] != "ford"
+
+
+def test_an_example_that_would_change_much_waits_for_a_yes(editor):
+    editor.act("mark", layer="terrain", places={name: ["forest"] for name in hexes_of("forest")[:5]})
+    before, slip = editor.recipe.read_text(), {name: ["forest"] for name in hexes_of("clear")[:3]}
+    refused = editor.attempt("mark", layer="terrain", places=slip).json
+    assert (refused["findings"][0]["code"], editor.recipe.read_text()) == ("large-change", before)
+    assert [remedy["label"] for remedy in refused["remedies"]] == ["Yes, change them", "Only here"]
+    assert editor.remedied("Yes", "mark", layer="terrain", places=slip)["moved"] == refused["moved"]

@@ -33,9 +33,10 @@ def take_off(edit: Transaction, places: list[str], erratum: Json | None = None, 
     label = f"take {places_label(places)} off the map"
     if len(set(places)) == len(map.hexes):
         raise refusal("a map needs at least one hex")
-    if not anyway and (named := [f"{at} is {map.hexes[at]['name']}" for at in places if "name" in map.hexes[at]]):
-        raise refusal(f"{listing(named)}; a name goes with its hex", again("Take it off, name and all", anyway=True))
     hexsides = [side for place in places for side in map.layout.hexsides_of(place)]
+    records = {place: map.stored(place) for place in (*places, *hexsides)}
+    if not anyway and (named := [f"{place} is {found['name']}" for place, found in records.items() if "name" in found]):
+        raise refusal(f"{listing(named)}; a name goes with its hex", again("Take it off, name and all", anyway=True))
     earlier = written(edit, erratum)
     created = {change["create"]["id"] for change in earlier if change.keys() == {"create"}}.intersection(places)
     earlier[:] = [

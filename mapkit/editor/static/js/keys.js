@@ -101,7 +101,12 @@ const ON_THE_MAP = [
   [["H"], "Hold to see the bare scan", () => document.body.classList.add("peeking")],
 ];
 const SHOWING = Object.entries(SHOWN_KEYS).map(([name, key]) => [[key], capitalized(name), () => toggleShown(name)]);
-const toScreens = () => offeredScreens().map(({ key, title, name }) => [[key], title, () => go.setScreen(name)]);
+function open(screen) {
+  if (offeredScreens().includes(screen)) go.setScreen(screen.name);
+  else toast(`${screen.title} has nothing to show on this map yet.`);
+}
+
+const toScreens = () => allScreens().map((screen) => [[screen.key], screen.title, () => open(screen)]);
 
 export function showHelp() {
   const groups = {

@@ -7,6 +7,8 @@ import { state, update } from "./state.js";
 
 export const ROOT = new URL("../../", import.meta.url).pathname;
 const TAB = crypto.randomUUID();
+const MAX_AHEAD = 2; // actions in the queue
+const LULL_MS = 100;
 const RETRY_MS = 2000;
 const STOPPED = "The editor has stopped, so this was not saved. Run mapkit edit again to go on.";
 
@@ -36,7 +38,10 @@ export async function follow(onView, describe) {
     const isBehind = () => state.status && state.status.shownEdition > (state.view?.edition ?? -1);
     try {
       if (!isBehind()) hear(await get(`status?after=${state.status?.version ?? -1}`));
-      if (isBehind()) view = await get("view");
+      // A reading that the next actions will outdate is not worth its time.
+      if (isBehind() && state.view && state.unsaved > MAX_AHEAD)
+        await new Promise((resolve) => setTimeout(resolve, LULL_MS));
+      else if (isBehind()) view = await get("view");
       if (state.offline) update({ offline: false });
     } catch {
       update({ offline: true });

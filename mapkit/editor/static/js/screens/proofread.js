@@ -65,7 +65,7 @@ function confirmView() {
   if (open.length) confirm(layer, open);
   if (advance(index + 1)) return;
   setScreen("map");
-  toast("Every place is confirmed.");
+  toast("Every view is confirmed.");
 }
 
 const step = (by) => turnTo((index + by + views().length) % views().length);
