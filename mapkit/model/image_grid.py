@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
+from itertools import repeat
 from statistics import fmean, median
 
 from mapkit.geometry.hexes import STEPS, Axial, Point, axial_to_point, distance, point_to_axial
@@ -44,7 +45,8 @@ class ImageGrid:
 
     def pixel_to_axial(self, pixel: Point) -> Axial:
         """The cell that holds a pixel, on the map or off it."""
-        q, r = min(self.known, key=lambda cell: math.dist(self.known[cell], pixel))
+        gaps = list(map(math.dist, self.known.values(), repeat(pixel)))
+        q, r = list(self.known)[gaps.index(min(gaps))]
         offset = (complex(*pixel) - complex(*self.known[q, r])) / self._scale
         dq, dr = point_to_axial((offset.real, offset.imag), self._orientation)
         return q + dq, r + dr

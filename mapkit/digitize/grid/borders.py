@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from mapkit.digitize.grid.evidence import Evidence
-from mapkit.digitize.grid.regions import shared_sides
+from mapkit.digitize.grid.regions import ON_HULL, ideal_centers, shared_sides
 from mapkit.digitize.grid.template import PER_HEX
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
 from mapkit.digitize.patches import batches, cut_patches
@@ -37,10 +37,13 @@ def behind_borders(pixels: Pixels, cells: Lattice, evidence: Evidence, halves: F
     sides = ends.mean(axis=1)
     behind = np.zeros(len(cells), np.bool_)
     for way, depth in zip(_WAYS, depths.T, strict=True):
+        # A thick frame may hide the centres of a whole row of half hexes, so that more is asked of the outermost cells.
+        inward = ideal_centers(cells) @ way
+        least = CENTER_BEYOND_EDGE * np.where(inward[near] > inward[on_map].min(initial=np.inf) + ON_HULL, 1, 2)
         beyond = (middles @ way < depth[:, None] - CENTER_BEYOND_EDGE) & evidence.visible[near]
         is_bare = (halves[near] * beyond).sum(axis=1) < usual / 2 * beyond.sum(axis=1)
         faces_map = (shared[near] & (sides @ way > 0.1)).any(axis=1)
-        behind[near] |= (depth > CENTER_BEYOND_EDGE) & is_bare & faces_map & (beyond.sum(axis=1) >= 4)
+        behind[near] |= (depth > least) & is_bare & faces_map & (beyond.sum(axis=1) >= 4)
     return behind
 
 

@@ -53,7 +53,8 @@ def find_outline(pixels: Pixels, cells: Lattice, evidence: Evidence, certain: Ma
         on_map = _tidy(cells, sides, belief > 0)
     whole = on_map
     for _ in range(3):
-        on_map = on_map | (cut_hexes(cells, evidence, halves, whole, on_map) & ~behind)
+        is_notch = shared_sides(cells, on_map).sum(axis=1) >= 4  # a chart hides more than one hex
+        on_map = on_map | (cut_hexes(cells, evidence, halves, whole, on_map) & (is_notch | ~behind))
     on_map = _tidy(cells, sides, on_map & ~_keys(cells, on_map))
     return Outline(on_map, _confidence(cells, belief, halves, behind, on_map))
 
