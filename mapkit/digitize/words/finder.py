@@ -19,7 +19,8 @@ _SCALES = (1, 0.55, 0.3)
 _DETECTION_SHARE = 0.6  # of the time
 _MIN_CONFIDENCE = 0.6
 _SURE = 0.97
-_SAME_BOX = 0.8  # intersection over union
+_SAME_BOX = 0.55  # intersection over union
+_SAME_END = 0.4  # heights
 _RIVAL_BOX = 0.4  # the share of the smaller box that the other covers
 _MIN_ALIKE_NUMBERS = 12
 _ALIKE = 0.05  # hex units
@@ -48,7 +49,8 @@ def read_boxes(
     twins: dict[int, list[int]] = {}
     for first, second in near_pairs(boxes):
         shared = boxes[first].shared_area(boxes[second])
-        if shared > _SAME_BOX * (boxes[first].area + boxes[second].area - shared):
+        is_longer = boxes[second].width - boxes[first].width > 2 * _SAME_END * boxes[first].height
+        if shared > _SAME_BOX * (boxes[first].area + boxes[second].area - shared) and not is_longer:
             twins.setdefault(second, []).append(first)
     numbers = _HexNumbers(lattice) if lattice else None
     words: dict[int, Word] = {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -27,7 +28,7 @@ from mapkit.files.images import load_image
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import resolve_path
 from mapkit.model.recipe import Recipe
-from mapkit.model.vocabulary import HEX_LAYERS, Layer
+from mapkit.model.vocabulary import Layer
 
 _SIZE = 20  # pixels; the key is scaled so that its capitals are this high
 _MAX_PIXELS = 6_000_000
@@ -59,14 +60,7 @@ class KeyEntry:
 
     @property
     def layer(self) -> Layer:
-        """The caption decides where it is understood, as keys draw rivers and roads alike. A town may fill its hex."""
-        if not (found := meaning_of(self.caption)):
-            return _LAYERS[self.shape]
-        if found[1] == "features" and self.shape == "fill" and found[0] in ("town", "city"):
-            return "terrain"
-        if found[1] in HEX_LAYERS and self.shape in ("along", "across", "line") and found[0] in ("water", "coast"):
-            return "barriers"
-        return found[1]
+        return _LAYERS[self.shape]
 
 
 def read_key(scan: Scan, recipe: Recipe | None = None, progress: Progress = no_progress) -> list[KeyEntry]:
@@ -128,8 +122,20 @@ def _entries(pixels: Pixels, area: KeyArea, scale: float) -> list[KeyEntry]:
         corners = place.scaled(scale).corners
         bounds = np.concatenate([corners.min(axis=0), corners.max(axis=0)]).round().astype(int).tolist()
         if own.any() and (text := _caption_text(picture, caption)):
-            entries.append(KeyEntry(text, sample, own, shape, bounds))
-    return entries
+            entries.append(KeyEntry(text, sample, own, _agreed(shape, text), bounds))
+    repeats = Counter(entry.caption for entry in entries)  # as the effects in a table are repeated
+    return [entry for entry in entries if repeats[entry.caption] == 1 or entry.meaning]
+
+
+def _agreed(shape: Shape, caption: str) -> Shape:
+    """A caption that is understood outranks its sample: keys draw rivers and roads alike, and woods as one tree."""
+    if not (meaning := meaning_of(caption)):
+        return shape
+    if meaning[0] in ("town", "city") and shape == "fill":
+        return shape
+    if meaning[0] in ("water", "coast") and shape in ("line", "along"):
+        return "along"
+    return next(usual for usual, layer in _LAYERS.items() if layer == meaning[1])
 
 
 def _clipped(box: Box, image: Box) -> Box:
@@ -141,7 +147,8 @@ def _clipped(box: Box, image: Box) -> Box:
 
 def _captions_and_samples(picture: Pixels, size: float, seeds: Floats) -> list[tuple[Label, Rectangle, Mask]]:
     """For an upright picture. With `seeds`, which are points on captions, only those that chain to them are kept."""
-    words = [word for word in words_in(picture, (1, 0.6)) if not 15 < abs(word.box.angle) < 165]
+    words = words_in(picture, (1.3, 0.7), None, (0.8 * size, 3.5 * size))
+    words = [word for word in words if not 15 < abs(word.box.angle) < 165]
     turned = [Word("", word.box.turned(2), 0.0) for word in words if abs(word.box.angle) > 90]
     lines = lines_of(picture, [word for word in words if abs(word.box.angle) < 90] + turned)
     captions = _captions(lines, size)
@@ -203,7 +210,8 @@ def _is_on(label: Label, paper: Floats) -> bool:
 def _is_text(line: Label, paper: Floats, size: float) -> bool:
     """What cannot be read is still text, and no sample, if it is as high as the captions."""
     is_sized = abs(math.log(line.lettering.size / size)) < math.log(1.4) and line.lines[0].box.height < 2.2 * size
-    return _is_on(line, paper) and (line.confidence > 0.8 or is_sized)
+    is_prose = line.box.width > 12 * size and not line.text
+    return _is_on(line, paper) and (line.confidence > 0.8 or (is_sized and (line.confidence > 0.45 or is_prose)))
 
 
 def _lies_in(mask: Mask, label: Label, picture: Pixels) -> bool:

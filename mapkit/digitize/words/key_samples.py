@@ -71,7 +71,10 @@ def artwork(pixels: Pixels, paper: Floats, text: Sequence[Rectangle], size: floa
 def pair_samples(
     art: Mask, captions: Sequence[Rectangle], weights: Sequence[float], text: Sequence[Rectangle], size: float
 ) -> dict[int, Rectangle]:
-    """The sample of each caption that has one. The side on which most captions have theirs is preferred."""
+    """The sample of each caption that has one. The side on which most captions have theirs is preferred.
+
+    A weight is 1 for a caption that is surely one, and less for other text.
+    """
     found = {
         side: {
             index: sample
@@ -82,15 +85,45 @@ def pair_samples(
     }
     samples: dict[int, Rectangle] = {}
     votes = {side: _SIDES[side] * sum(weights[index] for index in found[side]) for side in _SIDES}
+    best = found[max(votes, key=votes.__getitem__)]
+    usual = min(float(np.median([_length(sample) for sample in best.values()] or [0])), 4 * size)
+    sure = [sample for index, sample in best.items() if weights[index] == 1]
     claims = [
-        ((_gap(captions[index], sample) / size + 2) / votes[side] ** 2 / weights[index] ** 0.5, index, sample)
+        (
+            (_gap(captions[index], sample) / size + 1)
+            / votes[side] ** 1.5
+            / weights[index] ** 0.5
+            / _fullness(sample, size),
+            index,
+            sample,
+        )
         for side in _SIDES
         for index, sample in found[side].items()
+        if weights[index] == 1
+        or _length(sample) > 0.7 * usual
+        or any(_are_in_line(sample, other, size) for other in sure)
     ]
     for _, index, sample in sorted(claims):
         if index not in samples and not any(_overlap(sample, other) > 0.25 for other in samples.values()):
             samples[index] = sample
     return samples
+
+
+def _fullness(rectangle: Rectangle, size: float) -> float:
+    """Less than 1 for what may be only the edge of another sample."""
+    return (
+        min(1, min(rectangle[2] - rectangle[0], rectangle[3] - rectangle[1]) / size) ** 2
+        if _length(rectangle) < 3 * size
+        else 1
+    )
+
+
+def _are_in_line(one: Rectangle, other: Rectangle, size: float) -> bool:
+    return abs(one[0] + one[2] - other[0] - other[2]) < 2 * size
+
+
+def _length(rectangle: Rectangle) -> int:
+    return max(rectangle[2] - rectangle[0], rectangle[3] - rectangle[1])
 
 
 def _gap(one: Rectangle, other: Rectangle) -> float:
@@ -155,12 +188,9 @@ def _run(marked: Mask, origin: int, reach: float, widest_gap: float) -> tuple[in
 def swatch_interior(mask: Mask, size: float) -> Mask | None:
     """The inside of a sample that is a framed or solid patch, such as a hexagon; None for a bare drawing."""
     contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    hull = cv2.convexHull(max(contours, key=cv2.contourArea))
-    if (
-        min(mask.shape) < 1.6 * size
-        or mask.sum() < 0.9 * cv2.contourArea(hull)
-        or cv2.contourArea(hull) < 0.55 * mask.size
-    ):
+    outline = max(contours, key=cv2.contourArea)
+    hull = cv2.convexHull(outline)
+    if min(mask.shape) < 1.6 * size or cv2.contourArea(outline) < max(0.93 * cv2.contourArea(hull), 0.55 * mask.size):
         return None
     depth = cv2.distanceTransform(np.pad(cv2.fillPoly(np.zeros(mask.shape, np.uint8), [hull], 1), 1), cv2.DIST_L2, 3)
     return np.asarray(depth[1:-1, 1:-1] > max(0.1 * min(mask.shape), 2))

@@ -20,8 +20,8 @@ from mapkit.digitize.words.spelling import Word, view
 from mapkit.digitize.words.terms import COMMON_CAPTIONS, is_key_title, meaning_of
 
 _MAX_CAPTION_WORDS = 4
-_MAX_ASPECT = 14  # a longer line is prose, and is not worth reading
-_MAX_APART = 24  # heights of a capital between neighbours in a key
+_MAX_ASPECT = 11  # a longer line is prose, and is not worth reading
+_MAX_APART = 34  # heights of a capital between neighbours in a key
 _MARGIN = 26  # likewise, round the words that are known to be in it
 _TERM_GAIN = 5.0  # in log chance
 _MIN_SCORE = 3  # kinds of terrain that are named; a title counts as two
@@ -36,13 +36,20 @@ class KeyArea:
 
 def words_off_the_grid(grid: DetectedGrid) -> list[Word]:
     wanted = np.ones(grid.pixels.shape[:2], np.uint8)
-    for corners in grid.lattice.corners[grid.on_map & grid.gridded].round().astype(np.int32):
+    # A key may cover part of the map. Its grid is then missing from several hexes together.
+    hidden = np.append(~grid.gridded, False)
+    is_covered = ~grid.gridded & (hidden[grid.lattice.neighbours].sum(axis=1) >= 4)
+    is_covered |= ~grid.gridded & np.append(is_covered, False)[grid.lattice.neighbours].any(axis=1)
+    for corners in grid.lattice.corners[grid.on_map & ~is_covered].round().astype(np.int32):
         cv2.fillConvexPoly(wanted, corners, 0)
     return words_in(grid.pixels, zooms_for(grid.lattice.spacing)[:2], wanted.view(bool))
 
 
-def words_in(pixels: Pixels, zooms: Sequence[float], wanted: Mask | None = None) -> list[Word]:
+def words_in(
+    pixels: Pixels, zooms: Sequence[float], wanted: Mask | None = None, heights: tuple[float, float] = (0, math.inf)
+) -> list[Word]:
     boxes = [box for zoom in zooms for box in detect_lines(pixels, zoom, wanted=wanted)]
+    boxes = [box for box in boxes if heights[0] < box.height < heights[1]]
     prose = [Word("", box, 0.0) for box in boxes if box.width >= _MAX_ASPECT * box.height]
     words = read_boxes(pixels, [box for box in boxes if box.width < _MAX_ASPECT * box.height])
     return best_words([*map(partial(_as_term, pixels), words), *prose])
@@ -56,7 +63,8 @@ def _as_term(pixels: Pixels, word: Word) -> Word:
     views = [view(pixels, box, stretch) for stretch in (1.0, 1.3)]
     fits = {text: max(seen.likelihood(text) for seen in views) for text in (word.text, *COMMON_CAPTIONS)}
     best = max(COMMON_CAPTIONS, key=fits.__getitem__)
-    return Word(best, box, 0.97) if fits[best] > max(fits[word.text] - _TERM_GAIN, -2 * _TERM_GAIN) else word
+    gain = _TERM_GAIN * (1 + len(set(best) & set(word.text)))
+    return Word(best, box, 0.97) if fits[best] > max(fits[word.text] - gain, -3 * _TERM_GAIN) else word
 
 
 def key_areas(pixels: Pixels, words: Sequence[Word]) -> list[KeyArea]:

@@ -108,7 +108,9 @@ def _are_alike(one: Label, other: Label) -> bool:
 def _follows(one: Label, other: Label) -> bool:
     along, down = np.abs(one.box.local(other.box.center)).tolist()
     size = max(one.lettering.size, other.lettering.size)
-    return bool(down < 0.4 * size and along - (one.box.width + other.box.width) / 2 < _MAX_WORD_GAP * size)
+    are_whole = all(len(label.text) > 4 and label.text.istitle() for label in (one, other))  # as two names would be
+    widest = _MAX_WORD_GAP * size * (0.5 if are_whole else 1)
+    return bool(down < 0.4 * size and along - (one.box.width + other.box.width) / 2 < widest)
 
 
 def _stands_under(one: Label, other: Label) -> bool:

@@ -22,10 +22,17 @@ _MAX_SYMBOL_GAP = 0.7
 _SYMBOL_GAP = 0.16  # the usual gap between a label and the edge of its symbol
 _ALIKE_BLOBS = 16
 _BLOB_BANDWIDTH = 28.0
+_CLOSE = 0.25
+_K = 5
+_CAP = 10
+_CHANCE_RATE = 0.55
+_ANY_LABEL = 0.55
+_P = 0.3
 _NO_SYMBOL = 0.25  # the share of names whose symbol is not found
-_MIN_CLASS_RATIO = 0.12  # since a settlement's class may be misread
+_MIN_CLASS_RATE = 0.15  # the share of a class's hexes that have names, if it is one of settlements
+_MIN_ORDINARY_SHARE = 0.08  # of names, on other classes; a settlement's class may be misread
 _EXAMPLE_WEIGHT = 2.0
-_STYLE_BANDWIDTH = 1.1
+_STYLE_BANDWIDTH = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +77,10 @@ class Matcher:
             for blob in np.flatnonzero(gaps < _MAX_SYMBOL_GAP).tolist():
                 if (pair := pairs.get((index, self._blob_hex[blob]))) is not None:
                     band = (perimeter + 2 * np.pi * _SYMBOL_GAP) * (_SYMBOL_GAP + blobs.radii[blob] / spacing)
-                    links.append((pair, blob, np.exp(-gaps[blob] / _SYMBOL_GAP) / band))
-        table = np.array(links).reshape(-1, 3)
+                    links.append((pair, blob, np.exp(-gaps[blob] / _SYMBOL_GAP) / band, gaps[blob]))
+        table = np.array(links).reshape(-1, 4)
         self._link_pair, self._link_blob = table[:, :2].T.astype(np.intp)
-        self._link_density = table[:, 2]
+        self._link_density, self._link_closeness = table[:, 2], np.exp(-((table[:, 3] / _CLOSE) ** 2))
         self._linked = np.unique(self._link_blob)
         self._look_alikes, distances = blobs.nearest_alike(self._linked, _ALIKE_BLOBS)
         apart = np.linalg.norm(blobs.points[self._look_alikes] - blobs.points[self._linked, None], axis=2) > spacing
@@ -102,7 +109,6 @@ class Matcher:
         first_prior = self._first_prior(list(shown))
         prior, nearness = first_prior, self._nearness(is_given.astype(float))
         class_ratio, symbol = np.ones(len(self._lattice)), nearness
-        blob_rates = np.full(len(self._blob_hex), 1e-3)
         for _ in range(_ROUNDS):
             odds = (prior / (1 - prior) * plausible)[label] * class_ratio[hexes] * symbol * is_open
             chances = np.where(is_given, 1.0, _shared_out(odds, label, hexes))
@@ -110,44 +116,62 @@ class Matcher:
             named[list(known)] = list(known.values())
             density = max(named.sum(), 1) / self._on_map.sum()
             class_rates = table.rates(named, density)
-            class_ratio = (class_rates / density).clip(_MIN_CLASS_RATIO)
+            class_ratio = self._class_ratios(class_rates, named, [cell for cell in known if known[cell]])
             nearness = self._nearness(chances * np.where(is_given, _EXAMPLE_WEIGHT, 1))
-            blob_rates = self._blob_rates(chances, blob_rates)
-            beside = np.bincount(self._link_pair, blob_rates[self._link_blob] * self._link_density, len(label))
-            symbol = _NO_SYMBOL * nearness + (1 - _NO_SYMBOL) * beside / density * np.sqrt(nearness.clip(0, 1))
-            weights = self._alike * np.where(is_shown, _EXAMPLE_WEIGHT, plausible)
             is_name = np.bincount(label, chances, count) / np.where(is_shown, 1, plausible.clip(0.05))
+            # A symbol that has words beside it wherever it stands is a town's, however those are lettered.
+            blob_rates = self._blob_rates(np.maximum(is_name.clip(0, 1), _ANY_LABEL) * plausible)
+            telling, beside = _telling(blob_rates), np.zeros(len(label))
+            np.maximum.at(beside, self._link_pair, telling[self._link_blob] * self._link_density)
+            symbol = _NO_SYMBOL * nearness + (beside / density).clip(0, _CAP) * nearness**_P
+            weights = self._alike * np.where(is_shown, _EXAMPLE_WEIGHT, plausible)
             learnt = (weights @ is_name.clip(0, 1) + first_prior) / (weights.sum(axis=1) + 1)
             prior = np.sqrt(learnt * np.maximum(first_prior, 0.3 * learnt)).clip(0.002, 0.9)
         with_symbol = np.zeros(len(self._lattice))
-        np.maximum.at(with_symbol, self._blob_hex, blob_rates)
+        np.maximum.at(with_symbol, self._blob_hex, blob_rates - 0.2)
         return Matches(label, hexes, chances, np.maximum(class_rates, with_symbol), table.settlements(class_rates))
+
+    def _class_ratios(self, rates: Floats, named: Floats, examples: list[int]) -> Floats:
+        """For each hex, how much likelier than the average one it is to have a name, going by its class.
+
+        Ordinary classes are pooled, or forests would become settlements by the names of forests. Their share of the
+        names is kept to what the examples suggest, as any label could otherwise be taken for one of them.
+        """
+        density = max(named.sum(), 1) / self._on_map.sum()
+        is_ordinary = (rates < max(_MIN_CLASS_RATE, 2.5 * density)) & self._on_map
+        share = named[is_ordinary].sum() / max(named.sum(), 1)
+        share = min(max(share, _MIN_ORDINARY_SHARE), (is_ordinary[examples].sum() + 0.7) / (len(examples) + 0.7))
+        return np.where(is_ordinary, share * self._on_map.sum() / max(is_ordinary.sum(), 1), rates / density)
 
     def _first_prior(self, shown: list[int]) -> Floats:
         """From the examples alone. Towns of different ranks may differ in size and colour, but seldom in slant."""
         if not shown:
             return np.full(len(self.labels), 0.3)
         tolerance = np.array([2, 2, 2, 1.5, 2.2, 1, 1.3, 1, 1])
-        squares = (self._style_parts[:, shown] / tolerance**2).sum(axis=2)
+        parts = self._style_parts[:, shown] / tolerance**2
+        squares = parts[..., :4].sum(axis=2).clip(0, 3) + parts[..., 4:].sum(axis=2)
         likeness = (np.exp(-squares / 2) * self._same_script[:, shown]).max(axis=1)
-        return np.asarray(0.01 + 0.8 * likeness)
+        return np.asarray(0.003 + 0.8 * likeness)
 
     def _nearness(self, weights: Floats) -> Floats:
         """For each pair, the chance by position alone that the label means this hex, given the weights of pairs."""
         usual = (weights @ self._gaps**2 + 2 * 0.4**2) / (weights.sum() + 2)
         score = (1 + self._gaps**2 / (5 * usual)) ** -4 * np.exp(-(self._offsets**2) / (2 * (0.5 + 4 * usual)))
-        return np.asarray(score / np.maximum(np.bincount(self.pair_label, score)[self.pair_label], 0.5))
+        score /= np.maximum(np.bincount(self.pair_label, score)[self.pair_label], 0.5)
+        return np.asarray(score)
 
-    def _blob_rates(self, chances: Floats, earlier: Floats) -> Floats:
-        """For each blob, the share of its look-alikes elsewhere that are the symbol of a name."""
-        claims = earlier[self._link_blob] * self._link_density
-        totals = np.bincount(self._link_pair, claims, len(chances))[self._link_pair]
-        taken = np.bincount(self._link_blob, chances[self._link_pair] * claims / totals, len(earlier)).clip(0, 1)
-        rates = np.full(len(earlier), 1e-3)
-        rates[self._linked] += (self._likeness * taken[self._look_alikes]).sum(axis=1) / (
-            self._likeness.sum(axis=1) + 1
-        )
+    def _blob_rates(self, is_name: Floats) -> Floats:
+        """For each blob, the share of its look-alikes elsewhere that stand close by a name."""
+        close = np.zeros(len(self._blob_hex))
+        np.maximum.at(close, self._link_blob, is_name[self.pair_label[self._link_pair]] * self._link_closeness)
+        rates = np.zeros(len(close))
+        rates[self._linked] = (self._likeness * close[self._look_alikes]).sum(axis=1) / (self._likeness.sum(axis=1) + 1)
         return rates
+
+
+def _telling(rates: Floats) -> Floats:
+    """Blobs that seldom stand by names do so by chance."""
+    return np.asarray(rates**_K / (rates**_K + _CHANCE_RATE**_K))
 
 
 class _ClassTable:

@@ -22,11 +22,14 @@ from mapkit.digitize.words.boxes import Box
 from mapkit.digitize.words.lettering import Lettering, script_of
 from mapkit.digitize.words.spelling import View, Word, view, view_of
 
+_SURE = 0.97
 _REACH = 1.6  # heights by which a box may have cut its word short
+_INK_VIEWS = ((1.0, 0.6), (1.4, 0.75), (1.9, 0.6))  # the stretch and the tolerance of each
 _MAX_LOSS = 7.0  # one view cannot count for more than this against a spelling, in log chance
-_ACCENT_COST = 1.5  # these three are in mean log chance
+_ACCENT_COST = 2.5  # these three are in mean log chance
 _ODDITY_COST = 4.0
 _KNOWN_WORD_GAIN = 2.0
+_STROKED = str.maketrans("łŁøØđĐ", "lLoOdD")
 _STRAY_SIGNS = re.compile(r"[^\w\s'’.\-/&()]|_|^[\W_]+|[^\w.)'’]+$")  # noqa: RUF001
 _MISSING_SPACE = re.compile(r"(?<=[a-z.])(?<!\bMc)(?<!\bMac)(?<!\bDe)(?=[A-Z][a-z])")
 _STRAY_SPACE = re.compile(r"(?<=^[B-HJ-NP-XZ]) (?=[A-Z]{3})")
@@ -45,11 +48,9 @@ def proofread(pixels: Pixels, line: Word, lettering: Lettering, vocabulary: Coll
     box = replace(box, height=min(box.height, 2 * lettering.size)).grown(0.2 * lettering.size, 0)
     height = box.height
     views = [
-        view(pixels, box),
-        view(pixels, box.grown(0.1 * height, -0.1 * height), 1.35),
-        view(pixels, box.grown(0.2 * height, 0.08 * height), 1.9),
-        view_of(_ink_alone(pixels, box, lettering, 1.0), box),
-        view_of(_ink_alone(pixels, box, lettering, 1.5), box),
+        view(pixels, box.grown(0, -0.08 * height), 1.2),
+        view(pixels, box.grown(0.2 * height, 0.08 * height), 2.2),
+        *(view_of(_ink_alone(pixels, box, lettering, *look), box) for look in _INK_VIEWS),
     ]
     seen = [one.word().text for one in views]
     choices = sorted({choice for text in (line.text, *seen) for choice in _variants(text, vocabulary)} - {""})
@@ -58,6 +59,17 @@ def proofread(pixels: Pixels, line: Word, lettering: Lettering, vocabulary: Coll
     fits = np.array([[one.likelihood(choice) for choice in choices] for one in views])
     best = fits.max(axis=1, keepdims=True)
     scores = (fits - best).clip(-_MAX_LOSS).mean(axis=0) + [_prior(choice, vocabulary) for choice in choices]
+    if line.confidence > _SURE:  # then one more upright stroke at an end is more likely a grid line
+        scores -= [
+            _ODDITY_COST
+            * (
+                choice != line.text
+                and choice.strip("IJLTl") in line.text.strip("IJLTl")
+                and len(choice) > len(line.text)
+            )
+            * 0.9
+            for choice in choices
+        ]
     text = choices[int(scores.argmax())]
     alike = np.array([_squeezed(choice) == _squeezed(text) for choice in choices])
     margin = scores.max() - scores[~alike].max(initial=scores.max() - _MAX_LOSS)
@@ -75,7 +87,7 @@ def cleaned(text: str) -> str:
 def without_accents(text: str) -> str:
     if script_of(text) != "LATIN":
         return text
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+    return "".join(c for c in unicodedata.normalize("NFD", text.translate(_STROKED)) if not unicodedata.combining(c))
 
 
 def _spaced(spellings: list[str]) -> str:
@@ -114,8 +126,13 @@ def _completed(pixels: Pixels, line: Word, lettering: Lettering) -> Box:
     """The box, longer where letters go on without a gap beyond its ends."""
     box = line.box
     wide = box.grown(_REACH * box.height, 0)
-    ends = [_ends(one, box) for one in (view(pixels, wide), view_of(_ink_alone(pixels, wide, lettering, 1.0), wide))]
-    left, right = min(end[0] for end in ends), max(end[1] for end in ends)
+    ends = [
+        _ends(one, box) for one in (view(pixels, wide), view_of(_ink_alone(pixels, wide, lettering, 1.0, 0.7), wide))
+    ]
+    gains = np.abs(ends) - box.width / 2
+    # One more letter is believed only if both views have it.
+    gained = np.where(gains.max(axis=0) > 1.5 * lettering.size, gains.max(axis=0), gains.min(axis=0))
+    left, right = ((gained + box.width / 2) * (-1, 1)).tolist()
     return box.moved((left + right) / 2, 0).grown((right - left - box.width) / 2, 0)
 
 
@@ -136,11 +153,14 @@ def _ends(wide: View, box: Box) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
-def _ink_alone(pixels: Pixels, box: Box, lettering: Lettering, stretch: float) -> Floats:
-    """The box's picture with whatever is of the text's colour black, and all else white."""
+def _ink_alone(pixels: Pixels, box: Box, lettering: Lettering, stretch: float, tolerance: float) -> Floats:
+    """The box's picture with whatever is of the text's colour black, and all else white.
+
+    `tolerance` is the share of the way from the ink to the ground at which a colour is white.
+    """
     lab = cv2.cvtColor(box.crop(pixels, LINE_HEIGHT, stretch).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     difference = lab - lettering.ink
     difference[..., 0] = (difference[..., 0] * (-1 if lettering.is_light else 1)).clip(0)
     distance = np.linalg.norm(difference, axis=2)
-    levels = (distance / max(float(np.quantile(distance, 0.45)), 1)).clip(0, 1)
+    levels = (distance / max(tolerance * float(np.quantile(distance, 0.6)), 1)).clip(0, 1)
     return np.dstack([levels] * 3).astype(np.float64)

@@ -21,7 +21,7 @@ from mapkit.files.atomic import write_files
 from mapkit.files.findings import MapkitError
 from mapkit.files.progress import Progress, no_progress
 
-_METHOD = 1  # raise this when `find_words` changes, so that no older result is used
+_METHOD = 2  # raise this when `find_words` changes, so that no older result is used
 _STEPS = 10  # how many times progress is reported
 
 

@@ -15,8 +15,8 @@ from mapkit.digitize.words.boxes import Box
 
 _MAX_ASPECT = 40
 _SURE = 0.9
-_MIN_CHANCE = 0.0005  # a character that is less likely than this at every step is not considered
-_FLOOR = 1e-5
+_MIN_CHANCE = 2e-5  # a character that is less likely than this at every step is not considered
+_FLOOR = 2e-6
 _WORDING = re.compile(r"(?:[^\w(]|[Oo0](?= ?[A-Z][a-z]{2}))*(\(?\w.*?)(?:[^\w).'\-]|(?<=[a-z]{3}) ?O)*")
 
 
@@ -100,7 +100,7 @@ def upright_view(pixels: Pixels, box: Box) -> View:
     """The view of a box from the side on which it reads best."""
     views = [view(pixels, box)]
     is_steep = abs(box.angle) > 60
-    if is_steep or views[0].word().confidence < _SURE:
+    if is_steep or (views[0].word().confidence < _SURE and box.width > 1.5 * box.height):
         views.append(view(pixels, box.turned(2)))
     handicap = 0.0 if is_steep else 0.1
     return max(views, key=lambda seen: seen.word().confidence - handicap * (seen is not views[0]))

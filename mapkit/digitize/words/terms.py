@@ -69,7 +69,8 @@ _PATTERNS = {meaning: _pattern(terms) for meaning, terms in _TERMS.items()}
 def meaning_of(caption: str) -> tuple[str, Layer] | None:
     """A plain English word for what a caption names, and the layer that such a thing is usually in."""
     text = without_accents(caption).casefold()
-    return next((meaning for meaning, pattern in _PATTERNS.items() if pattern.search(text)), None)
+    texts = (text, text.replace(" ", ""))  # widely set letters are read with spaces among them
+    return next((meaning for one in texts for meaning, pattern in _PATTERNS.items() if pattern.search(one)), None)
 
 
 def is_key_title(text: str) -> bool:
