@@ -21,7 +21,6 @@ from mapkit.digitize.review import reviewed
 from mapkit.digitize.scan import ScanChoice
 from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.digitize.words.place_names import PlaceNameReader, PlaceNames
-from mapkit.digitize.words.scan_words import ScanWords
 from mapkit.files.findings import Finding, raise_on_errors
 from mapkit.files.images import image_size
 from mapkit.files.json_reader import collector_paused
@@ -95,10 +94,6 @@ class Digitizer:
         """For mapkit's own use: the readers and ids of the latest reading."""
         assert self._assembly
         return self._assembly
-
-    def words(self) -> list[ScanWords]:
-        """For mapkit's own use: for each sheet of the latest reading, what finds its words when asked."""
-        return self._names.words_of(self._sheet_layout[1]) if self._sheet_layout else []
 
     def _read(self, recipe: Recipe, progress: Progress) -> Digitized:
         sheet_layout = self._sheet_layout_for(recipe, progress)

@@ -9,6 +9,7 @@ from typing import Any
 from flask import Flask, Response, abort, jsonify, render_template, request, send_from_directory
 
 from mapkit.editor.edits.refusals import RefusalError
+from mapkit.editor.names_data import Guesser
 from mapkit.editor.page_data import findings_data
 from mapkit.editor.session import Session
 from mapkit.editor.snapshot import fingerprint
@@ -37,7 +38,7 @@ def make_app(session: Session, token: str, port: int) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=_STATIC)
     app.config["MAX_CONTENT_LENGTH"] = 2 * MAX_YAML_BYTES
     hosts = {f"{name}:{port}".removesuffix(":80") for name in _LOOPBACK_NAMES}
-    tiles = Tiles()
+    tiles, guesser = Tiles(), Guesser()
 
     @app.before_request
     def guard() -> Response | None:
@@ -78,6 +79,11 @@ def make_app(session: Session, token: str, port: int) -> Flask:
     @app.get(f"/{token}/view")
     def view() -> Response:
         return Response(session.view, mimetype="application/json")
+
+    @app.get(f"/{token}/words")
+    def words() -> Response:
+        shown = session.outcome.shown
+        return jsonify(guesser.state(shown.digitized.names.search if shown and shown.digitized else None))
 
     @app.get(f"/{token}/files")
     def files() -> Response:

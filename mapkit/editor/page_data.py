@@ -13,6 +13,7 @@ from mapkit.editor.edits.numbering import MADE_UP_NOTE
 from mapkit.editor.edits.regions import flood_stops
 from mapkit.editor.edits.repairs import clashing_errata
 from mapkit.editor.looks import Looks, lasting_looks
+from mapkit.editor.names_data import names_data
 from mapkit.editor.outcome import Outcome, Shown
 from mapkit.editor.snapshot import Snapshot, fingerprint
 from mapkit.editor.tiles import TILE_SIZE
@@ -68,6 +69,7 @@ def _map_data(outcome: Outcome, shown: Shown, looks: Looks) -> Json:
             names = data["examples"][example.layer].setdefault(place, [])
             if example.name not in (NONE, *names):
                 names.append(example.name)
+        data["names"] = names_data(digitized.names)
         data["doubts"] = [{"layer": doubt.layer, "at": doubt.at} for doubt in digitized.doubts]
         data["confidence"] = {
             layer: {

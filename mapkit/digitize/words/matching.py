@@ -16,23 +16,23 @@ from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.digitize.words.labels import Label
 from mapkit.digitize.words.symbols import Blobs
 
-MAX_GAP = 1.5  # hex units from a label to the centre of the hex that it names
-_ROUNDS = 8
+MAX_GAP = 1.5  # from a label to the centre of the hex that it names; this and the next three are in hex units
 _MAX_SYMBOL_GAP = 0.7
 _SYMBOL_GAP = 0.16  # the usual gap between a label and the edge of its symbol
+_CLOSE = 0.25  # a blob this far from a label still partly stands by it
+_ROUNDS = 8
+_EXAMPLE_WEIGHT = 2.0
+_STYLE_BANDWIDTH = 0.9
 _ALIKE_BLOBS = 16
 _BLOB_BANDWIDTH = 28.0
-_CLOSE = 0.25
-_K = 5
-_CAP = 10
-_CHANCE_RATE = 0.55
-_ANY_LABEL = 0.55
-_P = 0.3
+_SYMBOL_RATE = 0.55  # blobs that stand by names less often than this mostly do so by chance
+_ANY_LABEL = 0.55  # how far a label counts for a blob beside it, even if it is not thought to be a name
+_MAX_SYMBOL_RATIO = 10
 _NO_SYMBOL = 0.25  # the share of names whose symbol is not found
 _MIN_CLASS_RATE = 0.15  # the share of a class's hexes that have names, if it is one of settlements
 _MIN_ORDINARY_SHARE = 0.08  # of names, on other classes; a settlement's class may be misread
-_EXAMPLE_WEIGHT = 2.0
-_STYLE_BANDWIDTH = 0.9
+_TAIL = 4.0
+_WIDE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +123,7 @@ class Matcher:
             blob_rates = self._blob_rates(np.maximum(is_name.clip(0, 1), _ANY_LABEL) * plausible)
             telling, beside = _telling(blob_rates), np.zeros(len(label))
             np.maximum.at(beside, self._link_pair, telling[self._link_blob] * self._link_density)
-            symbol = _NO_SYMBOL * nearness + (beside / density).clip(0, _CAP) * nearness**_P
+            symbol = _NO_SYMBOL * nearness + (beside / density).clip(0, _MAX_SYMBOL_RATIO) * nearness**0.3
             weights = self._alike * np.where(is_shown, _EXAMPLE_WEIGHT, plausible)
             learnt = (weights @ is_name.clip(0, 1) + first_prior) / (weights.sum(axis=1) + 1)
             prior = np.sqrt(learnt * np.maximum(first_prior, 0.3 * learnt)).clip(0.002, 0.9)
@@ -141,7 +141,9 @@ class Matcher:
         is_ordinary = (rates < max(_MIN_CLASS_RATE, 2.5 * density)) & self._on_map
         share = named[is_ordinary].sum() / max(named.sum(), 1)
         share = min(max(share, _MIN_ORDINARY_SHARE), (is_ordinary[examples].sum() + 0.7) / (len(examples) + 0.7))
-        return np.where(is_ordinary, share * self._on_map.sum() / max(is_ordinary.sum(), 1), rates / density)
+        return np.asarray(
+            np.where(is_ordinary, share * self._on_map.sum() / max(is_ordinary.sum(), 1), rates / density)
+        )
 
     def _first_prior(self, shown: list[int]) -> Floats:
         """From the examples alone. Towns of different ranks may differ in size and colour, but seldom in slant."""
@@ -155,8 +157,8 @@ class Matcher:
 
     def _nearness(self, weights: Floats) -> Floats:
         """For each pair, the chance by position alone that the label means this hex, given the weights of pairs."""
-        usual = (weights @ self._gaps**2 + 2 * 0.4**2) / (weights.sum() + 2)
-        score = (1 + self._gaps**2 / (5 * usual)) ** -4 * np.exp(-(self._offsets**2) / (2 * (0.5 + 4 * usual)))
+        usual = (weights @ self._gaps**2 + 2 * _WIDE**2) / (weights.sum() + 2)
+        score = (1 + self._gaps**2 / (5 * usual)) ** -_TAIL * np.exp(-(self._offsets**2) / (2 * (0.5 + 4 * usual)))
         score /= np.maximum(np.bincount(self.pair_label, score)[self.pair_label], 0.5)
         return np.asarray(score)
 
@@ -171,7 +173,7 @@ class Matcher:
 
 def _telling(rates: Floats) -> Floats:
     """Blobs that seldom stand by names do so by chance."""
-    return np.asarray(rates**_K / (rates**_K + _CHANCE_RATE**_K))
+    return np.asarray(rates**5 / (rates**5 + _SYMBOL_RATE**5))
 
 
 class _ClassTable:

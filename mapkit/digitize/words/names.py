@@ -22,8 +22,9 @@ from mapkit.digitize.words.symbols import find_blobs
 SURE_NAME = 0.85  # a name with a lower chance is a doubt
 _MIN_LIKENESS = 0.55  # between an example and the label that is taken to be it
 _MIN_NAME_CHANCE = 0.45
-_MIN_GUESS_CHANCE = 0.1
+_MIN_GUESS_CHANCE = 0.07
 _MIN_SETTLED = 0.4
+_MAX_TOWN_RADIUS = 3
 _SURE_WORD = 0.95
 
 
@@ -71,12 +72,15 @@ class NameReader:
             for cell, label in found.items()
         }
         guesses, used = self._assign(matches, named, set(shown), known)
+        towns = self._towns(named, known, classes, matches.classes)
+        if self._has_wide_example(examples):
+            named |= {cell: named[home] for cell, home in towns.items() if home not in known}
         others = [
             Word(cleaned(label.text), label.box, label.confidence)
             for index, label in enumerate(self._labels)
             if index not in used and label.confidence > 0.8 and sum(map(str.isalpha, label.text)) > 2
         ]
-        return SheetNames(named, self._unnamed(matches, named, guesses, known, classes), others, matches.classes)
+        return SheetNames(named, self._unnamed(matches, guesses, {*named, *towns, *known}), others, matches.classes)
 
     def _assign(
         self, matches: Matches, named: dict[int, Name], used: set[int], known: Collection[int]
@@ -99,26 +103,31 @@ class NameReader:
                 guessed.add(label)
         return guesses, used
 
-    def _unnamed(
+    def _has_wide_example(self, examples: Mapping[int, str | None]) -> bool:
+        around = self._lattice.neighbours
+        return any(text and examples.get(other) == text for cell, text in examples.items() for other in around[cell])
+
+    def _towns(
         self,
-        matches: Matches,
-        named: Mapping[int, Name],
-        guesses: Mapping[int, Name],
+        named: Collection[int],
         known: Collection[int],
         classes: Sequence[Collection[Hashable]],
-    ) -> dict[int, Name]:
-        """A hex beside a named one of its class is taken to be part of that town."""
-        towns = set(named)
-        for _ in range(2):
-            towns |= {
-                other
-                for cell in towns
-                for other in self._lattice.neighbours[cell].tolist()
-                if other >= 0 and matches.classes & set(classes[cell]) & set(classes[other])
-            }
+        settlements: frozenset[Hashable],
+    ) -> dict[int, int]:
+        """The hexes that touch a named one and are of its class, and so on, each with the nearest named hex."""
+        homes = {cell: cell for cell in sorted(named)}
+        for _ in range(_MAX_TOWN_RADIUS):
+            for cell, home in list(homes.items()):
+                for other in self._lattice.neighbours[cell].tolist():
+                    is_free = other >= 0 and self._on_map[other] and other not in known
+                    if is_free and settlements.intersection(classes[home], classes[other]):
+                        homes.setdefault(other, home)
+        return {cell: home for cell, home in homes.items() if cell != home}
+
+    def _unnamed(self, matches: Matches, guesses: Mapping[int, Name], taken: Collection[int]) -> dict[int, Name]:
         likely = np.flatnonzero((matches.settled > _MIN_SETTLED) & self._on_map).tolist()
-        bare = {cell: Name("", float(matches.settled[cell]) / 2, None) for cell in likely if cell not in towns}
-        return {cell: name for cell, name in (bare | dict(guesses)).items() if cell not in named and cell not in known}
+        bare = {cell: Name("", float(matches.settled[cell]) / 2, None) for cell in likely}
+        return {cell: name for cell, name in (bare | dict(guesses)).items() if cell not in taken}
 
     def _label_of(self, cell: int, text: str) -> int | None:
         """The label near a hex that reads most like its name."""

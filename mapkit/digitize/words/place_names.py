@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,7 +16,7 @@ from mapkit.digitize.words.boxes import Box
 from mapkit.digitize.words.names import SURE_NAME, Name, SheetNames
 from mapkit.digitize.words.scan_words import ScanWords
 from mapkit.files.findings import Finding, raise_on_errors
-from mapkit.files.progress import Progress
+from mapkit.files.progress import Progress, no_progress
 from mapkit.model.layout import is_hexside, natural_order
 from mapkit.model.map import Map, make_map
 from mapkit.model.places import PlaceParser, PlaceReader
@@ -42,6 +42,8 @@ class PlaceNames:
     unnamed: dict[str, Print] = field(default_factory=dict)  # likely settlements, each with a guess or an empty text
     others: list[Print] = field(default_factory=list)  # for regions and chains
     examples: dict[str, str | None] = field(default_factory=dict)
+    landed: dict[str, list[str]] = field(default_factory=dict)  # the hexes of each example, by its spot as text
+    search: NameSearch | None = field(default=None, compare=False)
 
     def on(self, map: Map) -> Map:
         named = {hex_id: {**map.hexes[hex_id], "name": found.text} for hex_id, found in self.named.items()}
@@ -54,41 +56,57 @@ class PlaceNames:
         return [Doubt("names", hex_id, round(chances[hex_id], 2)) for hex_id in ranked]
 
 
+class NameSearch:
+    """The names of one reading of the other layers, whose classes tell settlements. Nothing is done until asked."""
+
+    def __init__(self, sheet_layout: SheetLayout, map: Map, sheets: list[ScanWords]) -> None:
+        self._sheet_layout, self._map, self._sheets = sheet_layout, map, sheets
+
+    @property
+    def share_done(self) -> float:
+        return sum(words.share_done for words in self._sheets) / len(self._sheets)
+
+    def names(self, examples: dict[str, str | None], progress: Progress = no_progress) -> PlaceNames:
+        """With no examples, this is a guess from the symbols alone."""
+        names = PlaceNames(examples=examples, search=self)
+        try:
+            for sheet in range(len(self._sheets)):
+                self._add_sheet(names, sheet, progress)
+        except ModelMissingError:
+            raise self._sheet_layout.recipe.document.error(("examples",), "no-recognizer", NO_MODEL) from None
+        return names
+
+    def _add_sheet(self, names: PlaceNames, sheet: int, progress: Progress) -> None:
+        layout, words = self._sheet_layout, self._sheets[sheet]
+        ids = [layout.ids[cell] for cell in layout.cells[sheet]]
+        is_own = [layout.owners[cell][0] == sheet for cell in layout.cells[sheet]]
+        on_map = np.array([hex_id in self._map.hexes for hex_id in ids]) & (words.grid.on_map | is_own)
+        if cells := np.flatnonzero(on_map).tolist():
+            examples = {cell: names.examples[ids[cell]] for cell in cells if ids[cell] in names.examples}
+            reader = words.name_reader(on_map, progress)
+            progress("putting names on hexes")
+            found = reader.read(examples, [_classes(self._map, hex_id) for hex_id in ids])
+            _merge(names, found, ids, sheet, words.grid.scale)
+
+
 class PlaceNameReader:
     """Keeps the words of each scan for as long as the scan is kept."""
 
     def __init__(self) -> None:
         self._scans: WeakKeyDictionary[Scan, ScanWords] = WeakKeyDictionary()
 
-    def words_of(self, sheet_layout: SheetLayout) -> list[ScanWords]:
-        pairs = zip(sheet_layout.scans, sheet_layout.recipe.sheets, strict=True)
-        return [self._scans.setdefault(scan, ScanWords(scan, sheet.image.name)) for scan, sheet in pairs]
-
     def read(self, sheet_layout: SheetLayout, map: Map, findings: list[Finding], progress: Progress) -> PlaceNames:
-        """`map` is the reading of the other layers, whose classes tell settlements."""
-        landed = _landed(sheet_layout, map, findings)
-        names = PlaceNames(examples={hex_id: example.name for hex_id, example in landed.items()})
-        if any(names.examples.values()):
-            try:
-                self._read_sheets(sheet_layout, map, names, progress)
-            except ModelMissingError:
-                raise sheet_layout.recipe.document.error(("examples", "names"), "no-recognizer", NO_MODEL) from None
-            findings += _unseen(sheet_layout, landed, names)
-        return names
-
-    def _read_sheets(self, sheet_layout: SheetLayout, map: Map, names: PlaceNames, progress: Progress) -> None:
-        for sheet, words in enumerate(self.words_of(sheet_layout)):
-            ids = [sheet_layout.ids[cell] for cell in sheet_layout.cells[sheet]]
-            is_own = [sheet_layout.owners[cell][0] == sheet for cell in sheet_layout.cells[sheet]]
-            on_map = np.array([hex_id in map.hexes for hex_id in ids]) & (words.grid.on_map | is_own)
-            if not on_map.any():
-                continue
-            cells = np.flatnonzero(on_map).tolist()
-            examples = {cell: names.examples[ids[cell]] for cell in cells if ids[cell] in names.examples}
-            reader = words.name_reader(on_map, progress)
-            progress("putting names on hexes")
-            found = reader.read(examples, [_classes(map, hex_id) for hex_id in ids])
-            _merge(names, found, ids, sheet, words.grid.scale)
+        pairs = zip(sheet_layout.scans, sheet_layout.recipe.sheets, strict=True)
+        sheets = [self._scans.setdefault(scan, ScanWords(scan, sheet.image.name)) for scan, sheet in pairs]
+        stated = sheet_layout.recipe.name_examples
+        spots = {str(example.spot): list(_hexes(sheet_layout, map, example, findings)) for example in stated}
+        search, landed = NameSearch(sheet_layout, map, sheets), _landed(sheet_layout, spots, findings)
+        examples = {hex_id: example.name for hex_id, example in landed.items()}
+        if not any(examples.values()):
+            return PlaceNames(examples=examples, landed=spots, search=search)
+        names = search.names(examples, progress)
+        findings += _unseen(sheet_layout, landed, names)
+        return replace(names, landed=spots)
 
 
 def _classes(map: Map, hex_id: str) -> set[Hashable]:
@@ -112,10 +130,12 @@ def _merge(names: PlaceNames, found: SheetNames, ids: list[str], sheet: int, sca
     names.others.extend(printed(Name(word.text, word.confidence, word.box)) for word in found.others)
 
 
-def _landed(sheet_layout: SheetLayout, map: Map, findings: list[Finding]) -> dict[str, NameExample]:
+def _landed(
+    sheet_layout: SheetLayout, spots: Mapping[str, list[str]], findings: list[Finding]
+) -> dict[str, NameExample]:
     document, landed = sheet_layout.recipe.document, dict[str, NameExample]()
     for example in sheet_layout.recipe.name_examples:
-        for hex_id in _hexes(sheet_layout, map, example, findings):
+        for hex_id in spots[str(example.spot)]:
             if (other := landed.setdefault(hex_id, example)).name != example.name:
                 message = (
                     f"{hex_id} is {example.name or NONE} here and {other.name or NONE} on line "

@@ -8,7 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from mapkit.editor.edits import classes, confirming, errata, marks, numbering, outline, regions, removal, repairs, text
+from mapkit.editor.edits import (
+    classes,
+    confirming,
+    errata,
+    marks,
+    names,
+    numbering,
+    outline,
+    regions,
+    removal,
+    repairs,
+    text,
+)
 from mapkit.files.document import Json
 
 # These only answer a question.
@@ -23,6 +35,8 @@ ACTIONS: dict[str, Callable[..., Json]] = {
     "add-class": classes.add,
     "change-class": classes.change,
     "remove-class": removal.remove_class,
+    "name": names.name,
+    "name-chain": names.name_chain,
     "flood": regions.flood,
     "paint-region": regions.paint,
     "remove-region": removal.remove_region,
