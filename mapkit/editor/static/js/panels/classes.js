@@ -123,7 +123,8 @@ function classRow(layer, style) {
 function layerSection(layer) {
   const classes = classesOf(layer);
   const isCurrent = layer === state.layer;
-  const errors = state.map.expectedErrors[layer];
+  const { places, confirmed } = state.map.progress[layer] ?? {};
+  const errors = confirmed < places ? state.map.expectedErrors[layer] : 0;
   return el(
     isCurrent ? "section.current" : "section",
     { "aria-label": layer },

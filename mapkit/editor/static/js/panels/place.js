@@ -1,7 +1,7 @@
 // The selected place; and with none, what to do next.
 
 import { button, byId, counted, el, fill, percent, swatch } from "../dom.js";
-import { describe, erase, mark } from "../edits.js";
+import { describe, erase, mark, mend } from "../edits.js";
 import { setTool } from "../navigation.js";
 import { chanceAt, classesAt, classesOf, errataItems, isChecked, recordAt, taughtAt } from "../reading.js";
 import { LAYERS, NONE, isHexside, onHexsides, state } from "../state.js";
@@ -11,7 +11,8 @@ function toggle(layer, place, name) {
   const others = now.filter((other) => other !== name);
   const names =
     layer === "terrain" ? [name] : name === NONE ? [] : others.length < now.length ? others : [...now, name];
-  mark(layer, { [place]: names });
+  const isConfirmed = state.mode === "misread" && isChecked(layer, place) && !taughtAt(layer, place);
+  (isConfirmed ? mend : mark)(layer, { [place]: names });
 }
 
 function layerRows(layer, place) {

@@ -47,7 +47,7 @@ function steps() {
     },
     {
       title: "Answer the doubts",
-      detail: doubts ? `${doubts} open` : "none open",
+      detail: doubts ? `${doubts} open` : openDoubts().length ? "the rest are on confirmed places" : "none open",
       share: Number(LAYERS.some(isTaught) && !doubts),
       go: () => setScreen("doubts"),
     },
@@ -63,7 +63,7 @@ function steps() {
 function lastStep(isProofread) {
   const faults = state.view.findings.filter(({ severity }) => severity !== "note").length;
   if (state.map.finished) return { title: "Finished", detail: "build the files", share: 1, go: () => build() };
-  const detail = faults ? `${counted(faults, "finding")} to mend or silence` : "until all is confirmed";
+  const detail = faults ? `${counted(faults, "finding")} to settle` : "until all is confirmed";
   const go = faults ? () => (setScreen("map"), nextFinding(1)) : proofread;
   return { title: isProofread ? "Nearly finished" : "Not finished", detail, share: 0, go };
 }
