@@ -224,3 +224,11 @@ def test_an_example_that_would_change_much_waits_for_a_yes(editor):
     assert (refused["findings"][0]["code"], editor.recipe.read_text()) == ("large-change", before)
     assert [remedy["label"] for remedy in refused["remedies"]] == ["Yes, change them", "Only here"]
     assert editor.remedied("Yes", "mark", layer="terrain", places=slip)["moved"] == refused["moved"]
+
+
+def test_a_cell_is_kept_off_the_map_and_that_is_forgotten_again(editor):
+    x, y = anchors()["0907"]
+    editor.act("keep-off", pixels=[[x, y + 60]])
+    assert data_of(editor.recipe)["playable"] == {"exclude": [[x, y + 60]]}
+    editor.act("forget-cells", pixels=[[x + 3, y + 58]])
+    assert data_of(editor.recipe)["playable"] == {"exclude": []}

@@ -53,7 +53,7 @@ class Painter extends MapPainter {
   badges(layer) {
     const isTerrain = layer === "terrain";
     const isFocus = layer === this.focus;
-    const unlettered = isTerrain && this.size < MIN_SPACING_FOR_ALL_LETTERS && commonestTerrain();
+    const unlettered = isTerrain && !this.shown.tinted && this.size < MIN_SPACING_FOR_ALL_LETTERS && commonestTerrain();
     for (const hex of this.hexes) {
       const taught = this.shown.examples && isFocus && state.mode === "misread" && taughtAt(layer, hex.id);
       if (
