@@ -54,6 +54,18 @@ def test_a_key_of_hexes_in_a_rough_margin(tmp_path):
     assert "hexes-apart" in {finding.code for finding in result.findings}
 
 
+@pytest.mark.parametrize("orientation", ["flat", "pointy"])
+def test_half_hexes_under_a_thick_frame_stay(tmp_path, orientation):
+    drawn = draw_map(orientation=orientation)
+    (left, top), (right, bottom) = drawn.centers["0101"], drawn.centers["1209"]
+    pen = ImageDraw.Draw(drawn.image)
+    pen.rectangle((left - 100, top - 100, right + 100, bottom + 100), outline=PAPER, width=100)
+    pen.rectangle((left - 8, top - 8, right + 8, bottom + 8), outline="black", width=16)
+    sides = {name for name, (x, y) in drawn.centers.items() if left + 1 < x < right - 1 or top + 1 < y < bottom - 1}
+    shown = {name for name in sides if drawn.centers[name][0] < right + 1 and drawn.centers[name][1] < bottom + 1}
+    assert read(tmp_path, drawn).map.hexes.keys() >= shown
+
+
 def test_a_clean_edge_raises_no_doubt(tmp_path):
     assert outline_doubts(read(tmp_path, draw_map())) == set()
 

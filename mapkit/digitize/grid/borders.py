@@ -16,6 +16,7 @@ from mapkit.geometry import hexes
 
 CENTER_BEYOND_EDGE = 0.12  # hex units; less than about half a hex is no hex
 _REACH = 28  # pixels of a patch, to each side of the centre
+_MAX_DEPTH = 0.47  # hex units; further out, an edge may be the cell's own side
 _MIN_STEP = 14  # grey levels across an edge, all along it but for a fifth
 _WAYS = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
 
@@ -59,5 +60,6 @@ def _border_depths(pixels: Pixels, cells: Lattice, some: Indices) -> Floats:
         )
         is_edge = (rows > 0.8 * steps.shape[1]).any(axis=-1)
         offsets = (np.arange(1, side - 1) - _REACH) / PER_HEX
+        offsets *= np.abs(offsets) < _MAX_DEPTH
         depths += [(is_edge * sign * offsets).max(axis=1) for sign in (-1, 1)]
     return np.column_stack(depths)

@@ -47,7 +47,9 @@ def find_outline(pixels: Pixels, cells: Lattice, evidence: Evidence, certain: Ma
         lacking = ~on_map * np.clip(-np.minimum(sides, 0).mean(axis=1), 0, 1) ** 2 * np.where(spanned, 0.5, 1)
         by_color = color_odds(color_shares(evidence, on_map), color_shares(evidence, lacking), evidence).mean(axis=1)
         by_color = np.clip(by_color, -_MAX_BY_COLOR, np.where(spanned, _MAX_BY_COLOR, _MAX_BY_COLOR / 2))
-        by_shape = np.where(rectangle.any() & ~rectangle, -DRAWN, _DENT_COST * spanned)
+        # Beyond a rectangle lies the margin, unless the colours are plainly those of the map.
+        beyond = -DRAWN * (by_color < _MAX_BY_COLOR / 2)
+        by_shape = np.where(rectangle.any() & ~rectangle, beyond, _DENT_COST * spanned)
         behind = behind_borders(pixels, cells, evidence, halves, on_map)
         belief = _belief_propagation(cells, sides, own + by_color + by_shape - 2 * DRAWN * behind)
         on_map = _tidy(cells, sides, belief > 0)
