@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from mapkit.cli.common import PATH, print_json, progress, refuse_to_overwrite, say
+from mapkit.cli.common import PATH, print_json, progress, refuse_to_overwrite, report, say
+from mapkit.files.findings import Finding
 
 
 @click.command()
@@ -21,14 +22,16 @@ def grid(image: Path, output: Path | None, style: str, page: int, dpi: int) -> N
     refuse_to_overwrite(output, image)
     if output and output.suffix.lower() != ".png":
         raise click.UsageError(f"the overlay is a PNG; end the name {output} in .png.")
+    findings: list[Finding] = []
     with progress() as stage:
         stage("finding the grid")
         from mapkit.digitize.grid.report import measure_grid
 
-        report = measure_grid(image, page=page, dpi=dpi, overlay=output)
+        measured = measure_grid(image, page=page, dpi=dpi, overlay=output, findings=findings)
+    report(findings)
     if style == "json":
-        print_json(asdict(report))
+        print_json(asdict(measured))
     else:
-        click.echo(report)
+        click.echo(measured)
     if output:
         say(f"wrote {output}")

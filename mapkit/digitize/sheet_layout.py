@@ -155,7 +155,7 @@ def _with_grid_findings(scan: Scan, anchors: Json, result: Numbered | DataError)
                 "and try a sharper scan"
             )
             return [Finding(code="grid-misfit", message=message)]
-    if scan.grid.too_fine and len(anchors) < 2:
+    if scan.grid.too_fine and (len(anchors) < 2 or isinstance(result, DataError)):
         message = f"{scan.grid.too_fine}; give two or three anchors far apart, which settle the size"
         return [Finding(severity="warning", code="grid-too-fine", message=message), *result.findings]
     return list(result.findings)

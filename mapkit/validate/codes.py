@@ -16,6 +16,7 @@ WARNINGS = (
     *("items-contradict", "leftover-map", "no-match", "unlisted-errata"),
     *("number-misprinted", "number-model-missing", "numbering-assumed", "numbers-irregular"),
     *("not-unicode", "numbers-made-up", "print-disagrees"),
+    *("grid-too-fine", "hexes-apart"),
     "name-elsewhere",
 )
 

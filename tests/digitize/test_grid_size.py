@@ -9,6 +9,7 @@ from PIL import Image, ImageChops, ImageDraw
 
 import mapkit
 from support.drawn import draw_map
+from support.maps import run
 from support.scans import write_recipe
 
 
@@ -71,6 +72,10 @@ def test_a_honeycomb_texture_is_not_taken_in_silence(tmp_path, two_grids):
     result = read(tmp_path, image)
     assert len(result.map.hexes) > 10 * len(coarse.centers)
     assert "grid-too-fine" in codes(result)
+    assert "also shows hexes of 130 pixels" in run("grid", tmp_path / "scan.png").stderr
+    silence = [{"code": "grid-too-fine", "reason": "the large hexes are provinces"}]
+    recipe = write_recipe(tmp_path, {"id": "test", "image": "scan.png", "silence": silence})
+    assert "grid-too-fine" not in codes(mapkit.Digitizer().read(recipe))
 
 
 @pytest.mark.parametrize("ids", [("0101", "0605"), ("0101", "0705", "0105", "0402")])

@@ -13,7 +13,7 @@ from mapkit.digitize.grid.overlay import FAR, draw_overlay
 from mapkit.digitize.grid.program_settings import Lanes, Settings, for_foundry, for_tiled, for_vassal
 from mapkit.digitize.lattice import Floats, Lattice
 from mapkit.files.atomic import write_file
-from mapkit.files.findings import counted
+from mapkit.files.findings import Finding, counted
 from mapkit.files.images import load_image
 from mapkit.files.text import PathLike
 from mapkit.geometry.hexes import LANE_PITCH, Orientation, Point
@@ -69,13 +69,23 @@ class GridReport:
         return f"no regular grid will fit: the settings below are up to {self.misfit:.1f} px off. {remedy}"
 
 
-def measure_grid(path: PathLike, *, page: int = 1, dpi: float = 300, overlay: PathLike | None = None) -> GridReport:
+def measure_grid(
+    path: PathLike,
+    *,
+    page: int = 1,
+    dpi: float = 300,
+    overlay: PathLike | None = None,
+    findings: list[Finding] | None = None,
+) -> GridReport:
     """Measure the hex grid of an image, and write a PNG of what was found to `overlay` if that is given.
 
-    Raises InputError if a file cannot be read or written, and DataError if the image shows no hex grid.
+    Raises InputError if a file cannot be read or written, and DataError if the image shows no hex grid. A
+    warning that the grid may be a texture is added to `findings`.
     """
     image = load_image(path, page=page, dpi=dpi)
     found = detect_grid(image, path)
+    if found.too_fine and findings is not None:
+        findings.append(Finding(file=str(path), severity="warning", code="grid-too-fine", message=found.too_fine))
     lattice = found.lattice.subset(found.on_map)
     report, regular = _measure(replace(lattice, centers=found.to_image(lattice.centers)), image.size)
     if overlay is not None:
