@@ -118,7 +118,7 @@ class Digitizer:
             if layer in taught
         }
         map = assembly.map(readings)
-        names = self._names.read(sheet_layout, map, findings, progress)
+        names = self._names.read(sheet_layout, map, confidence, findings, progress)
         return Digitized(
             map=names.on(map),
             doubts=(*assembly.doubts(readings), *names.doubts(), *outline_doubts(placement, assembly)),

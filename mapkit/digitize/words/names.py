@@ -5,24 +5,24 @@ from __future__ import annotations
 import difflib
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mapkit.digitize.lattice import Lattice, Mask, Pixels
+from mapkit.digitize.lattice import Floats, Lattice, Mask, Pixels
 from mapkit.digitize.words.boxes import Box
 from mapkit.digitize.words.finder import best_words
 from mapkit.digitize.words.labels import Label, joined, labels_of
-from mapkit.digitize.words.matching import MAX_GAP, Matcher, Matches
+from mapkit.digitize.words.matching import MAX_GAP, Class, Matcher, Matches
 from mapkit.digitize.words.proofreading import Spelling, cleaned, proofread, without_accents
 from mapkit.digitize.words.spelling import Word
 from mapkit.digitize.words.symbols import find_blobs
 
 SURE_NAME = 0.85  # a name with a lower chance is a doubt
 _MIN_LIKENESS = 0.55  # between an example and the label that is taken to be it
-_MIN_NAME_CHANCE = 0.45
-_MIN_GUESS_CHANCE = 0.07
+_MIN_NAME_CHANCE = 0.4
+_MIN_GUESS_CHANCE = 0.08
 _MIN_SETTLED = 0.4
 _MAX_TOWN_RADIUS = 3
 _SURE_WORD = 0.95
@@ -40,7 +40,7 @@ class SheetNames:
     named: dict[int, Name]
     unnamed: dict[int, Name]  # hexes that may be settlements, each with the best guess, whose text may be empty
     others: list[Word]  # labels that are no place names
-    classes: frozenset[Hashable]  # those that are settlements
+    classes: frozenset[Class]  # those that are settlements
 
 
 class NameReader:
@@ -58,15 +58,17 @@ class NameReader:
         )
         self._spellings: dict[int, Spelling] = {}
 
-    def read(self, examples: Mapping[int, str | None], classes: Sequence[Collection[Hashable]]) -> SheetNames:
-        """An example of None is a hex with no name. `classes` is by hex."""
+    def read(
+        self, examples: Mapping[int, str | None], classes: Sequence[Collection[Class]], unsure: Mapping[str, Floats]
+    ) -> SheetNames:
+        """An example of None is a hex with no name. The rest is as for `Matcher.match`."""
         found = {cell: self._label_of(cell, text) for cell, text in sorted(examples.items()) if text}
         shown = {label: cell for cell, label in found.items() if label is not None}
         known = {cell: text is not None for cell, text in examples.items()}
         has_digits = any(re.search(r"\d", text or "") for text in examples.values())
         repeats = Counter(label.text for label in self._labels)
         plausible = np.array([_plausibility(label, has_digits) / repeats[label.text] ** 0.5 for label in self._labels])
-        matches = self._matcher.match(classes, shown, known, plausible)
+        matches = self._matcher.match(classes, unsure, shown, known, plausible)
         named = {
             cell: Name(examples[cell] or "", 1.0, None if label is None else self._labels[label].box)
             for cell, label in found.items()
@@ -91,9 +93,9 @@ class NameReader:
         guessed: set[int] = set()
         for pair in np.argsort(-matches.chances, kind="stable").tolist():
             label, cell, chance = int(matches.labels[pair]), int(matches.hexes[pair]), float(matches.chances[pair])
-            if chance < _MIN_GUESS_CHANCE:
-                break
-            if label in used or cell in named or cell in known:
+            if totals[label] < _MIN_GUESS_CHANCE or chance < _MIN_GUESS_CHANCE / 3 or label in used:
+                continue
+            if cell in named or cell in known:
                 continue
             if totals[label] >= _MIN_NAME_CHANCE and (spelling := self._spelling(label)).text:
                 named[cell] = Name(spelling.text, chance * spelling.chance, self._labels[label].box)
@@ -111,8 +113,8 @@ class NameReader:
         self,
         named: Collection[int],
         known: Collection[int],
-        classes: Sequence[Collection[Hashable]],
-        settlements: frozenset[Hashable],
+        classes: Sequence[Collection[Class]],
+        settlements: frozenset[Class],
     ) -> dict[int, int]:
         """The hexes that touch a named one and are of its class, and so on, each with the nearest named hex."""
         homes = {cell: cell for cell in sorted(named)}

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mapkit.digitize.assembly import Doubt
+from mapkit.digitize.lattice import Floats
 from mapkit.digitize.numbers.recognition import ModelMissingError
 from mapkit.digitize.scan import Scan
 from mapkit.digitize.sheet_layout import SheetLayout, outside_image
 from mapkit.digitize.words.boxes import Box
+from mapkit.digitize.words.matching import Class
 from mapkit.digitize.words.names import SURE_NAME, Name, SheetNames
 from mapkit.digitize.words.scan_words import ScanWords
 from mapkit.files.findings import Finding, raise_on_errors
@@ -21,7 +23,9 @@ from mapkit.model.layout import is_hexside, natural_order
 from mapkit.model.map import Map, make_map
 from mapkit.model.places import PlaceParser, PlaceReader
 from mapkit.model.recipe import NameExample, wrong_place
-from mapkit.model.vocabulary import NONE
+from mapkit.model.vocabulary import HEX_LAYERS, NONE, Layer
+
+Confidence = Mapping[Layer, Mapping[str, float]]
 
 NO_MODEL = "words cannot be read, as the rapidocr package lacks its models; reinstall it with pip install -U rapidocr"
 
@@ -59,8 +63,9 @@ class PlaceNames:
 class NameSearch:
     """The names of one reading of the other layers, whose classes tell settlements. Nothing is done until asked."""
 
-    def __init__(self, sheet_layout: SheetLayout, map: Map, sheets: list[ScanWords]) -> None:
+    def __init__(self, sheet_layout: SheetLayout, map: Map, confidence: Confidence, sheets: list[ScanWords]) -> None:
         self._sheet_layout, self._map, self._sheets = sheet_layout, map, sheets
+        self._confidence = {layer: confidence[layer] for layer in HEX_LAYERS if layer in confidence}
 
     @property
     def share_done(self) -> float:
@@ -85,7 +90,11 @@ class NameSearch:
             examples = {cell: names.examples[ids[cell]] for cell in cells if ids[cell] in names.examples}
             reader = words.name_reader(on_map, progress)
             progress("putting names on hexes")
-            found = reader.read(examples, [_classes(self._map, hex_id) for hex_id in ids])
+            unsure: dict[str, Floats] = {
+                layer: 1 - np.array([chances.get(hex_id, 1.0) for hex_id in ids])
+                for layer, chances in self._confidence.items()
+            }
+            found = reader.read(examples, [_classes(self._map, hex_id) for hex_id in ids], unsure)
             _merge(names, found, ids, sheet, words.grid.scale)
 
 
@@ -95,12 +104,14 @@ class PlaceNameReader:
     def __init__(self) -> None:
         self._scans: WeakKeyDictionary[Scan, ScanWords] = WeakKeyDictionary()
 
-    def read(self, sheet_layout: SheetLayout, map: Map, findings: list[Finding], progress: Progress) -> PlaceNames:
+    def read(
+        self, sheet_layout: SheetLayout, map: Map, confidence: Confidence, findings: list[Finding], progress: Progress
+    ) -> PlaceNames:
         pairs = zip(sheet_layout.scans, sheet_layout.recipe.sheets, strict=True)
         sheets = [self._scans.setdefault(scan, ScanWords(scan, sheet.image.name)) for scan, sheet in pairs]
         stated = sheet_layout.recipe.name_examples
         spots = {str(example.spot): list(_hexes(sheet_layout, map, example, findings)) for example in stated}
-        search, landed = NameSearch(sheet_layout, map, sheets), _landed(sheet_layout, spots, findings)
+        search, landed = NameSearch(sheet_layout, map, confidence, sheets), _landed(sheet_layout, spots, findings)
         examples = {hex_id: example.name for hex_id, example in landed.items()}
         if not any(examples.values()):
             return PlaceNames(examples=examples, landed=spots, search=search)
@@ -109,9 +120,9 @@ class PlaceNameReader:
         return replace(names, landed=spots)
 
 
-def _classes(map: Map, hex_id: str) -> set[Hashable]:
+def _classes(map: Map, hex_id: str) -> set[Class]:
     record = map.hexes.get(hex_id, {})
-    return {("terrain", record.get("terrain")), *(("features", name) for name in record.get("features", ()))}
+    return {("terrain", record.get("terrain", "")), *(("features", name) for name in record.get("features", ()))}
 
 
 def _merge(names: PlaceNames, found: SheetNames, ids: list[str], sheet: int, scale: float) -> None:

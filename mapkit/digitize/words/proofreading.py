@@ -59,17 +59,8 @@ def proofread(pixels: Pixels, line: Word, lettering: Lettering, vocabulary: Coll
     fits = np.array([[one.likelihood(choice) for choice in choices] for one in views])
     best = fits.max(axis=1, keepdims=True)
     scores = (fits - best).clip(-_MAX_LOSS).mean(axis=0) + [_prior(choice, vocabulary) for choice in choices]
-    if line.confidence > _SURE:  # then one more upright stroke at an end is more likely a grid line
-        scores -= [
-            _ODDITY_COST
-            * (
-                choice != line.text
-                and choice.strip("IJLTl") in line.text.strip("IJLTl")
-                and len(choice) > len(line.text)
-            )
-            * 0.9
-            for choice in choices
-        ]
+    if line.confidence > _SURE:
+        scores -= [_ODDITY_COST * _adds_a_stroke(choice, line.text) for choice in choices]
     text = choices[int(scores.argmax())]
     alike = np.array([_squeezed(choice) == _squeezed(text) for choice in choices])
     margin = scores.max() - scores[~alike].max(initial=scores.max() - _MAX_LOSS)
@@ -122,6 +113,11 @@ def _prior(text: str, vocabulary: Collection[str]) -> float:
     return _KNOWN_WORD_GAIN * is_known - _ACCENT_COST * accents - _ODDITY_COST * oddities
 
 
+def _adds_a_stroke(choice: str, text: str) -> bool:
+    """Whether it is the text with one more letter at an end, of a kind that a grid line is read as."""
+    return text[:1].isupper() and bool(re.fullmatch(f"[IJLTl]{re.escape(text)}|{re.escape(text)}[IJLTl]", choice))
+
+
 def _completed(pixels: Pixels, line: Word, lettering: Lettering) -> Box:
     """The box, longer where letters go on without a gap beyond its ends."""
     box = line.box
@@ -130,8 +126,10 @@ def _completed(pixels: Pixels, line: Word, lettering: Lettering) -> Box:
         _ends(one, box) for one in (view(pixels, wide), view_of(_ink_alone(pixels, wide, lettering, 1.0, 0.7), wide))
     ]
     gains = np.abs(ends) - box.width / 2
-    # One more letter is believed only if both views have it.
-    gained = np.where(gains.max(axis=0) > 1.5 * lettering.size, gains.max(axis=0), gains.min(axis=0))
+    # One more letter, or more letters on a word that was surely read, are believed only if both views have them.
+    gained = np.where(
+        (gains.max(axis=0) > 1.5 * lettering.size) & (line.confidence < _SURE), gains.max(axis=0), gains.min(axis=0)
+    )
     left, right = ((gained + box.width / 2) * (-1, 1)).tolist()
     return box.moved((left + right) / 2, 0).grown((right - left - box.width) / 2, 0)
 
