@@ -93,7 +93,8 @@ class ScanChoice:
         scan = self._scan(sheet, ())
         if spacings and not (isinstance(scan, Scan) and any(same_size(scan.spacing, s) for s in spacings)):
             guided = self._scan(sheet, spacings)
-            scan = guided if isinstance(guided, Scan) else scan
+            if isinstance(guided, Scan) and (isinstance(scan, DataError) or not guided.grid.too_fine):
+                scan = guided
         if isinstance(scan, DataError):
             raise scan
         return scan

@@ -8,7 +8,7 @@ from itertools import combinations
 from statistics import median
 
 from mapkit.digitize.grid.seeds import same_size
-from mapkit.geometry.candidate_schemes import schemes_naming
+from mapkit.geometry.candidate_schemes import oddness, schemes_naming
 from mapkit.geometry.hexes import axial_to_point
 from mapkit.geometry.inference import spread
 
@@ -16,14 +16,14 @@ _MAX_ANCHORS = 8
 
 
 def implied_spacings(anchors: Mapping[str, Sequence[float]]) -> tuple[float, ...]:
-    """Pixels from centre to centre, for each way of reading the ids on which most pairs of anchors agree.
+    """Pixels from centre to centre, for the most usual readings of the ids on which most pairs of anchors agree.
 
-    Only distances are compared, so it does not matter how the image is turned. The best agreement comes first.
+    Only distances are compared, so it does not matter how the image is turned.
     """
     given = spread(sorted(anchors), _MAX_ANCHORS)
     if len(given) < 2:
         return ()
-    agreement: dict[float, float] = {}
+    agreement: dict[float, tuple[float, ...]] = {}
     for scheme in schemes_naming("flat", min(given, key=len), (0, 0)):
         if scheme.column.descending or scheme.row.descending:
             continue  # a mirror image of another scheme
@@ -34,7 +34,7 @@ def implied_spacings(anchors: Mapping[str, Sequence[float]]) -> tuple[float, ...
             longer = sorted(pairs, reverse=True)[: len(pairs) // 2 + 1]
             spacing = median(pixels / hexes for pixels, hexes in longer)
             share = sum(same_size(pixels / hexes, spacing) for pixels, hexes in pairs) / math.comb(len(given), 2)
-            agreement[spacing] = max(share, agreement.get(spacing, 0))
-    return tuple(
-        sorted((spacing for spacing, share in agreement.items() if share >= 1 / 3), key=lambda s: -agreement[s])
-    )
+            rank = share, *(-odd for odd in oddness(scheme)[:2])
+            agreement[spacing] = max(rank, agreement.get(spacing, rank))
+    best = max(agreement.values(), default=None)
+    return tuple(spacing for spacing, rank in agreement.items() if rank == best and rank[0] >= 1 / 3)
