@@ -44,7 +44,12 @@ def behind_borders(pixels: Pixels, cells: Lattice, evidence: Evidence, halves: F
         beyond = (middles @ way < depth[:, None] - CENTER_BEYOND_EDGE) & evidence.visible[near]
         is_bare = (halves[near] * beyond).sum(axis=1) < usual / 2 * beyond.sum(axis=1)
         faces_map = (shared[near] & (sides @ way > 0.1)).any(axis=1)
-        behind[near] |= (depth > least) & is_bare & faces_map & (beyond.sum(axis=1) >= 4)
+        cut_off = (depth > least) & is_bare & faces_map & (beyond.sum(axis=1) >= 4)
+        # A border runs on through a nearby cell, unlike a stretch of road or a row of trees.
+        line, along = (inward[near] + depth)[depth > 0], (ideal_centers(cells)[near] @ way[::-1])[depth > 0]
+        own = cut_off[depth > 0]
+        in_line = (np.abs(line[own, None] - line) < ON_HULL) & (np.abs(along[own, None] - along) < 2)
+        behind[near[cut_off]] |= in_line.sum(axis=1) > 1
     return behind
 
 
