@@ -173,7 +173,7 @@ def test_terrain_that_no_example_shows_is_doubted(shown):
     assert missed == [place for place, classes in enumerate(scene.terrain) if not classes <= shown]
     assert len(missed) / 2 < reading.expected_errors < 2 * len(missed)
     assert reading.questions[0].place in missed
-    assert len(reading.questions) < len(missed) / 2
+    assert {question.place for question in reading.questions} == set(missed)
 
 
 def test_a_reading_does_not_depend_on_what_was_asked_before():

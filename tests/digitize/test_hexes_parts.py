@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mapkit.digitize.hexes.codebook import MAX_CODEWORDS, learn_codebook, nearest
+from mapkit.digitize.hexes.codebook import CODEWORDS, learn_codebook, nearest
 from mapkit.digitize.hexes.light import light_gains
 from mapkit.digitize.hexes.ridge import LeaveOneOutRidge
 from mapkit.digitize.learning.questions import choose_questions
@@ -12,14 +12,14 @@ from support.drawn import TERRAIN_COLORS, draw_map
 
 def test_the_nearest_word_is_found_across_all_of_colour_space():
     rng = np.random.default_rng(0)
-    points, words = (rng.integers(-100, 100, (count, 3)).astype(np.float32) for count in (5000, MAX_CODEWORDS))
+    points, words = (rng.integers(-100, 100, (count, 3)).astype(np.float32) for count in (5000, CODEWORDS))
     assert np.array_equal(nearest(points, words), ((points[:, None] - words) ** 2).sum(axis=2).argmin(axis=1))
 
 
 def test_a_scarce_ink_gets_a_word():
     points = np.random.default_rng(0).normal(0, 12, (100_000, 3)).astype(np.float32)
     points[:30] = (70, -40, 0)
-    assert np.linalg.norm(learn_codebook(points, 16, seed=0) - points[0], axis=1).min() < 5
+    assert np.linalg.norm(learn_codebook(points) - points[0], axis=1).min() < 5
 
 
 def test_ridge_regression_predicts_each_hex_as_if_it_had_been_left_out():

@@ -5,25 +5,24 @@ from __future__ import annotations
 import numpy as np
 
 from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Floats, Indices
+from mapkit.digitize.lattice import Indices
 
 POOL = 40_000  # pixels among which the rare ones are sought
-ROUGH_SAMPLE = 2_000
-FINE_SAMPLE = 6_000
-MAX_CODEWORDS = 64
+SAMPLE = 6_000  # pixels that the codewords are fitted to
+CODEWORDS = 64
 BLOCK = 2_048  # rows compared at once, so that the distances stay in the cache
 
 
 def nearest(points: Singles, codewords: Singles) -> Indices:
-    """The index of the codeword nearest to each point, both rounded to half units. There are at most MAX_CODEWORDS.
+    """The index of the codeword nearest to each point, both rounded to half units. There are at most CODEWORDS.
 
     Distances are whole numbers here, so a codeword's index can ride in their lowest bits, and a plain minimum finds it
     several times faster than `argmin` would.
     """
     middle = np.rint(codewords.mean(axis=0))
     whole = np.rint(2 * (codewords - middle))
-    lengths = MAX_CODEWORDS * (whole**2).sum(axis=1) + np.arange(len(codewords))
-    table = np.column_stack([-2 * MAX_CODEWORDS * whole, lengths]).astype(np.float32)
+    lengths = CODEWORDS * (whole**2).sum(axis=1) + np.arange(len(codewords))
+    table = np.column_stack([-2 * CODEWORDS * whole, lengths]).astype(np.float32)
     block = np.ones((table.shape[1], BLOCK), dtype=np.float32)
     least = np.empty(len(points), dtype=np.float32)
     for start in range(0, len(points), BLOCK):
@@ -31,7 +30,7 @@ def nearest(points: Singles, codewords: Singles) -> Indices:
         columns[:-1] = points[start : start + BLOCK].T
         np.rint(2 * (columns[:-1] - middle[:, None]), out=columns[:-1])
         (table @ columns).min(axis=0, out=least[start : start + BLOCK])
-    found: Indices = np.minimum(least.astype(np.intp) & (MAX_CODEWORDS - 1), len(codewords) - 1)
+    found: Indices = np.minimum(least.astype(np.intp) & (CODEWORDS - 1), len(codewords) - 1)
     return found
 
 
@@ -44,12 +43,7 @@ def kmeans(points: Singles, count: int, rng: np.random.Generator, passes: int) -
         distances = np.minimum(distances, lengths - 2 * points[chosen[-1]] @ columns + lengths[chosen[-1]])
         running = np.maximum(distances, 0).cumsum()
         chosen.append(min(int(running.searchsorted(np.float32(draw) * running[-1])), len(points) - 1))
-    return lloyd_steps(points, points[chosen], passes)
-
-
-def lloyd_steps(points: Singles, centres: Singles, passes: int) -> Singles:
-    """Move each centre to the mean of its points, `passes` times."""
-    centres = centres.copy()
+    centres = points[chosen]
     for _ in range(passes):
         owner = nearest(points, centres)
         sizes = np.bincount(owner, minlength=len(centres))
@@ -58,20 +52,19 @@ def lloyd_steps(points: Singles, centres: Singles, passes: int) -> Singles:
     return centres
 
 
-def learn_codebook(points: Singles, count: int, seed: int) -> Singles:
+def learn_codebook(points: Singles) -> Singles:
     """Codewords x measures. Pixels unlike most others are drawn more often, so that a scarce ink gets a codeword."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     pool = points.take(rng.integers(len(points), size=POOL), axis=0)
-    rough = kmeans(pool[:ROUGH_SAMPLE], count, rng, passes=1)
+    rough = kmeans(pool[: SAMPLE // 3], CODEWORDS, rng, passes=1)
     owner = nearest(pool, rough)
     misfit = np.linalg.norm(pool - rough[owner], axis=1)
     weights = (misfit + np.median(misfit) + 1e-3) / np.sqrt(np.bincount(owner)[owner])
-    return kmeans(pool[rng.choice(POOL, FINE_SAMPLE, p=weights / weights.sum())], count, rng, passes=4)
+    return kmeans(pool[rng.choice(POOL, SAMPLE, p=weights / weights.sum())], CODEWORDS, rng, passes=4)
 
 
-def codeword_histograms(found: Indices, weights: Floats, count: int) -> Singles:
-    """Hexes x codewords: the share of each hex's weight that falls on each codeword."""
-    cells = found + count * np.arange(len(found))[:, None]
-    totals = np.bincount(cells.ravel(), weights.ravel(), count * len(found)).reshape(-1, count)
-    shares: Singles = (totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-6)).astype(np.float32)
-    return shares
+def codeword_histograms(found: Indices, weights: Singles) -> Singles:
+    """Hexes x codewords: the sum of the `weights` that fall on each. Both arguments are hexes x pixels."""
+    cells = found + CODEWORDS * np.arange(len(found))[:, None]
+    totals = np.bincount(cells.ravel(), np.broadcast_to(weights, found.shape).ravel(), CODEWORDS * len(found))
+    return totals.reshape(-1, CODEWORDS).astype(np.float32)

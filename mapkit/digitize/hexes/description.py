@@ -1,147 +1,138 @@
-"""Everything about the hexes' looks that does not depend on the examples."""
+"""Everything about the hexes' looks that does not depend on the examples.
+
+Each hex is a bag of visual words: its pixels are counted by codeword, in each view of `measures`. They are counted
+several times, in *zones* that the network of `embedding` marks out, so that the black of a symbol is kept apart from
+the black of a name, and the blue of a river from the blue of a lake.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from mapkit.digitize.hexes.codebook import codeword_histograms, learn_codebook, nearest
+from mapkit.digitize.hexes.embedding import HEADS, embed, standardiser
 from mapkit.digitize.hexes.light import light_gains
 from mapkit.digitize.hexes.marks import Patches, find_marks
-from mapkit.digitize.hexes.measures import VIEWS, View, measure, to_lab
-from mapkit.digitize.hexes.tiles import POINTS, Singles, cut_tiles, reach, sample_colors
+from mapkit.digitize.hexes.measures import measure, to_lab
+from mapkit.digitize.hexes.tiles import POINTS, SIZE, Singles, cut_tiles, reach, sample_colors
 from mapkit.digitize.lattice import Indices, Lattice, Pixels
+from mapkit.digitize.patches import batches
 
-BATCH = 32  # hexes filtered at once: few enough to stay in the cache
-STUDIED = 384  # hexes that the vocabularies are learnt from
-SUMMARY_BATCH = 2048
-SUMMARY_REACH = 0.85
-SAME_COLOR = 10  # in RGB steps
+BATCH = 16  # hexes filtered at once: few enough to stay in the cache
+STUDIED = 192  # hexes that the codebooks are learnt from
 WHOLE = (0.6, 1.0)  # a pixel counts fully up to the first reach, and not at all from the second
 MIDDLE = (0.3, 0.8)
 TRACE = 0.003  # a share of a hex that is as good as none
-POOLED = 3  # codewords counted together, since one ink may be split between a few
-STRETCH = 3  # a hex may hold this many times an example's share of a colour, and still be like it
 COMPONENTS = 96
-SEED = 0
+NETWORK_WEIGHT = 0.5  # against 1 for the codewords
 
 
-@dataclass(frozen=True, eq=False)
-class ColorSummary:
-    """A quick look at a few pixels of every hex."""
+class Artwork:
+    """The hexes of a scan, in even light."""
 
-    ground: Pixels  # hexes x RGB: the commonest colour
-    mean: Pixels
-    oddity: Singles  # how rare the hex's colours are on this map
+    def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
+        self._pixels, self.lattice = pixels, lattice
+        points = POINTS[::4, ::4][reach(lattice.orientation)[::4, ::4] < MIDDLE[1]]
+        parts = [sample_colors(pixels, lattice, hexes, points) for hexes in batches(len(lattice))]
+        self.glimpse: Pixels = np.concatenate(parts)  # hexes x a few points x RGB, as scanned
+        self.gains = light_gains(np.median(self.glimpse, axis=1), lattice)
 
+    def tiles(self, order: Indices) -> Iterator[Pixels]:
+        """The tiles of these hexes, a few at a time."""
+        for batch in batches(len(order), BATCH):
+            tiles = cut_tiles(self._pixels, self.lattice, order[batch])
+            for tile, gain in zip(tiles, self.gains[order[batch]], strict=True):
+                cv2.transform(tile, np.diag(gain), tile)
+            yield tiles
 
-@dataclass(frozen=True, eq=False)
-class Shares:
-    """How much of each hex falls on each codeword of one view."""
-
-    codewords: Singles  # codewords x measures
-    whole: Singles  # hexes x codewords
-    middle: Singles  # the same, away from the hexsides
-
-    def with_kin(self, shares: Singles) -> Singles:
-        """Each codeword counted together with the codewords nearest to it."""
-        nearby = np.argsort(((self.codewords[:, None] - self.codewords) ** 2).sum(axis=2), axis=1, kind="stable")[
-            :, :POOLED
-        ]
-        pooled: Singles = shares[:, nearby].sum(axis=2)
-        return pooled
+    def studied(self) -> Indices:
+        """Some hexes to stand for all: those with the rarest colours, so that no ink is missed, and random ones."""
+        bins = (self.glimpse >> 5) @ np.array([64, 8, 1], dtype=np.uint16)
+        rarity = 1 / np.maximum(np.bincount(bins.ravel()), bins.shape[1]).astype(np.float32)
+        order = np.argsort(-rarity[bins].sum(axis=1), kind="stable")
+        np.random.default_rng(0).shuffle(order[STUDIED // 4 :])
+        return order[:STUDIED]
 
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    views: dict[str, Shares]
-    marks: list[Patches]
+    codewords: dict[str, Singles]  # by view: codewords x measures
+    shares: dict[tuple[str, str], Singles]  # by view and zone: hexes x codewords, as shares of a hex
+    heads: dict[str, Singles]  # hexes x measures
+    marks: list[Patches]  # for each size
+
+    @cached_property
+    def views(self) -> dict[str, Singles]:
+        """Hexes x components for each view. Logarithms make a patch of woods count nearly as a whole hex."""
+        return {
+            view: _principal(np.log(np.hstack([self.shares[view, "art"], self.shares[view, "middle"]]) + TRACE), 40)
+            for view in self.codewords
+        }
 
     @cached_property
     def looks(self) -> Singles:
-        """Hexes x components, 1 long on average. Logarithms make a patch of woods count nearly as a whole hex."""
-        shares = [view.whole for view in self.views.values()] + [self.views["color"].middle]
-        amounts = np.log(np.hstack(shares) + np.float32(TRACE))
-        amounts -= amounts.mean(axis=0)
-        axes = np.linalg.eigh(amounts.T @ amounts)[1][:, : -COMPONENTS - 1 : -1]
-        looks: Singles = amounts @ axes / max(float(np.sqrt((amounts**2).sum(axis=1).mean())), 1)
-        return looks
+        """Hexes x COMPONENTS, about 1 long: all the views and heads together."""
+        words, heads = (_scaled(np.hstack(list(part.values()))) for part in (self.views, self.heads))
+        return _principal(np.hstack([words, NETWORK_WEIGHT * heads]), COMPONENTS)
 
-    def novelty(self, examples: Indices) -> Singles:
-        """For each hex, the share of it in colours that no example has much of."""
-        colors = self.views["color"]
-        familiar = STRETCH * colors.with_kin(colors.whole[examples]).max(axis=0)
-        novel: Singles = np.maximum(colors.whole - familiar, 0).sum(axis=1)
-        return novel
+    def pooled(self, view: str, shares: Singles, count: int) -> Singles:
+        """`shares` (any x codewords) of `count` near codewords together, since one ink may be split between a few."""
+        words = self.codewords[view]
+        nearby = np.argsort(((words[:, None] - words) ** 2).sum(axis=2), axis=1, kind="stable")[:, :count]
+        together: Singles = shares @ np.eye(len(words), dtype=np.float32)[nearby].sum(axis=1).T
+        return together
 
 
-def summarize_colors(pixels: Pixels, lattice: Lattice) -> ColorSummary:
-    points = POINTS[::3, ::3][reach(lattice.orientation)[::3, ::3] < SUMMARY_REACH]
-    grounds, means, bins = [], [], []
-    for hexes in _batches(np.arange(len(lattice)), SUMMARY_BATCH):
-        colors = sample_colors(pixels, lattice, hexes, points)
-        bins.append((colors >> 5) @ np.array([64, 8, 1], dtype=np.uint16))
-        planes = colors.transpose(2, 0, 1).astype(np.float32, order="C")
-        means.append(planes.mean(axis=2).T)
-        ground = np.median(planes, axis=2)
-        for _ in range(3):  # slide from the median to the nearest crowd of colours
-            weights = (((planes - ground[..., None]) ** 2).sum(axis=0) + SAME_COLOR**2) ** -2
-            ground = (planes * weights).sum(axis=2) / weights.sum(axis=1)
-        grounds.append(ground.T)
-    found = np.vstack(bins)
-    rarity = (1 / np.maximum(np.bincount(found.ravel()), len(points))).astype(np.float32)
-    commonest, mean = (np.rint(np.vstack(parts)).astype(np.uint8) for parts in (grounds, means))
-    return ColorSummary(commonest, mean, rarity[found].sum(axis=1))
+def describe(artwork: Artwork) -> Description:
+    orientation = artwork.lattice.orientation
+    # Every second pixel is enough.
+    counted = np.flatnonzero((reach(orientation) < 1) & (np.indices((SIZE, SIZE)).sum(axis=0) % 2 == 0))
+    whole, middle = (np.interp(reach(orientation).take(counted), fading, (1, 0)) for fading in (WHOLE, MIDDLE))
+    whole, middle = whole / whole.sum(), middle / middle.sum()
 
+    def views(lab: Singles) -> dict[str, Singles]:
+        return {
+            name: np.stack([plane.reshape(-1, SIZE**2).take(counted, axis=1).ravel() for plane in planes]).T
+            for name, planes in measure(lab).items()
+        }
 
-def describe(pixels: Pixels, lattice: Lattice, quick: ColorSummary) -> Description:
-    gains = light_gains(quick.ground, lattice)
-    marks = []
-
-    def study(hexes: Indices) -> dict[str, View]:
-        tiles, seen = cut_tiles(pixels, lattice, hexes, gains)
+    studied = [views(to_lab(tiles)) for tiles in artwork.tiles(artwork.studied())]
+    codewords = {name: learn_codebook(np.vstack([batch[name] for batch in studied])) for name in studied[0]}
+    standard = standardiser(np.multiply(artwork.glimpse[:, ::5], artwork.gains[:, None]).reshape(-1, 3))
+    heads, marks, shares = [], [], dict[tuple[str, str], list[Singles]]()
+    for tiles in artwork.tiles(np.arange(len(artwork.lattice))):
+        embedded, inks = embed(tiles, standard, orientation)
         lab = to_lab(tiles)
-        marks.append(find_marks(lab, seen, lattice.orientation))
-        return measure(lab, seen, lattice.orientation)
-
-    order = _study_order(quick.oddity)
-    studied = [study(hexes) for hexes in _batches(order[:STUDIED], BATCH)]
-    codewords = {
-        name: learn_codebook(np.vstack([_rows(views[name]) for views in studied]), count, SEED)
-        for name, count in VIEWS.items()
-    }
-    counted = [_count(views, codewords) for views in studied]
-    counted += [_count(study(hexes), codewords) for hexes in _batches(order[STUDIED:], BATCH)]
-    back = np.argsort(order)
-    views = {
-        name: Shares(codewords[name], *np.concatenate([batch[name] for batch in counted], axis=1)[:, back])
-        for name in VIEWS
-    }
-    return Description(views, [np.vstack(size)[back] for size in zip(*marks, strict=True)])
+        heads.append(embedded)
+        marks.append(find_marks(lab, orientation))
+        symbol, line, hexside, text = (
+            inks[name].take(counted, axis=1) for name in ("symbol", "line", "hexside", "text")
+        )
+        art = whole * (1 - hexside) * (1 - text)
+        zones = {"art": art, "middle": middle, "symbol": whole * symbol, "line": whole * line}
+        for name, points in views(lab).items():
+            found = nearest(points, codewords[name]).reshape(len(tiles), -1)
+            for zone, weights in zones.items():
+                shares.setdefault((name, zone), []).append(codeword_histograms(found, weights))
+    by_head = dict(zip(HEADS, np.concatenate(heads).swapaxes(0, 1).copy(), strict=True))
+    by_zone = {key: np.vstack(shares.pop(key)) for key in list(shares)}
+    return Description(codewords, by_zone, by_head, [np.vstack(size) for size in zip(*marks, strict=True)])
 
 
-def _batches(hexes: Indices, size: int) -> list[Indices]:
-    return [hexes[start : start + size] for start in range(0, len(hexes), size)]
+def _scaled(values: Singles) -> Singles:
+    """Centred, and 1 long on average, unless the hexes are all nearly the same."""
+    centred = values - values.mean(axis=0)
+    scaled: Singles = centred / np.float32(max(np.sqrt(np.square(centred).sum(axis=1).mean()), 0.1))
+    return scaled
 
 
-def _study_order(oddity: Singles) -> Indices:
-    """Every hex: the oddest first, so that no ink is missed, then the others at random."""
-    order = np.argsort(-oddity, kind="stable")
-    np.random.default_rng(SEED).shuffle(order[STUDIED // 4 :])
-    return order
-
-
-def _rows(view: View) -> Singles:
-    return view.values.reshape(-1, view.values.shape[2])
-
-
-def _count(views: dict[str, View], codewords: dict[str, Singles]) -> dict[str, Singles]:
-    """For each view, (whole, middle) x hexes x codewords."""
-    counted = {}
-    for name, view in views.items():
-        found = nearest(_rows(view), codewords[name]).reshape(view.seen.shape)
-        zones = (np.interp(view.reach, fading, (1, 0)) * view.seen for fading in (WHOLE, MIDDLE))
-        counted[name] = np.stack([codeword_histograms(found, weights, len(codewords[name])) for weights in zones])
-    return counted
+def _principal(values: Singles, count: int) -> Singles:
+    """The first principal components."""
+    scaled = _scaled(values)
+    components: Singles = scaled @ np.linalg.eigh(scaled.T @ scaled)[1][:, : -count - 1 : -1]
+    return components

@@ -7,14 +7,14 @@ from itertools import compress
 
 import numpy as np
 
-from mapkit.digitize.hexes.description import ColorSummary, Description, describe, summarize_colors
+from mapkit.digitize.hexes.description import Artwork, Description, describe
 from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.doubts import conclude, second_opinion
-from mapkit.digitize.hexes.features import feature_chances, feature_confidence
+from mapkit.digitize.hexes.features import feature_chances
 from mapkit.digitize.hexes.groups import look_alike_groups
-from mapkit.digitize.hexes.symbols import narrow_symbols
 from mapkit.digitize.hexes.terrain import terrain_chances
-from mapkit.digitize.lattice import Lattice, Pixels
+from mapkit.digitize.lattice import Indices, Lattice, Pixels
+from mapkit.digitize.learning.activations import Reals
 from mapkit.digitize.reading import Examples, LayerReading
 
 # From the share of a hex in colours that no example has, to the chance that it is of any example's class.
@@ -29,32 +29,31 @@ class HexReader:
         self._pixels, self._lattice = pixels, lattice
 
     @cached_property
-    def _color_summary(self) -> ColorSummary:
-        return summarize_colors(self._pixels, self._lattice)
+    def _artwork(self) -> Artwork:
+        return Artwork(self._pixels, self._lattice)
 
     @cached_property
-    def _description(self) -> Description:
-        return describe(self._pixels, self._lattice, self._color_summary)
+    def description(self) -> Description:
+        return describe(self._artwork)
 
     @cached_property
     def _stock(self) -> DetectorStock:
-        return DetectorStock(self._description)
+        return DetectorStock(self.description)
 
     @property
     def colors(self) -> Pixels:
         """Hexes x RGB: the colour of each as seen from afar."""
-        return self._color_summary.mean
+        return np.asarray(self._artwork.glimpse.mean(axis=1).round(), np.uint8)
 
     def terrain(self, examples: Examples) -> LayerReading:
         """One class for every hex. A hex that is like no example gets the nearest class, and is a doubt."""
         if not examples:
             return self._nothing()
-        places, looks = np.array(sorted(examples)), self._description.looks
+        places, looks = np.array(sorted(examples)), self.description.looks
         names = sorted(set(examples.values()), key=sorted)
         labels = np.array([names.index(examples[place]) for place in places])
-        novelty = self._description.novelty(places)
-        chances = terrain_chances(looks, novelty, places, labels)
-        chances = narrow_symbols(chances, self._description, self._stock, places, labels)
+        novelty = _novelty(self.description, places)
+        chances = terrain_chances(self.description, self._stock, places, labels)
         on_rim = (self._lattice.neighbours < 0).sum(axis=1) > 1
         confidence = chances.max(axis=1) * np.interp(novelty - FRAME_SHARE * on_rim, *FAMILIARITY)
         opinions = [second_opinion(column[places], labels == label) for label, column in enumerate(chances.T)]
@@ -69,20 +68,28 @@ class HexReader:
             return self._nothing()
         places = np.array(sorted(examples))
         given = np.array([[name in examples[place] for place in places] for name in names])
-        chances = np.array([feature_chances(self._description.looks, self._stock, places, has) for has in given])
+        chances = np.array([feature_chances(self.description.looks, self._stock, places, has) for has in given])
         listed = np.array([bool(examples[place]) for place in places])
         opinions = [second_opinion(row[places], has, listed) for row, has in zip(chances, given, strict=True)]
         return conclude(
             [frozenset(compress(names, found)) for found in (chances.T > 0.5).tolist()],
-            feature_confidence(chances),
+            np.maximum(chances, 1 - chances).prod(axis=0),
             examples,
             np.min(opinions, axis=0),
-            self._description.looks,
+            self.description.looks,
         )
 
     def groups(self) -> list[int]:
         """The look-alike group of each hex. Group 0 is the largest."""
-        return [int(group) for group in look_alike_groups(self._description)]
+        return [int(group) for group in look_alike_groups(self.description)]
 
     def _nothing(self) -> LayerReading:
         return LayerReading([frozenset()] * len(self._lattice), np.ones(len(self._lattice)), [])
+
+
+def _novelty(description: Description, examples: Indices) -> Reals:
+    """For each hex, the share of it in colours that no example has much of."""
+    colors = description.shares["color", "art"]
+    familiar = 3 * description.pooled("color", colors[examples], 4).max(axis=0)
+    novel: Reals = np.maximum(colors - familiar, 0).sum(axis=1)
+    return novel

@@ -1,85 +1,73 @@
-"""Exactly one class for every hex.
+"""Exactly one class for every hex, by an ensemble.
 
-The examples give a first guess, and the map then teaches itself: every hex is read again and again from the guesses at
-all the others, which moves the borders between classes into the gaps between their looks. Several such runs start from
-differently weighted examples, and where they end apart the reading is in doubt.
+Each member is a ridge regression on the examples in one view, such as colour alone or pattern alone, weighted by how
+well it predicts each example from the others. That is how tints come to count on one map and not on another. The rules
+of each class then veto hexes that lack what all its examples share, so that a village needs houses as well as roads.
+Last, each member moves its borders into the gaps between the map's looks, by a few rounds of classification EM.
+Where the members disagree, the reading is in doubt.
 """
 
 from __future__ import annotations
 
 import numpy as np
 
+from mapkit.digitize.hexes.description import Description
+from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.ridge import LeaveOneOutRidge
+from mapkit.digitize.hexes.rules import joined, vote, weigh_rules
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Indices
-from mapkit.digitize.learning.activations import Reals, sigmoid, softmax
+from mapkit.digitize.learning.activations import Reals, softmax
 
-RUNS = 12
-ROUNDS = 8
-FIRST_RIDGE = 0.2  # as a share of the examples' spread
-RIDGE = 0.001
+FIRST_RIDGE = 1.5  # as a share of the examples' spread
+CHOOSINESS = 6  # a view's weight falls by this power of its error
+SHARED = 0.8  # of each member's first guess is the whole ensemble's
+VETO = 0.1  # from log odds to scores
+MIN_VOTE = 0.05  # no veto is absolute
+ROUNDS = 6
+RIDGE = 0.002
 SHARPNESS = 14.0  # turns scores from 0 to 1 into the guesses that the next round learns from
 FINAL_SHARPNESS = 9.0  # and into honest chances
 EXAMPLES_WEIGHT = 0.3  # of all the examples together, against 1 for the map
-MIN_WEIGHT = 0.02  # of a hex that is like no example
-SUSPECT = 0.25  # an example is suspect when the others favour another class for it by this much
-NUDGE = 0.15  # how far a run may favour a class of one example at its start
-SEED = 0
 
 
-def terrain_chances(looks: Singles, novelty: Singles, places: Indices, labels: Indices) -> Reals:
+def terrain_chances(description: Description, stock: DetectorStock, places: Indices, labels: Indices) -> Reals:
     """Hexes x classes, given the class in `labels` at each of `places`. An example's row is the others' opinion."""
-    given = np.eye(labels.max() + 1)[labels]
-    rng = np.random.default_rng(SEED)
-    typical = _typicality(looks, places, given)
-    starts = typical * _trust(looks[places], given, typical) * rng.exponential(size=(RUNS, len(places)))
-    scores: Reals = np.stack([_first_guess(looks, places, given, weights) for weights in starts], axis=1)
-    nudges = NUDGE * rng.standard_normal((RUNS // 2, given.shape[1])) / np.sqrt(given.sum(axis=0))
-    scores += np.vstack([nudges, -nudges])
-    weights = np.maximum(1 - novelty, MIN_WEIGHT)
-    weights[places] += EXAMPLES_WEIGHT * weights.sum() / len(places)
-    regression = LeaveOneOutRidge(looks, weights, RIDGE)
-    for _ in range(ROUNDS):
-        guesses = softmax(SHARPNESS * scores)
-        guesses[places] = given[:, None]
-        scores = regression.predict(guesses)
-    chances: Reals = softmax(FINAL_SHARPNESS * scores).mean(axis=1)
+    given, looks = np.eye(labels.max() + 1, dtype=np.float32)[labels], description.looks
+    area, pattern, ink = description.heads["area"], description.heads["pattern"], description.views["ink"]
+    views = [looks, *description.views.values(), area, pattern, np.hstack([ink, pattern])]
+    scores = np.stack([_first_guess(view, places, given) for view in views], axis=1)
+    errors = ((scores[places] - given[:, None]) ** 2).sum(axis=(0, 2)) + 1e-3
+    say = (errors.min() / errors) ** CHOOSINESS
+    say /= say.sum()
+    scores = (1 - SHARED) * scores + SHARED * (say @ scores)[:, None]
+    for label in range(given.shape[1]):
+        members = places[labels == label]
+        rules = joined([weigh_rules(each, members, members[:0]) for each in (stock.inks, stock.likenesses(members))])
+        scores[..., label] += VETO * np.log(vote(rules) + MIN_VOTE)[:, None]
+    weights = np.ones(len(looks))
+    weights[places] += EXAMPLES_WEIGHT * len(looks) / len(places)
+    scores = settle(LeaveOneOutRidge(looks, weights, RIDGE), scores, places, given[:, None])
+    chances: Reals = say @ softmax(FINAL_SHARPNESS * scores)
     return chances
 
 
-def _typicality(looks: Singles, places: Indices, given: Reals) -> Reals:
-    """A weight for each example, by how many hexes it stands for. Each class gets the same in all.
-
-    Answers to doubts are odd hexes on the border between classes, and would otherwise outvote the plain ones.
-    """
-    known = looks[places]
-    nearest = (looks @ known.T - (known**2).sum(axis=1) / 2).argmax(axis=1)
-    return _balanced(np.sqrt(np.bincount(nearest, minlength=len(places)) + 1), given)
-
-
-def _balanced(weights: Reals, given: Reals) -> Reals:
-    even: Reals = weights / (given @ (weights @ given))
-    even /= even.mean()
-    return even
-
-
-def _trust(known: Singles, given: Reals, weights: Reals) -> Reals:
-    """Near 0 for an example that the other examples put in another class, so that it does not lead the first guess."""
-    ridge = FIRST_RIDGE * float(known.var(axis=0).sum()) / len(known) + 1e-4
-    scores = LeaveOneOutRidge(known, weights, ridge).predict(given)
-    against = np.where(given, -1, scores).max(axis=1) - (scores * given).sum(axis=1)
-    outvoted = given @ given.sum(axis=0) > 2  # one example against one other proves nothing
-    trust: Reals = np.maximum(1 - outvoted * sigmoid(SHARPNESS * (against - SUSPECT)), 1e-3)
-    return trust
-
-
-def _first_guess(looks: Singles, places: Indices, given: Reals, weights: Reals) -> Reals:
-    """Hexes x classes, by ridge regression on the examples alone."""
-    weights = _balanced(weights, given)
-    middle = weights @ looks[places] / len(places)
-    known = looks[places] - middle
-    ridge = FIRST_RIDGE * (known**2).sum(axis=1).mean() + 1e-4
-    weighted = known.T * weights
-    slopes = np.linalg.solve(weighted @ known + ridge * np.eye(known.shape[1]), weighted @ given)
-    scores: Reals = looks @ slopes.astype(np.float32) + (1 / given.shape[1] - middle @ slopes).astype(np.float32)
+def settle(
+    regression: LeaveOneOutRidge, scores: Reals, places: Indices | None = None, given: Reals | None = None
+) -> Reals:
+    """Classification EM: read each hex again from the guesses at all the others, which are `given` at `places`."""
+    for _ in range(ROUNDS):
+        guesses = softmax(SHARPNESS * scores)
+        if places is not None:
+            guesses[places] = given
+        scores = regression.predict(guesses)
     return scores
+
+
+def _first_guess(points: Singles, places: Indices, given: Reals) -> Reals:
+    """Hexes x classes, by ridge regression on the examples alone, with the same weight for each class."""
+    known = points[places]
+    ridge = FIRST_RIDGE * float(known.var(axis=0).sum()) / len(known) + 1e-5
+    weights = np.zeros(len(points))
+    weights[places] = 1 / (given @ given.sum(axis=0))
+    return LeaveOneOutRidge(points, weights, ridge).predict(given)

@@ -9,15 +9,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels, outline_share
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Pixels, outline_share
 from mapkit.digitize.patches import cut_patches
 from mapkit.geometry.hexes import Orientation
 
 Singles = NDArray[np.float32]
 
 PITCH = 48  # tile pixels between neighbouring centres
-SIZE = 64  # a tile shows a little of its neighbours, for the filters to work on
-SOFTENING = 0.36
+SIZE = 56  # just holds a hex from corner to corner
+SOFTENING = 0.36  # the blur before reducing, in tile pixels, which keeps a halftone screen from aliasing
 
 _AXIS = (np.arange(SIZE) - (SIZE - 1) / 2) / PITCH
 POINTS = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1)  # SIZE x SIZE x (x, y) in hex units
@@ -25,34 +25,28 @@ POINTS = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1)  # SIZE x SIZE x (x, y) in
 
 @cache
 def reach(orientation: Orientation) -> Singles:
-    """For each tile pixel: 0 at the centre, 1 on the hex's outline."""
+    """SIZE x SIZE: 0 at the centre, 1 on the hex's outline."""
     return outline_share(POINTS, orientation).astype(np.float32)
 
 
-def sample_colors(pixels: Pixels, lattice: Lattice, hexes: Indices, points: Floats) -> Pixels:
+def sample_colors(pixels: Pixels, lattice: Lattice, hexes: Indices | slice, points: Floats) -> Pixels:
     """Hexes x points x RGB: the nearest pixel to each point, given in hex units."""
     at = np.rint(lattice.centers[hexes, None] + points @ lattice.frames[hexes]).astype(np.intp)
     colors: Pixels = pixels[at[..., 1].clip(0, pixels.shape[0] - 1), at[..., 0].clip(0, pixels.shape[1] - 1)]
     return colors
 
 
-def cut_tiles(pixels: Pixels, lattice: Lattice, hexes: Indices, gains: Floats) -> tuple[Pixels, Mask]:
-    """Hexes x SIZE x SIZE x RGB, times each hex's `gains`, and which of those pixels lie on the image."""
+def cut_tiles(pixels: Pixels, lattice: Lattice, hexes: Indices | slice) -> Pixels:
+    """Hexes x SIZE x SIZE x RGB. A hex that the image's edge cuts is completed by its mirror image."""
     extent = np.array(pixels.shape[1::-1])
     centers, frames = lattice.centers[hexes], lattice.frames[hexes]
     margins = np.abs(frames).sum(axis=1) * SIZE / PITCH / 2 + 2
     lows = np.clip(centers - margins, 0, extent - 1).astype(int)
     highs = np.clip(centers + margins, 1, extent).astype(int)
-    # Softening before reducing keeps a halftone screen from aliasing.
     sigma = SOFTENING * math.sqrt(max((lattice.spacing / PITCH) ** 2 - 1, 1e-6))
     kernel = (2 * round(2 * sigma) + 1,) * 2
-    tiles = np.empty((len(hexes), SIZE, SIZE, 3), dtype=np.uint8)
-    for tile, low, high, center, frame, gain in zip(tiles, lows, highs, centers, frames, gains[hexes], strict=True):
+    tiles = np.empty((len(centers), SIZE, SIZE, 3), dtype=np.uint8)
+    for tile, low, high, center, frame in zip(tiles, lows, highs, centers, frames, strict=True):
         crop = cv2.GaussianBlur(pixels[low[1] : high[1], low[0] : high[0]].copy(), kernel, sigma)
-        [upright] = cut_patches(crop, center[None] - low, frame / PITCH, (SIZE, SIZE), border=cv2.BORDER_REFLECT)
-        tile[:] = cv2.transform(upright, np.diag(gain))
-    seen = np.ones(tiles.shape[:3], dtype=bool)
-    for index in np.flatnonzero(((centers < margins) | (centers + margins > extent)).any(axis=1)):
-        at = centers[index] + POINTS @ frames[index]
-        seen[index] = ((at >= 0) & (at < extent)).all(axis=-1)
-    return tiles, seen
+        [tile[:]] = cut_patches(crop, center[None] - low, frame / PITCH, (SIZE, SIZE), border=cv2.BORDER_REFLECT)
+    return tiles

@@ -9,7 +9,8 @@ from mapkit.digitize.reading import Question
 
 MIN_DOUBT = 0.05  # a place less likely than this to be wrong is not worth a look
 MAX_QUESTIONS = 300
-MAX_COMPARED = 1500  # only the most doubtful places are compared, so that the cost is bounded
+MAX_TEACHERS = 60  # questions chosen for what they teach; the rest follow by their own doubt
+MAX_COMPARED = 1000  # only the most doubtful places are compared, so that the cost is bounded
 TEACHING = 0.5  # the share of an identical place's doubt that an answer settles
 
 
@@ -30,12 +31,13 @@ def choose_questions(confidence: Reals, looks: Reals, teaching: float = TEACHING
     doubt = (1 - confidence[places]).astype(np.float32)
     # The answer at a place that is nearly sure seldom surprises, and so teaches little.
     surprise = np.minimum(2 * doubt, 1)
-    asked = np.zeros(len(places), dtype=bool)
-    questions = []
-    for _ in range(min(MAX_QUESTIONS, len(places))):
-        worth = np.where(asked, -1, doubt + surprise * (settles @ doubt - doubt))
+    waiting = np.ones(len(places), dtype=bool)
+    ranked = []
+    for _ in range(min(MAX_TEACHERS, len(places))):
+        worth = np.where(waiting, doubt + surprise * (settles @ doubt - doubt), -1)
         best = int(worth.argmax())
-        questions.append(Question(int(places[best]), float(confidence[places[best]]), float(worth[best])))
+        ranked.append((best, worth[best]))
         doubt *= 1 - surprise[best] * settles[best]
-        doubt[best], asked[best] = 0, True
-    return questions
+        doubt[best], waiting[best] = 0, False
+    ranked += [(index, doubt[index]) for index in np.argsort(-doubt, kind="stable") if waiting[index]]
+    return [Question(int(places[i]), float(confidence[places[i]]), float(worth)) for i, worth in ranked[:MAX_QUESTIONS]]
