@@ -64,6 +64,7 @@ class Digitizer:
         self._sheet_layout: tuple[Hashable, SheetLayout] | None = None
         self._readers: tuple[Hashable, LayerReaders] | None = None
         self._assembly: Assembly | None = None
+        self._appearance: dict[str, list[float]] = {}  # of the assembly's hexes
         self._names = PlaceNameReader()
         self._learner = ProposalLearner()
 
@@ -130,7 +131,7 @@ class Digitizer:
             numbering_source=sheet_layout.numbered[0].source,
             off_map=_off_map(sheet_layout, placement),
             names=names,
-            appearance=dict(zip(assembly.hex_ids, appearance(readers.mosaic).tolist(), strict=True)),
+            appearance=self._appearance,
         )
 
     def _sheet_layout_for(self, recipe: Recipe, progress: Progress) -> SheetLayout:
@@ -164,6 +165,7 @@ class Digitizer:
             or self._assembly.readers is not readers
         ):
             self._assembly = Assembly(sheet_layout, readers)
+            self._appearance = dict(zip(self._assembly.hex_ids, appearance(readers.mosaic).tolist(), strict=True))
         landed = [(self._assembly.place(location), example) for location, example in placement.examples]
         raise_on_errors(list(contradictions(sheet_layout.recipe.document, landed)))
         return self._assembly, landed

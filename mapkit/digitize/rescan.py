@@ -16,6 +16,7 @@ import numpy as np
 
 from mapkit.digitize.lattice import Floats, Indices
 from mapkit.digitize.mosaic import Mosaic
+from mapkit.digitize.patches import batches
 from mapkit.digitize.sheet_layout import SheetLayout
 from mapkit.files.findings import MapkitError, listing
 from mapkit.geometry.hexes import Axial, distance
@@ -48,10 +49,14 @@ def appearance(mosaic: Mosaic) -> Floats:
     """Hexes x 6: the mean of each colour channel, and its spread."""
     index = np.arange(_SAMPLE_POINTS)
     spiral = 0.5 * np.sqrt((index + 0.5) / _SAMPLE_POINTS) * np.exp(1j * index * math.pi * (3 - math.sqrt(5)))
-    points = mosaic.lattice.centers[:, None] + np.stack([spiral.real, spiral.imag], axis=1) @ mosaic.lattice.frames
-    x, y = np.clip(points.round().astype(int), 0, np.array(mosaic.pixels.shape[1::-1]) - 1).transpose(2, 0, 1)
-    colors = mosaic.pixels[y, x]
-    return np.hstack([colors.mean(axis=1), colors.std(axis=1)])
+    offsets, lattice = np.stack([spiral.real, spiral.imag], axis=1), mosaic.lattice
+    last, found = np.array(mosaic.pixels.shape[1::-1]) - 1, np.empty((len(lattice), 6))
+    for some in batches(len(lattice)):
+        points = lattice.centers[some, None] + offsets @ lattice.frames[some]
+        x, y = np.clip(points.round().astype(int), 0, last).transpose(2, 0, 1)
+        colors = np.ascontiguousarray(mosaic.pixels[y, x].swapaxes(1, 2), dtype=np.float64)
+        found[some] = np.hstack([colors.mean(axis=2), colors.std(axis=2)])
+    return found
 
 
 def confirmed_cells(sheet_layout: SheetLayout, confirmations: Confirmations) -> frozenset[Axial]:

@@ -157,7 +157,7 @@ class Checklist:
         """Examples too. A place that an annotation has changed since it was confirmed is open again."""
         found = {}
         for layer, entries in self._on_printed.entries.items():
-            places = entries.keys() & self.places(layer)
+            places = entries.keys() & self.places(layer) if entries else set()  # listing every hexside is slow
             right = {place for place in places if entries[place].classes == classes_at(self.printed, layer, place)}
             found[layer] = right | self.examples[layer]
         return found
