@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mapkit.build.builder import Built, build_maps
     from mapkit.build.examples import copy_example
     from mapkit.build.finishing import Confirmed, LayerStatus, Status, confirm_places, map_status
+    from mapkit.build.reprinting import Reprinted, reprint_map
     from mapkit.build.validation import validate_files
     from mapkit.diff.changes import Cause, Change, Diff
     from mapkit.diff.comparison import diff_maps
@@ -63,6 +64,7 @@ __all__ = [
     "MapkitError",
     "Patched",
     "Recipe",
+    "Reprinted",
     "Status",
     "UnknownPlaceError",
     "apply_errata",
@@ -87,6 +89,7 @@ __all__ = [
     "map_status",
     "measure_grid",
     "render_map",
+    "reprint_map",
     "save_map",
     "schema_text",
     "validate_files",

@@ -106,8 +106,10 @@ def confirm_places(
 ) -> Confirmed:
     """Confirm what a recipe's printed map says now, or take that back. By default, in every layer and place."""
     chosen = None if layers is None else [_layer(name) for name in one_or_many(layers)]
-    pipeline = _pipeline(Path(recipe), freshness.load_earlier)  # a map edited by hand is not what would be confirmed
-    _make_printed(pipeline, progress)
+    pipeline = open_pipeline(
+        Path(recipe), freshness.load_earlier
+    )  # a map edited by hand is not what would be confirmed
+    make_printed(pipeline, progress)
     checklist, path = pipeline.checklist, Path(pipeline.confirmations.file)
     selection = _select(checklist, chosen, None if at is None else one_or_many(at))
     if undo and at is None:  # also what is off the map for now
@@ -127,8 +129,8 @@ def confirm_places(
 
 def map_status(recipe: PathLike, *, progress: Progress = no_progress) -> Status:
     """How much of a recipe's map is confirmed, and what is open. Nothing is written; the scan is read for doubts."""
-    pipeline = _pipeline(Path(recipe), freshness.usable_earlier)
-    digitized = _make_printed(pipeline, progress, for_doubts=True)
+    pipeline = open_pipeline(Path(recipe), freshness.usable_earlier)
+    digitized = make_printed(pipeline, progress, for_doubts=True)
     checklist, target = pipeline.checklist, pipeline.target
     map, errors = checklist.printed, list[Finding]()
     try:
@@ -159,7 +161,7 @@ def _status_notes(pipeline: Pipeline, corrected: Map | None) -> Iterator[Finding
         yield Finding(file=str(pipeline.target.corrected_path), severity="note", code="stale", message=message)
 
 
-def _pipeline(path: Path, load: Callable[[Path, Path], freshness.Earlier]) -> Pipeline:
+def open_pipeline(path: Path, load: Callable[[Path, Path], freshness.Earlier]) -> Pipeline:
     notes: list[Finding] = []
     if path.is_dir():
         found = files_in(path, ("recipe",), notes)
@@ -172,7 +174,7 @@ def _pipeline(path: Path, load: Callable[[Path, Path], freshness.Earlier]) -> Pi
     return Pipeline(target, load(*target.paths))
 
 
-def _make_printed(pipeline: Pipeline, progress: Progress, for_doubts: bool = False) -> Digitized | None:
+def make_printed(pipeline: Pipeline, progress: Progress, for_doubts: bool = False) -> Digitized | None:
     """As a build would. Returns the fresh reading, if one was made."""
     recipe, digitized = pipeline.target.recipe, None
     can_read = recipe.sheets and all(is_present(sheet.image) for sheet in recipe.sheets)

@@ -31,6 +31,7 @@ _COMMANDS = {
     "show": "patch",
     "render": "render",
     "diff": "diff",
+    "reprint": "reprint",
     "ask": "rules",
     "path": "rules",
     "reach": "rules",

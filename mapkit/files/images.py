@@ -27,7 +27,7 @@ _EXIF_ORIENTATION = 0x0112
 _TIFF_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
 _QUARTER_TURNS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 _DECODING_ERRORS = (OSError, ValueError, EOFError, SyntaxError, IndexError, TypeError, struct.error)
-_library_lock = threading.RLock()  # pdfium is not thread-safe, and pillow's size limit is a global
+library_lock = threading.RLock()  # pdfium is not thread-safe, and pillow's size limit is a global
 
 
 def is_present(path: PathLike) -> bool:
@@ -60,6 +60,15 @@ def load_image(path: PathLike, *, page: int = 1, dpi: float = 300) -> Image:
         return drawn.convert("RGB")
 
 
+def stated_dpi(path: PathLike, *, page: int = 1, pdf_dpi: float = 300) -> float | None:
+    """The pixels to an inch of paper, if the file says. A PDF has those at which it is drawn."""
+    with _opened(path, page) as image:
+        if image is None:
+            return pdf_dpi
+        dpi = float(image.info.get("dpi", (0, 0))[0])
+        return dpi if 1 < dpi < 2**16 else None
+
+
 def page_count(path: PathLike) -> int:
     with _opened(path, 1) as image:
         if image is not None:
@@ -74,7 +83,7 @@ def _opened(path: PathLike, page: int) -> Iterator[Image | None]:
     from PIL import Image as Pillow
     from PIL import UnidentifiedImageError
 
-    with _library_lock, warnings.catch_warnings():
+    with library_lock, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about metadata that we do not use
         pillow_limit, Pillow.MAX_IMAGE_PIXELS = Pillow.MAX_IMAGE_PIXELS, None
         try:
@@ -102,7 +111,7 @@ def _pdf_page(path: PathLike, page: int, dpi: float) -> Iterator[tuple[Any, tupl
 
     if not 0 < dpi < math.inf:
         raise input_error("image-dpi", f"a dpi of {dpi:g} is impossible; 300 suits most maps", path)
-    with _library_lock:
+    with library_lock:
         try:
             with pypdfium2.PdfDocument(Path(path)) as document:
                 _check_page(path, page, len(document))
