@@ -12,11 +12,12 @@ demo: .venv/installed
 	@for map in burma boston; do \
 	    built=demo/$$map/$$map; \
 	    $(BIN)/mapkit diff $$built.printed.map.json $$built.map.json && \
-	    $(BIN)/mapkit diff $$built.printed.map.json $$built.map.json --image $$built.png --format html -o $$built.errata.html && \
+	    $(BIN)/mapkit reprint demo/$$map/recipe.yaml -o $$built.reprint.png --stickers $$built.stickers.pdf --hex-size 16 && \
+	    $(BIN)/mapkit diff $$built.printed.map.json $$built.map.json --image $$built.png --after-image $$built.reprint.png --format html -o $$built.errata.html && \
 	    $(BIN)/mapkit render $$built.map.json -o $$built.corrected.png && \
 	    $(BIN)/mapkit render $$built.map.json --image $$built.png -o $$built.over-scan.png || exit 1; \
 	done
-	@echo; echo "The pictures are here:"; ls demo/*/*.corrected.png demo/*/*.over-scan.png demo/*/*.errata.html
+	@echo; echo "The pictures are here:"; ls demo/*/*.corrected.png demo/*/*.over-scan.png demo/*/*.reprint.png demo/*/*.stickers.pdf demo/*/*.errata.html
 
 test: .venv/installed-dev examples/node_modules/.package-lock.json
 	tests/install-programs

@@ -110,7 +110,7 @@ def picture_of(scan: Sheet, printed: Map, corrected: Map) -> Picture:
             raise data_error("no-scan", f"{message}; take the printed map as the base, and list those errata here")
         printed = make_map(data)
     if not any("center" in record and record.get("sheet", scan.name) == scan.name for record in printed.hexes.values()):
-        raise input_error("no-scan", "the map does not say where its hexes are on this image", scan.image)
+        raise input_error("no-centers", "the map does not say where its hexes are on this image", scan.image)
     image = load_image(scan.image, page=scan.page, dpi=scan.dpi)
     for stated in printed.data.get("images", ()):
         if (
@@ -127,7 +127,9 @@ def picture_of(scan: Sheet, printed: Map, corrected: Map) -> Picture:
 
 def _check_call(output: Path, stickers: Path | None, hex_size: float | None) -> None:
     if output.suffix.lower() not in _FORMATS:
-        raise input_error("bad-call", f"the picture's name must end in one of {listing(sorted(_FORMATS))}", output)
+        raise input_error(
+            "picture-format", f"the picture's name must end in one of {listing(sorted(_FORMATS))}", output
+        )
     if stickers and stickers.suffix.lower() != ".pdf":
         raise input_error("bad-call", "the stickers are a PDF, so their name must end in .pdf", stickers)
     if hex_size is not None and not MIN_HEX_SIZE <= hex_size <= MAX_HEX_SIZE:
@@ -157,9 +159,11 @@ def _scans_of_base(recipe: Recipe, base: Map) -> list[Sheet]:
 def _chosen(scans: list[Sheet], name: str | None) -> Sheet:
     names = [scan.name for scan in scans if scan.name]
     if name is None and len(scans) > 1:
-        raise input_error("bad-call", f"the map has the sheets {listing(names)}; reprint each, naming it with --sheet")
+        raise input_error(
+            "unknown-sheet", f"the map has the sheets {listing(names)}; reprint each, naming it with --sheet"
+        )
     if name is not None and name not in names:
-        raise input_error("bad-call", f"no sheet {name}; {did_you_mean(name, names)}")
+        raise input_error("unknown-sheet", f"no sheet {name}; {did_you_mean(name, names)}")
     return next(scan for scan in scans if name in (None, scan.name))
 
 
