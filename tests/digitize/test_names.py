@@ -6,6 +6,7 @@ import pytest
 
 from mapkit import DataError, Digitizer, load_map, load_recipe
 from mapkit.digitize.words import scan_words
+from support.drawn import draw_map
 from support.lettered import named_map
 from support.maps import run
 from support.scans import examples_of, pixel, recipe_data, write_recipe
@@ -112,3 +113,23 @@ def test_a_changed_name_is_built_anew(folder, here):
     for name in ("Brennick", "BRENNICK"):
         assert run("build", recipe_with(here, TOLD | {name: HEX_OF["Brennick"]})).exit_code == 0
         assert load_map(next(here.glob("*.printed.map.json"))).hexes[HEX_OF["Brennick"]]["name"] == name
+
+
+def test_a_name_covers_its_whole_town_only_if_an_example_does(folder):
+    digitizer, examples, suburb = Digitizer(), examples_of(DRAWN), "0906"
+    examples["features"]["city"] += [suburb, "0205"]
+
+    def name_of_suburb(brennick):
+        names = {"Brennick": brennick, "Garrick": HEX_OF["Garrick"]}
+        recipe = write_recipe(folder, recipe_data(DRAWN, examples=examples | {"names": names}))
+        return names_of(digitizer.read(recipe).map).get(suburb)
+
+    assert name_of_suburb(["0206"]) is None
+    assert name_of_suburb(["0206", "0205"]) == "Elstow"
+
+
+def test_a_scan_with_no_words_keeps_its_examples(tmp_path):
+    drawn = draw_map()
+    drawn.image.save(tmp_path / "scan.png")
+    data = recipe_data(drawn, examples=examples_of(drawn) | {"names": {"Here": ["0303"]}})
+    assert names_of(Digitizer().read(write_recipe(tmp_path, data)).map) == {"0303": "Here"}

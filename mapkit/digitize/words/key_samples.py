@@ -190,7 +190,7 @@ def swatch_interior(mask: Mask, size: float) -> Mask | None:
     contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     outline = max(contours, key=cv2.contourArea)
     hull = cv2.convexHull(outline)
-    if min(mask.shape) < 1.6 * size or cv2.contourArea(outline) < max(0.93 * cv2.contourArea(hull), 0.55 * mask.size):
+    if min(mask.shape) < 2.1 * size or cv2.contourArea(outline) < max(0.93 * cv2.contourArea(hull), 0.55 * mask.size):
         return None
     depth = cv2.distanceTransform(np.pad(cv2.fillPoly(np.zeros(mask.shape, np.uint8), [hull], 1), 1), cv2.DIST_L2, 3)
     return np.asarray(depth[1:-1, 1:-1] > max(0.1 * min(mask.shape), 2))
@@ -203,7 +203,7 @@ def shape_of(sample: Pixels, mask: Mask, interior: Mask | None) -> Shape:
         return "line" if spread[1] > 3.2 * spread[0] else "symbol"
     lab = to_lab(np.asarray(cv2.GaussianBlur(sample, (0, 0), 0.012 * max(mask.shape))))
     rim = interior & ~cv2.erode(np.pad(interior, 3).view(np.uint8), np.ones((7, 7), np.uint8))[3:-3, 3:-3].view(bool)
-    marks = (np.linalg.norm(lab - np.median(lab[rim], axis=0), axis=2) > _MIN_MARK_CONTRAST) & interior
+    marks = (np.linalg.norm(lab - np.median(lab[interior], axis=0), axis=2) > _MIN_MARK_CONTRAST) & interior
     if not 0.015 < marks.sum() / interior.sum() < 0.55:
         return "fill"
     gap = max(3, round(0.12 * max(mask.shape)))  # between the dashes of a line

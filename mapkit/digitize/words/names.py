@@ -80,7 +80,7 @@ class NameReader:
         others = [
             Word(cleaned(label.text), label.box, label.confidence)
             for index, label in enumerate(self._labels)
-            if index not in used and label.confidence > 0.8 and sum(map(str.isalpha, label.text)) > 2
+            if index not in used and _plausibility(label, has_digits=True) > 0.6 and self._lies_on_map(label)
         ]
         return SheetNames(named, self._unnamed(matches, guesses, {*named, *towns, *known}), others, matches.classes)
 
@@ -104,6 +104,9 @@ class NameReader:
                 guesses.setdefault(cell, Name(cleaned(self._labels[label].text), chance, self._labels[label].box))
                 guessed.add(label)
         return guesses, used
+
+    def _lies_on_map(self, label: Label) -> bool:
+        return bool(self._on_map[((self._lattice.centers - label.box.center) ** 2).sum(axis=1).argmin()])
 
     def _has_wide_example(self, examples: Mapping[int, str | None]) -> bool:
         around = self._lattice.neighbours

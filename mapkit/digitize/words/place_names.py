@@ -49,6 +49,10 @@ class PlaceNames:
     landed: dict[str, list[str]] = field(default_factory=dict)  # the hexes of each example, by its spot as text
     search: NameSearch | None = field(default=None, compare=False)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A build's worker sends its result to another process, where the scan and its search stay behind."""
+        return vars(self) | {"search": None}
+
     def on(self, map: Map) -> Map:
         named = {hex_id: {**map.hexes[hex_id], "name": found.text} for hex_id, found in self.named.items()}
         return make_map(map.data | {"hexes": map.data["hexes"] | named}) if named else map
