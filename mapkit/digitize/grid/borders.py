@@ -37,7 +37,7 @@ def behind_borders(pixels: Pixels, cells: Lattice, evidence: Evidence, halves: F
     middles = (0.75 * ends + 0.25 * ends[:, ::-1]).reshape(12, 2)
     sides = ends.mean(axis=1)
     behind = np.zeros(len(cells), np.bool_)
-    for way, depth in zip(_WAYS, depths.T, strict=True):
+    for way, depth, back in zip(_WAYS, depths.T, depths.T[[1, 0, 3, 2]], strict=True):
         # A thick frame may hide the centres of a whole row of half hexes, so that more is asked of the outermost cells.
         inward = ideal_centers(cells) @ way
         least = CENTER_BEYOND_EDGE * np.where(inward[near] > inward[on_map].min(initial=np.inf) + ON_HULL, 1, 2)
@@ -46,10 +46,11 @@ def behind_borders(pixels: Pixels, cells: Lattice, evidence: Evidence, halves: F
         faces_map = (shared[near] & (sides @ way > 0.1)).any(axis=1)
         cut_off = (depth > least) & is_bare & faces_map & (beyond.sum(axis=1) >= 4)
         # A border runs on through a nearby cell, unlike a stretch of road or a row of trees.
-        line, along = (inward[near] + depth)[depth > 0], (ideal_centers(cells)[near] @ way[::-1])[depth > 0]
-        own = cut_off[depth > 0]
-        in_line = (np.abs(line[own, None] - line) < ON_HULL) & (np.abs(along[own, None] - along) < 2)
-        behind[near[cut_off]] |= in_line.sum(axis=1) > 1
+        along = np.tile(ideal_centers(cells)[near] @ way[::-1], 2)
+        line = np.concatenate([inward[near] + depth, inward[near] - back])
+        seen, own = np.concatenate([depth, back]) > 0, np.flatnonzero(cut_off)
+        in_line = (np.abs(line[own, None] - line[seen]) < ON_HULL) & (np.abs(along[own, None] - along[seen]) < 2)
+        behind[near[own]] |= in_line.sum(axis=1) > 1
     return behind
 
 
