@@ -20,8 +20,8 @@ PLACEHOLDER = "terrain-{}"
 class LayerReaders:
     def __init__(self, mosaic: Mosaic) -> None:
         self.mosaic = mosaic
-        self._hexes = HexReader(mosaic.pixels, mosaic.lattice)
-        self._hexsides = HexsideReader(mosaic.pixels, mosaic.lattice)
+        self.hexes = HexReader(mosaic.pixels, mosaic.lattice)
+        self.hexsides = HexsideReader(mosaic.pixels, mosaic.lattice)
         self._learnt: dict[Layer, tuple[Examples, LayerReading]] = {}
         self._traced: tuple[LayerReading, Lines] | None = None
 
@@ -39,17 +39,17 @@ class LayerReaders:
 
     def _layer(self, layer: Layer, examples: Examples) -> LayerReading:
         if layer not in self._learnt or self._learnt[layer][0] != examples:
-            reader = self._hexes if layer in HEX_LAYERS else self._hexsides
+            reader = self.hexes if layer in HEX_LAYERS else self.hexsides
             self._learnt[layer] = examples, getattr(reader, layer)(examples) if examples else self._look_alikes()
         return self._learnt[layer][1]
 
     def _look_alikes(self) -> LayerReading:
-        classes = [frozenset([PLACEHOLDER.format(group + 1)]) for group in self._hexes.groups()]
+        classes = [frozenset([PLACEHOLDER.format(group + 1)]) for group in self.hexes.groups()]
         return LayerReading(classes, np.ones(len(classes)), [])
 
     def lines(self, routes: LayerReading) -> Lines:
         if self._traced is None or self._traced[0] is not routes:
-            self._traced = routes, self._hexsides.trace(routes)
+            self._traced = routes, self.hexsides.trace(routes)
         return self._traced[1]
 
     def colors(self, layer: Layer, reading: LayerReading) -> dict[str, str]:
@@ -58,7 +58,7 @@ class LayerReaders:
         if layer == "terrain":
             names = np.array([min(classes) for classes in reading.classes])
             for name in np.unique(names):
-                found[str(name)] = tuple(int(v) for v in np.median(self._hexes.colors[names == name], axis=0))
+                found[str(name)] = tuple(int(v) for v in np.median(self.hexes.colors[names == name], axis=0))
         elif layer not in HEX_LAYERS:
-            found |= self._hexsides.colors(layer)
+            found |= self.hexsides.colors(layer)
         return {name: "#" + bytes(color).hex() for name, color in found.items()}

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mapkit.digitize.hexsides import HexsideReader
-from mapkit.digitize.hexsides.continuity import Continuity, corner_sides
-from support.linework import BLACK, BLUE, RED, SPACING, WHITE, Sheet
+from mapkit.digitize.hexsides.continuity import corner_sides
+from support.linework import BLACK, BLUE, FOREST, PAPER, RED, SPACING, WHITE, ZOOM, Sheet
 
 STYLES = {
     "solid": ("solid", RED, 0.07),
@@ -186,13 +186,44 @@ def test_a_line_that_resembles_a_class_is_asked_about_and_one_answer_settles_it(
     assert reader.routes(examples | {asked: answer}).classes == [answer if "broad" in true else true for true in truth]
 
 
-@pytest.mark.parametrize("stride", [3, 4])
-def test_the_coarser_mesh_of_a_large_map_reads_the_same(stride, monkeypatch):
-    monkeypatch.setattr("mapkit.digitize.hexsides.sites.STRIDES", ((stride, 10**9),))
+def test_thousands_of_examples_are_kept_and_raise_no_doubt():
+    sheet = country(columns=30, rows=24)
+    truth = sheet.classes("routes")
+    reading = sheet.reader().routes(dict(enumerate(truth[:-200])))
+    assert (reading.classes, reading.questions) == (truth, [])
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_shore_of_a_lake_is_no_river(seed):
+    sheet = Sheet(seed=seed)
+    for name in ((6, 2), (6, 3), (7, 2), (1, 6), (10, 6), (10, 7)):
+        sheet.pen.polygon([tuple(ZOOM * corner) for corner in sheet.lattice.corners[sheet.hex(name)]], BLUE)
+    sheet.barrier("river", sheet.after_column(3) + sheet.after_column(8))
+    assert sheet.misread("barriers", sheet.reader().barriers(sheet.examples("barriers", 3, 0))) == []
+
+
+def test_a_road_is_followed_through_woods_that_no_example_shows():
+    sheet = Sheet(forest=PAPER)
+    for _ in range(900):
+        spot = sheet.at(
+            (sheet.chance.randrange(6, 12), sheet.chance.randrange(9)), *[sheet.chance.uniform(-0.5, 0.5) for _ in "xy"]
+        )
+        sheet.pen.circle(tuple(ZOOM * spot), 12, sheet.chance.choice([FOREST, (70, 120, 60)]))
+    for row in (1, 5):
+        sheet.route("road", sheet.wander(row))
+    in_the_open = sorted(sheet.truth["routes"], key=lambda side: sheet.lattice.side_middles[side, 0])[:3]
+    assert sheet.misread("routes", sheet.reader().routes(dict.fromkeys(in_the_open, frozenset(["road"])))) == []
+
+
+def test_a_right_answer_spoils_nothing():
     sheet = country()
-    reader = sheet.reader()
-    for layer in ("barriers", "routes"):
-        assert sheet.misread(layer, getattr(reader, layer)(sheet.examples(layer))) == []
+    sheet.route("rail", sheet.wander(3), *STYLES["ticked"])
+    reader, truth, examples = sheet.reader(), sheet.classes("routes"), sheet.examples("routes", 2)
+    wrong = set(sheet.misread("routes", reader.routes(examples)))
+    for side in sheet.chance.sample(sorted(sheet.truth["routes"]), 8):
+        examples[side] = truth[side]
+        before, wrong = wrong, set(sheet.misread("routes", reader.routes(examples)))
+        assert wrong <= before
 
 
 def test_a_reading_does_not_depend_on_what_was_asked_before():
@@ -251,11 +282,3 @@ def test_each_corner_stands_once_with_the_hexsides_that_meet_there(orientation):
     for sides in corners:
         middles = lattice.side_middles[sides[sides >= 0]]
         assert np.hypot(*(middles[1:] - middles[0]).T) == pytest.approx(SPACING / 2, abs=0.01)
-
-
-def test_scraps_are_short_pieces_that_hold_no_example():
-    sheet = Sheet()
-    pieces = [[sheet.side((c, row), (c, row + 1)) for row in range(length)] for c, length in ((1, 3), (4, 3), (7, 8))]
-    present, anchored = np.zeros((2, len(sheet.lattice.sides)), bool)
-    present[np.concatenate(pieces)], anchored[pieces[1][2]] = True, True
-    assert np.flatnonzero(Continuity(sheet.lattice, True).scraps(present, anchored)).tolist() == sorted(pieces[0])

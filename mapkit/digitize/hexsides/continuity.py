@@ -6,10 +6,10 @@ import numpy as np
 
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 
-SWEEPS = 8
-SCRAP = 4  # hexsides
+SWEEPS = 6
 STEP = 0.7
-BARE = -5
+BARE = -3  # these are log odds
+OPEN_END = -1.0  # what a line pays to leave the map unseen
 # Log weights by the number of hexsides that have the line: none, a dead end, a line going through, junctions.
 ROUTE_IN_HEX = (0, -3, 0, -0.8, -0.8, -1.5, -2)
 ROUTE_AT_CORNER = (0, 0, -0.5, -2)
@@ -34,54 +34,17 @@ class Junctions:
 
 
 class Continuity:
-    def __init__(self, lattice: Lattice, crosses: bool) -> None:
-        corners = corner_sides(lattice)
-        self.corners = corners
-        self._groups = [Junctions(corners, ROUTE_AT_CORNER if crosses else BARRIER_AT_CORNER)]
-        if crosses:
+    def __init__(self, lattice: Lattice, crossing: bool) -> None:
+        self._groups = [Junctions(corner_sides(lattice), ROUTE_AT_CORNER if crossing else BARRIER_AT_CORNER)]
+        if crossing:
             self._groups.append(Junctions(lattice.hex_sides, ROUTE_IN_HEX))
+        self.junctions = self._groups[-1].members  # groups x the hexsides between which a line may pass
+        self._exits = (lattice.sides[:, 2] < 0) & crossing
 
-    def pull(self, present: Mask, examples: Mask) -> float:
-        """From 0 to 1, how much a class runs on from its examples. A ford or a bridge does not."""
-        members = self._groups[-1].members
-        ends = members[np.append(examples, False)[members].any(axis=1)]
-        going_on = (np.append(present, True)[ends].sum(axis=1) > 1).sum()
-        return float(np.interp((going_on + 1) / (len(ends) + 1), (0.3, 0.65), (0, 1)))
-
-    def links(self, present: Mask) -> Indices:
-        """Pairs of hexsides that a line passes between, where it neither ends nor forks."""
-        members = self._groups[-1].members
-        found = np.append(present, False)[members]
-        through = found.sum(axis=1) == 2
-        pairs: Indices = members[through][found[through]].reshape(-1, 2)
-        return pairs
-
-    def scraps(self, present: Mask, anchored: Mask) -> Mask:
-        """The hexsides of pieces that are too short to be a line, unless they hold an `anchored` one."""
-        members = self._groups[-1].members
-        present = np.append(present, False)
-        members = members[present[members].any(axis=1)]
-        joined = present[members]
-        piece = np.where(np.append(anchored, False), -1, np.arange(len(present)))
-        for _ in range(SCRAP):
-            lowest = np.where(joined, piece[members], len(piece)).min(axis=1, keepdims=True)
-            np.minimum.at(piece, members[joined], np.broadcast_to(lowest, members.shape)[joined])
-        # A long piece is not yet of one number, and has a group whose members differ.
-        numbers = np.where(joined, piece[members], -2)
-        unsettled = numbers[(joined & (numbers != numbers.max(axis=1, keepdims=True))).any(axis=1)]
-        size = np.bincount(piece[present] + 1, minlength=len(piece) + 1)[piece + 1]
-        found: Mask = present & (piece >= 0) & (size <= SCRAP) & ~np.isin(piece, unsettled)
-        return found[:-1]
-
-    def touching(self, present: Mask) -> Mask:
-        """These hexsides, and those that share a corner with one."""
-        near = np.append(present, False)
-        near[self.corners[near[self.corners].any(axis=1)]] = True
-        return near[:-1]
-
-    def support(self, evidence: Floats, pull: float) -> Floats:
+    def support(self, evidence: Floats, examples: Mask) -> Floats:
         """For each hexside, the log odds that the rest of the map adds to its own `evidence`."""
-        own = np.append(evidence, -1)
+        pull = self._pull(evidence > -1, examples)
+        own = np.append(np.where(self._exits, np.maximum(evidence, OPEN_END), evidence), OPEN_END)
         # Where every hexside is plainly bare there is nothing to weigh.
         live = [group.members[(np.append(evidence > BARE, False))[group.members].any(axis=1)] for group in self._groups]
         said = [np.zeros(members.shape) for members in live]
@@ -92,6 +55,13 @@ class Continuity:
                 before += change
                 support += np.bincount(members.ravel() % len(own), change.ravel(), len(own))
         return support[:-1]
+
+    def _pull(self, present: Mask, examples: Mask) -> float:
+        """From 0 to 1, how much a class runs on from its examples. A ford or a bridge does not."""
+        ends = self.junctions[np.append(examples, False)[self.junctions].any(axis=1)]
+        going_on = (np.append(present, True)[ends].sum(axis=1) > 1).sum()
+        stopping = (1 - present.mean()) ** (ends.shape[1] - 1)  # were the class scattered at random
+        return float(np.interp((len(ends) - going_on) / (len(ends) + 1) / (stopping + 0.01), (0.35, 0.7), (1, 0)))
 
 
 def corner_sides(lattice: Lattice) -> Indices:

@@ -5,25 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
-from mapkit.digitize.hexsides.corridors import ACROSS, ALONG, Course
+from mapkit.digitize.hexsides.classifier import Classifier
 from mapkit.digitize.hexsides.doubts import assess
-from mapkit.digitize.hexsides.layer import LayerLearner, Learnt
-from mapkit.digitize.hexsides.sites import Sites
-from mapkit.digitize.hexsides.tracing import Lines, trace
-from mapkit.digitize.hexsides.verdict import Known
-from mapkit.digitize.lattice import Lattice, Pixels
+from mapkit.digitize.hexsides.strips import Strips
+from mapkit.digitize.hexsides.strokes import StrokeFinder
+from mapkit.digitize.hexsides.tracing import Lines, Tracer
+from mapkit.digitize.lattice import Indices, Lattice, Pixels
 from mapkit.digitize.reading import Examples, LayerReading
-
-COURSES: dict[str, Course] = {"barriers": ALONG, "routes": ACROSS}
 
 
 @dataclass(frozen=True, eq=False)
-class _LayerWithInk(LayerReading):
-    """A reading that keeps the ink it was made from, for tracing."""
-
-    learnt: Learnt
+class _TraceableReading(LayerReading):
+    names: list[str]
+    strokes: Indices  # classes x hexsides: the one that would be of the class
 
 
 class HexsideReader:
@@ -31,8 +28,8 @@ class HexsideReader:
 
     def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
         self._pixels, self._lattice = pixels, lattice
-        self._learners: dict[str, LayerLearner] = {}
-        self._latest: dict[str, Learnt] = {}
+        self._classifiers: dict[str, Classifier] = {}
+        self._colors: dict[str, dict[str, tuple[int, ...]]] = {}
 
     def barriers(self, examples: Examples) -> LayerReading:
         return self._read("barriers", examples)
@@ -42,38 +39,49 @@ class HexsideReader:
 
     def trace(self, routes: LayerReading) -> Lines:
         """For each hex that a route enters, its lines as (class, points in hex units). `routes` is from `routes()`."""
-        if not isinstance(routes, _LayerWithInk):
+        if not isinstance(routes, _TraceableReading):
             return {}
-        learnt = routes.learnt
         # From the reading's own classes, which differ from what was learnt where another sheet overruled it.
-        has = np.array([[name in classes for classes in routes.classes] for name in learnt.known.names])
-        paths = [verdict.paths for verdict in learnt.verdicts]
-        return trace(self._sites, self._lattice, learnt.known.names, has, learnt.ink, paths)
+        has = np.array([[name in classes for classes in routes.classes] for name in routes.names])
+        strokes = self.classifier("routes").strokes
+        offsets, inks = strokes.offsets[routes.strokes].astype(float), strokes.inks[routes.strokes]
+        return self._tracer.trace(routes.names, has, offsets, inks)
 
-    def colors(self, layer: str) -> dict[str, tuple[int, int, int]]:
+    def colors(self, layer: str) -> dict[str, tuple[int, ...]]:
         """The ink of each class, as last learnt."""
-        if layer not in self._latest:
-            return {}
-        learnt = self._latest[layer]
-        found = zip(learnt.known.names, learnt.verdicts, learnt.has, strict=True)
-        return {name: self._sites.ink_color(verdict.paths.sites[:, has].ravel()) for name, verdict, has in found}
+        return self._colors.get(layer, {})
+
+    def classifier(self, layer: str) -> Classifier:
+        """The layer's strokes and their styles, which need no examples."""
+        if layer not in self._classifiers:
+            crossing = layer == "routes"
+            self._classifiers[layer] = Classifier(self._finder.strokes(crossing), self._lattice, crossing)
+        return self._classifiers[layer]
 
     @cached_property
-    def _sites(self) -> Sites:
-        return Sites(self._pixels, self._lattice)
+    def _finder(self) -> StrokeFinder:
+        return StrokeFinder(Strips(self._pixels, self._lattice))
+
+    @cached_property
+    def _tracer(self) -> Tracer:
+        return Tracer(self._pixels, self._lattice, self._finder.courses)
 
     def _read(self, layer: str, examples: Examples) -> LayerReading:
-        count = len(self._lattice.sides)
-        if not any(examples.values()):
-            self._latest.pop(layer, None)
+        count, self._colors[layer] = len(self._lattice.sides), {}
+        names = sorted({name for classes in examples.values() for name in classes})
+        if not names:
             return LayerReading([frozenset()] * count, np.ones(count), [])
-        if layer not in self._learners:
-            self._learners[layer] = LayerLearner(self._sites, self._lattice, COURSES[layer])
-        learnt = self._latest[layer] = self._learners[layer].learn(Known.of(examples, count))
-        kinds, kind_of = np.unique(learnt.has, axis=1, return_inverse=True)
-        sets = [frozenset(name for name, has in zip(learnt.known.names, kind, strict=True) if has) for kind in kinds.T]
-        return _LayerWithInk(
-            [sets[kind] for kind in kind_of.ravel()],
-            *assess(learnt, self._lattice, COURSES[layer].crosses),
-            learnt,
-        )
+        classifier, verdicts, given = self.classifier(layer), [], np.isin(np.arange(count), list(examples))
+        shared = np.isin(np.arange(count), [side for side, classes in examples.items() if len(classes) > 1])
+        for name in names:
+            has = np.isin(np.arange(count), [side for side, classes in examples.items() if name in classes])
+            verdicts.append(verdict := classifier.learn(has, given & ~has, shared))
+            ink = np.median(classifier.strokes.inks[verdict.strokes[verdict.has]], axis=0).clip(0, 255)
+            rgb = cv2.cvtColor(ink.astype(np.uint8)[None, None], cv2.COLOR_YCrCb2RGB)
+            self._colors[layer][name] = tuple(int(value) for value in rgb.ravel())
+        classes: list[frozenset[str]] = [frozenset()] * count
+        for name, verdict in zip(names, verdicts, strict=True):
+            for side in np.flatnonzero(verdict.has).tolist():
+                classes[side] |= {name}
+        strokes = np.array([verdict.strokes for verdict in verdicts])
+        return _TraceableReading(classes, *assess(classifier, verdicts, given, self._lattice), names, strokes)

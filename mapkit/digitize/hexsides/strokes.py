@@ -1,204 +1,158 @@
-"""Where in an example its line lies, before anything is known of the ink.
+"""Strokes: short pieces of line along and across hexsides, found once for each scan and before any example is known.
 
-Every short straight stroke through an example is a guess at the line. The best guess looks like a line, has a close
-match in each other example of the class, and has none in most hexsides.
+A small convolutional network, which training/lines/ trains on generated maps, says for each lane of a strip whether a
+line of any style runs there, rather than a shore, a name or a pattern. Each stroke's colours are then measured.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from mapkit.digitize.hexsides.corridors import Corridors
-from mapkit.digitize.hexsides.cross_sections import BLURRED, CENTRE, CHANNEL_WEIGHTS, FIRST_FLANK, Singles, colors_of
-from mapkit.digitize.hexsides.looks import distances
-from mapkit.digitize.hexsides.sites import ASKEW, FULL_SCALE, HEADINGS, SiteIds, Sites
-from mapkit.digitize.lattice import Indices, Mask
+from mapkit.digitize.hexsides.strips import HEIGHT, WIDTH, Strips
+from mapkit.digitize.lattice import Indices, Pixels
+from mapkit.digitize.patches import batches
 
-REFERENCE_SIDES = 160  # stand for the map at large
-KEPT = 10  # strokes of each hexside
-MAX_GUESSES = 120
-MAX_LACKING = 48
-NOISE = 2.0  # levels of colour
-OFF_CENTRE = 0.65  # the share of its strength that a stroke loses at the very edge of the gate
-MAX_MATCH_DISTANCE = 0.4  # a stroke this near an example's, against most hexsides' best, is taken for the same line
-CLOSE_MATCH, LOOSE_MATCH = 0.5, 0.75  # likewise for another example's stroke; loose will do if few others are nearer
-MATCH_RANK = 0.12
-CONSENSUS = 3  # with this many barrier examples alike, one that is like none of them needs a second
-ODD_COLOR = 60.0  # levels
-MAX_NEAR_DISTANCE = 0.75
-MIN_RELIEF = 6.0  # levels of colour; with less than this beside the grid in every example, there is nothing to learn
-ORDINARY = 0.55  # a quarter of the map is this much nearer the stroke than any other example is
-WEAK = 0.4  # of the usual strength of a class's examples
+Singles = NDArray[np.float32]
+
+MIN_ODDS = -2.5  # for any stroke but its hexside's likeliest
+STIFFNESS = 0.2  # against a bend or a slant, which would let a stroke stray onto a bolder line beside it
+CHANNEL_WEIGHTS = np.array([1, 2, 2], np.float32)  # chroma varies less than luma, and says as much
+
+# These are in pixels of a strip.
+LANE = 4
+MIN_GAP = 3  # between two strokes of one hexside
+BESIDE = 5.5  # between the middles of two lines that touch
+STEPS = np.linspace(-9, 9, 16, dtype=np.float32)  # along a stroke
+FLANKS = np.array([1, 2, 3, 4, 6, 8])  # to either side of its middle
+SLACK = 2  # how far its middle may be from where the network puts it
 
 
 @dataclass(frozen=True)
-class Seeds:
-    """The first guess at one class's lines."""
-
-    lines: SiteIds  # examples x steps
-    sound: Mask  # for each example; not so when it shows no line, and nothing like the others
-    matches: SiteIds  # reference hexsides x steps: lines that are very like an example's
-    unlike: Mask  # for each reference hexside: it may be taught as lacking the class
-    blank: bool  # no example shows anything
-    near_matches: Indices  # reference hexsides that may show the class in another guise, likeliest first
-
-
-@dataclass(frozen=True)
-class _Found:
-    """Hexsides x their most line-like strokes."""
-
-    looks: Singles
-    inks: Singles  # the colour of the middle, weighted by channel
-    strength: Singles
-    sites: SiteIds
-
-    def apart(self, guesses: Singles) -> Singles:
-        """Guesses x hexsides x strokes."""
-        return distances(guesses, self.looks.reshape(-1, guesses.shape[1])).reshape(len(guesses), -1, KEPT)
-
-
 class Strokes:
-    def __init__(self, sites: Sites, corridors: Corridors, basis: Singles) -> None:
-        self._sites, self._corridors, self._basis = sites, corridors, basis
-        course = corridors.course
-        steps = np.arange(-course.length, course.length + 1)
-        self._gates, self._slopes = np.meshgrid(np.arange(-course.gate, course.gate + 1), course.slopes)
-        lanes = np.round(self._gates.reshape(-1, 1) + self._slopes.reshape(-1, 1) * steps).astype(int)
-        self._lanes = np.clip(lanes, -course.breadth, course.breadth) + course.breadth
-        averages = np.zeros((len(lanes), len(steps), 2 * course.breadth + 1), np.float32)
-        averages[np.arange(len(lanes))[:, None], np.arange(len(steps)), self._lanes] = 1 / len(steps)
-        self._averages = averages.reshape(len(lanes), -1)
-        self.reference: Indices = np.random.default_rng(0).permutation(corridors.count)[:REFERENCE_SIDES]
-        looks = self._looks(self.reference)
-        self._ordinary = np.median(looks[: REFERENCE_SIDES // 4], axis=0)  # which is the grid, where there is one
-        self._reference = self._strongest(self.reference, looks)
+    """One layer's strokes, in the order of their hexsides. Every hexside has one at least, however unlikely."""
 
-    def seeds(self, having: Indices, lacking: Indices) -> Seeds:
-        """The stroke in each example that is most likely the line that they have in common."""
-        every = self._looks(having)
-        found = self._strongest(having, every)
-        lacking = lacking[:MAX_LACKING]
-        others = self._strongest(lacking, self._looks(lacking)) if len(lacking) else None
-        rows, picked = np.arange(len(having)), self._pick(found, others)
-        looks, strength = found.looks[rows, picked], found.strength[rows, picked]
-        to_reference = self._reference.apart(looks)
-        to_any, to_own = to_reference.min(axis=2), found.apart(looks).min(axis=2)
-        far = np.quantile(to_any, 0.8, axis=1)[:, None] + 1e-3
-        usual = np.median(to_any, axis=1)[:, None]
-        matches = to_own < usual * np.where(_rank(to_own, to_any) < MATCH_RANK, LOOSE_MATCH, CLOSE_MATCH)
-        to_next = np.sort(to_own, axis=1)[:, min(1, len(rows) - 1)]
-        everywhere = np.quantile(to_any, 0.25, axis=1) < ORDINARY * to_next
-        plain = (strength >= WEAK * np.median(strength)) & ~(everywhere & (2 * everywhere.sum() < len(rows)))
-        plain[strength.argmax()] = True
-        sound = plain | matches[plain].any(axis=0)
-        backed = (matches & ~np.eye(len(rows), dtype=bool)).any(axis=0)
-        if not self._corridors.course.crosses and (sound & backed).sum() >= CONSENSUS:
-            sound &= backed  # every hexside has something along it, so a slip of the hand would always teach something
-        nearest = (to_reference / far[..., None])[sound].min(axis=0)
-        matched = nearest.min(axis=1) <= MAX_MATCH_DISTANCE
-        alike = self._reference.sites[np.arange(len(nearest)), nearest.argmin(axis=1)][matched]
-        # A barrier of the same ink may be the class on other ground: it is taught neither way.
-        tint = distances(found.inks[rows, picked][sound], self._reference.inks.reshape(-1, 3)).min(axis=0)
-        akin = (tint.reshape(nearest.shape) < ODD_COLOR / 2) & (
-            self._reference.strength > WEAK / 2 * np.median(strength)
-        )
-        unlike = ~matched & (self._corridors.course.crosses | ~akin.any(axis=1))
-        blank = bool(_relief(every - self._ordinary).max() < MIN_RELIEF)
-        near_matches = self._near_matches(to_reference[sound], usual[sound], float(np.median(strength[sound])), others)
-        return Seeds(found.sites[rows, picked], sound, alike, unlike, blank, near_matches)
+    sides: Indices
+    odds: Singles  # the log odds that it is part of a line
+    offsets: Singles  # hex units from the hexside's middle: outward for a barrier, and clockwise for a route
+    embeddings: Singles  # strokes x the network's description of the style, of length 1
+    colors: Singles  # strokes x (middle, the lesser side of each flank, the greater side of each) x YCrCb
+    swings: Singles  # strokes x (middle, the inner flanks) x YCrCb: how much the colour changes along it
+    inks: Singles  # strokes x YCrCb: the middle, without the gaps between dashes
+    grounds: Singles  # strokes x YCrCb
 
-    def _near_matches(self, apart: Singles, usual: Singles, strength: float, others: _Found | None) -> Indices:
-        """Reference hexsides with a plain line that is somewhat like the examples' and like no other example's."""
-        likeness = (apart / (usual[..., None] + 1e-3)).min(axis=0)
-        sides, strokes = np.nonzero((likeness < MAX_NEAR_DISTANCE) & (self._reference.strength > WEAK * strength))
-        if others is not None and len(sides):
-            new = (
-                others.apart(self._reference.looks[sides, strokes]).min(axis=(1, 2))
-                > apart.min(axis=0)[sides, strokes] / 2
-            )
-            sides, strokes = sides[new], strokes[new]
-        nearest_first = sides[np.argsort(likeness[sides, strokes], kind="stable")]
-        return self.reference[list(dict.fromkeys(nearest_first.tolist()))]
 
-    def _pick(self, found: _Found, others: _Found | None) -> Indices:
-        guesses = found.looks.reshape(-1, found.looks.shape[-1])[:MAX_GUESSES]
-        apart, strength = found.apart(guesses), np.log(found.strength)
-        to_own, to_any = apart.min(axis=2), self._reference.apart(guesses).min(axis=2)
-        usual = np.quantile(to_any, 0.6, axis=1) + 1e-3
-        unlikeness = np.log(apart / usual[:, None, None] + 0.3)
-        matched = strength[np.arange(len(strength)), apart.argmin(axis=2)]
-        merit = (matched - np.log(_rank(to_own, to_any) + 0.1) - unlikeness.min(axis=2)).mean(axis=1)
-        merit += 0.5 * np.log(usual) + 0.3 * strength.ravel()[:MAX_GUESSES]
-        if others is not None:
-            to_others = others.apart(guesses).min(axis=2)
-            merit -= 2 * (to_others < np.median(to_own, axis=1)[:, None]).mean(axis=1)
-        picked: Indices = (unlikeness[merit.argmax()] - 0.5 * strength).argmin(axis=1)
-        if len(picked) < 3:
-            return picked
-        # Where two lines share a hexside, the bolder may have won: an example of an odd colour picks again.
-        rows = np.arange(len(picked))
-        apart = distances(found.inks[rows, picked], found.inks.reshape(-1, 3)).reshape(len(rows), -1, KEPT)
-        apart[rows, rows] = np.inf
-        odd = apart.min(axis=0)
-        own = odd[rows, picked]
-        again = (np.log(odd + ODD_COLOR / 4) - 0.5 * strength).argmin(axis=1)
-        return np.where((own > ODD_COLOR) & (odd[rows, again] < own / 2), again, picked)
-
-    def _cells(self, sides: Indices) -> SiteIds:
-        return self._corridors.sites.reshape(-1, self._corridors.count)[:, sides].T
-
-    def _looks(self, sides: Indices) -> Singles:
-        """Hexsides x strokes x the mean description along the stroke."""
-        return np.array([self._averages @ self._sites.describe(cells) for cells in self._cells(sides)])
-
-    def _strongest(self, sides: Indices, looks: Singles) -> _Found:
-        course, cells = self._corridors.course, self._cells(sides)
-        turns = np.exp(2j * np.pi / HEADINGS * np.arange(HEADINGS)).astype(np.complex64)[
-            self._sites.heading.take(cells)
+class StrokeFinder:
+    def __init__(self, strips: Strips) -> None:
+        self._strips, peaks = strips, []
+        # Hexsides x rows x columns, at half a strip's size: 255 where a route surely runs.
+        self.courses: Pixels = np.empty((len(strips), HEIGHT // 2, WIDTH // 2), np.uint8)
+        for batch in batches(len(strips), 32):
+            *layers, courses = _network().run(None, {"strips": strips.cut(batch)})
+            self.courses[batch] = courses[:, 0]
+            peaks.append([_peaks(lanes, batch.start) for lanes in layers])
+        self._peaks = [
+            [np.concatenate(part) for part in zip(*layer, strict=True)] for layer in zip(*peaks, strict=True)
         ]
-        runs = np.column_stack([np.ones(self._slopes.size), self._slopes.ravel()]) @ self._corridors.frames[sides]
-        aligned = (turns @ self._averages.T * np.exp(-2j * np.arctan2(runs[..., 1], runs[..., 0]))).real
-        strength = _ridge(looks) * np.sqrt(_relief(looks - self._ordinary)) * np.maximum(0.5 + 0.5 * aligned, 0.1)
-        strength *= 1 - OFF_CENTRE * (self._gates.ravel() / course.gate) ** 2
-        if course.crosses:
-            strength *= (looks[..., ASKEW] / FULL_SCALE + 0.05) ** 1.5  # a route does not follow the grid
-        # Only the best slope through each point of the gate, so that one bold line does not take every place.
-        by_gate = strength.reshape(len(sides), *self._gates.shape)
-        best = by_gate.argmax(axis=1) * self._gates.shape[1] + np.arange(self._gates.shape[1])
-        rows = np.arange(len(sides))[:, None]
-        kept = best[rows, np.argsort(-by_gate.max(axis=1), axis=1, kind="stable")[:, :KEPT]]
-        steps = np.arange(self._lanes.shape[1]) * (2 * course.breadth + 1)
-        return _Found(
-            looks[rows, kept] @ self._basis,
-            colors_of(looks[rows, kept])[..., CENTRE, :] * CHANNEL_WEIGHTS,
-            strength[rows, kept],
-            cells[rows[..., None], steps + self._lanes[kept]],
+
+    def strokes(self, crossing: bool) -> Strokes:
+        """Those that cross hexsides, or else those along them."""
+        sides, odds, offsets, embeddings = self._peaks[crossing]
+        course = self._across if crossing else _along
+        parts = [self._measured(sides[b], *course(sides[b], offsets[b])) for b in batches(len(sides))]
+        shifts, *measures = (np.concatenate(part) for part in zip(*parts, strict=True))
+        return Strokes(
+            sides,
+            np.where(self._strips.visible[sides], odds, 4 * MIN_ODDS),
+            (offsets + (shifts if crossing else -shifts)) / WIDTH,
+            embeddings,
+            *measures,
         )
 
+    def _across(self, sides: Indices, offsets: Singles) -> tuple[Singles, Singles]:
+        """The x and y of steps x strokes: straight out from each crossing both ways, as the route runs."""
+        angles = np.linspace(-1.1, 1.1, 13, dtype=np.float32)[:, None]
+        x, y = STEPS * np.cos(angles), offsets[:, None, None] + STEPS * np.sin(angles)
+        rows = ((y + HEIGHT / 2) / 2).astype(int).clip(0, HEIGHT // 2 - 1)
+        seen = self.courses[sides[:, None, None], rows, ((x + WIDTH / 2) / 2).astype(int)]
+        arms = np.sqrt(seen / np.float32(255)).reshape(len(sides), len(angles), 2, -1).mean(axis=3)
+        pairs = (
+            arms[:, :, None, 0]
+            + arms[:, None, :, 1]
+            - STIFFNESS * ((angles - angles.T) ** 2 + (angles + angles.T) ** 2 / 8)
+        )
+        best = np.divmod(pairs.reshape(len(sides), -1).argmax(axis=1), len(angles))
+        angle = angles[np.repeat(best, len(STEPS) // 2, axis=0), 0]
+        return STEPS[:, None] * np.cos(angle), offsets + STEPS[:, None] * np.sin(angle)
 
-def _rank(to_own: Singles, to_any: Singles) -> Singles:
-    """Guesses x examples: the share of reference hexsides that match the guess better than the example does."""
-    rank: Singles = (to_any[:, None] < to_own[..., None]).mean(axis=2)
-    return rank
+    def _measured(self, sides: Indices, x: Singles, y: Singles) -> tuple[Singles, ...]:
+        """How far aside each stroke's middle is, and its colours by quartiles, which a letter on it hardly moves."""
+        reach = FLANKS[-1] + SLACK
+        aside = np.arange(-reach, reach + 1, dtype=np.float32)[:, None, None]
+        dx, dy = np.gradient(x, axis=0), np.gradient(y, axis=0)
+        length = np.hypot(dx, dy)
+        band = self._strips.sample(sides, x - aside * (dy / length), y + aside * (dx / length))
+        middles = _middles(band)
+        at = (middles + np.r_[0, -FLANKS, FLANKS][:, None, None]) * x.size + np.arange(x.size).reshape(x.shape)
+        middle, left, right = np.split(band.reshape(-1, 3).take(at, axis=0), [1, 1 + len(FLANKS)])
+        folded = np.concatenate([middle, np.minimum(left, right), np.maximum(left, right)])  # alike from either end
+        ranked, quarter = np.sort(folded.transpose(2, 0, 3, 1).astype(np.int32, order="C")), len(STEPS) // 4
+        low, high = (ranked[..., rank].astype(np.float32) for rank in (quarter - 1, -quarter))
+        colors, outer = ranked[..., quarter:-quarter].mean(axis=-1, dtype=np.float32), len(FLANKS)
+        grounds = np.median(colors[:, [outer - 1, outer, -2, -1]], axis=1)
+        inks = np.where(grounds - low[:, 0] > high[:, 0] - grounds, low[:, 0], high[:, 0])
+        shifts = (middles[quarter:-quarter].mean(axis=0) - reach).astype(np.float32)
+        return shifts, colors, (high - low)[:, [0, 1, 2, outer + 1, outer + 2]], inks, grounds
 
 
-def _ridge(looks: Singles) -> Singles:
-    """How far the middle of a stroke is from the colours on both sides of it, less so when it is lopsided."""
-    colors = colors_of(looks)
-    middle = (colors[..., CENTRE, None, :] + colors[..., BLURRED, None, :]) / 2
-    lesser, greater = colors[..., FIRST_FLANK::2, :], colors[..., FIRST_FLANK + 1 :: 2, :]
-    beyond = np.maximum(np.maximum(lesser - middle, middle - greater), 0)
-    contrast = np.sqrt((beyond**2 @ CHANNEL_WEIGHTS**2).max(axis=-1)) + NOISE
-    lopsided = ((greater - lesser)[..., :3, :] @ CHANNEL_WEIGHTS).mean(axis=-1)
-    ridge: Singles = contrast * (contrast / (contrast + lopsided)) ** 2
-    return ridge
+@cache
+def _network() -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    model = Path(__file__).with_name("strokes.onnx").read_bytes()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def _relief(looks: Singles) -> Singles:
-    """How far the inner colours of a cross-section are from the outermost."""
-    colors = colors_of(looks)
-    inner = colors[..., : FIRST_FLANK + 4, :] - colors[..., -2:, :].mean(axis=-2, keepdims=True)
-    relief: Singles = np.sqrt((inner**2 @ CHANNEL_WEIGHTS**2).mean(axis=-1)) + NOISE
-    return relief
+def _peaks(lanes: Singles, first: int) -> tuple[Indices, Singles, Singles, Singles]:
+    """Non-maximum suppression. `lanes` is strips x lanes x (odds, offset, embedding...), from hexside `first` on."""
+    odds, count = lanes[..., 0], lanes.shape[1]
+    offsets = LANE * (np.arange(count, dtype=np.float32) - (count - 1) / 2 + lanes[..., 1].clip(-1, 1))
+    near = np.abs(offsets[:, :, None] - offsets[:, None]) < MIN_GAP
+    kept = (odds > MIN_ODDS) & ~(near & (odds[:, None] > odds[:, :, None])).any(axis=2)
+    rows, best = np.arange(len(odds)), odds.argmax(axis=1)
+    kept[rows, best] = True
+    # Two lines that touch can look like one, so a bold stroke gets an unlikely one on either side.
+    for way in (-1, 1):
+        lane, at = (best + way).clip(0, count - 1), offsets[rows, best] + way * BESIDE
+        taken = (kept & (np.abs(offsets - at[:, None]) < MIN_GAP)).any(axis=1) | kept[rows, lane]
+        free = (odds[rows, best] > -MIN_ODDS) & ~taken
+        kept[free, lane[free]], offsets[free, lane[free]], odds[free, lane[free]] = True, at[free], MIN_ODDS
+    embeddings = lanes[kept, 2:] / np.linalg.norm(lanes[kept, 2:], axis=1, keepdims=True)
+    return first + np.nonzero(kept)[0], odds[kept], offsets[kept], embeddings
+
+
+def _along(sides: Indices, offsets: Singles) -> tuple[Singles, Singles]:
+    x, y = np.broadcast_arrays(offsets, 0.8 * STEPS[:, None])  # short of the corners
+    return x, y
+
+
+def _middles(band: Pixels) -> Indices:
+    """Steps x strokes: the lane of `band` (lanes x steps x strokes x YCrCb) that is most like a symmetric ridge."""
+    lanes, ridge = band.reshape(len(band), -1), np.zeros((2 * SLACK + 1, band[0].size), np.int16)
+    first = len(band) // 2 - SLACK
+    for flank in FLANKS[:-1]:
+        left, middle, right = (lanes[first + aside :][: len(ridge)] for aside in (-flank, 0, flank))
+        ridge += cv2.absdiff(cv2.addWeighted(left, 0.5, right, 0.5, 0), middle)
+        ridge -= cv2.absdiff(left, right)
+    nearby = (np.abs(STEPS[:, None] - STEPS) < LANE).astype(np.float32)
+    strength = (ridge.reshape(-1, 3).astype(np.float32) @ CHANNEL_WEIGHTS).reshape(len(ridge), len(STEPS), -1)
+    middles: Indices = first + (nearby @ strength).argmax(axis=0)
+    return middles

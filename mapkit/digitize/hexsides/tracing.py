@@ -6,18 +6,19 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 import cv2
 import numpy as np
 
-from mapkit.digitize.hexsides.corridors import Paths
-from mapkit.digitize.hexsides.cross_sections import Singles
-from mapkit.digitize.hexsides.sites import LANES_PER_HEX, Sites
+from mapkit.digitize.hexsides.strips import HEIGHT, WIDTH
+from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS, Singles
 from mapkit.digitize.hexsides.untangling import keep_beside, stop_at_junction
-from mapkit.digitize.hexsides.wayfinding import INSIDE, POINTS, Port, inner_cells, spread, step_costs
-from mapkit.digitize.lattice import Floats, Lattice, Mask
-from mapkit.geometry.hexes import RADIUS, Orientation, Point, corners
+from mapkit.digitize.hexsides.wayfinding import CELLS_PER_HEX, INSIDE, POINTS, Port, inner_cells, spread, step_costs
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
+from mapkit.digitize.patches import batches, cut_patches
+from mapkit.geometry.hexes import RADIUS, Orientation, Point, corners, side_middle
 from mapkit.geometry.lines import depth, nearest_on_course
 
 CORNER_CLEARANCE = 0.045  # these four are in hex units
@@ -26,9 +27,10 @@ TOLERANCE = 0.016  # of the simplified lines
 MIN_LENGTH = 0.1
 DECIMALS = 3
 FAINT = 0.15  # where there is less ink than this, a line goes straight on
+SEEN = 130  # of 255: the network is as good as sure of a course
+UNLIKE = 0.2  # what a course in another colour counts for; it may be a gap between dashes
 DETOUR = 3.0  # bare steps that are put up with to make one line of two ports, rather than two branches
 SHARED_CELLS = 7  # two lines that run together for longer than this are one line with branches
-BATCH = 128  # hexes
 
 Lines = dict[int, list[tuple[str, list[Point]]]]
 
@@ -41,49 +43,92 @@ class _Line:
     branch: bool  # ends on an earlier line of its route
 
 
-def trace(sites: Sites, lattice: Lattice, names: list[str], has: Mask, ink: Singles, paths: list[Paths]) -> Lines:
-    """`has` is classes x hexsides, and `ink` is classes x sites."""
-    offsets = _port_offsets(has, paths)
-    found: dict[int, list[_Line]] = defaultdict(list)
-    for route in range(len(names)):
-        for index, ports, seen in _hexes(sites, lattice, has[route], offsets[route], ink[route]):
-            found[index] += _lines(route, ports, seen)
-    return {
-        index: [(names[line.route], line.points) for line in _finished(found[index], lattice)]
-        for index in sorted(found)
-    }
+class Tracer:
+    """A hex is traced again only when the routes that cross its outline change."""
+
+    def __init__(self, pixels: Pixels, lattice: Lattice, courses: Pixels) -> None:
+        self._pixels, self._lattice, self._courses = pixels, lattice, courses
+        self._traced: dict[tuple[int, bytes], list[_Line]] = {}
+
+    def trace(self, names: list[str], has: Mask, offsets: Floats, inks: Singles) -> Lines:
+        """`has` and `offsets` are classes x hexsides, and `inks` is that x YCrCb."""
+        lattice, offsets = self._lattice, _port_offsets(has, offsets)
+        ports = np.where(has, offsets, np.inf).T[lattice.hex_sides]  # hexes x directions x classes
+        entered = np.flatnonzero(np.isfinite(ports).any(axis=(1, 2)))
+        keys = {index: (index, ports[index].tobytes()) for index in entered.tolist()}
+        new = np.array([index for index, key in keys.items() if key not in self._traced], np.intp)
+        found: dict[int, list[_Line]] = defaultdict(list)
+        for route in range(len(names)):
+            hexes = new[has[route][lattice.hex_sides[new]].any(axis=1)]
+            for batch in batches(len(hexes), 128):
+                for index, own, ink in self._hexes(hexes[batch], ports[hexes[batch], :, route], inks[route]):
+                    found[index] += _lines(route, own, ink)
+        self._traced |= {keys[index]: _finished(lines, lattice) for index, lines in found.items()}
+        return {index: [(names[line.route], line.points) for line in self._traced[key]] for index, key in keys.items()}
+
+    def _hexes(self, hexes: Indices, offsets: Floats, inks: Singles) -> Iterator[tuple[int, list[Port], Singles]]:
+        """Each hex with one route's ports and the ink on its cells. `offsets` is hexes x directions, or infinite."""
+        lattice, crossed = self._lattice, np.isfinite(offsets)
+        outline, inner = np.array(corners(lattice.orientation)), inner_cells(lattice.orientation)
+        owned = lattice.sides[lattice.hex_sides[hexes], 0] == hexes[:, None]
+        rows, directions = np.nonzero(crossed)
+        shares = 0.5 + np.where(owned, offsets, -offsets)[crossed] / RADIUS
+        points = outline[directions] + shares[:, None] * (outline[(directions + 1) % 6] - outline[directions])
+        cells = inner[((POINTS[inner] ** 2).sum(axis=1) - 2 * points @ POINTS[inner].T).argmin(axis=1)]
+        ink = self._seen(hexes, owned) * (
+            UNLIKE + (1 - UNLIKE) * self._likeness(hexes, inks[lattice.hex_sides[hexes]], crossed)
+        )
+        totals = spread(step_costs(ink, inner).take(rows, axis=1), cells).T.copy()
+        for row, index in enumerate(hexes.tolist()):
+            own = np.flatnonzero(rows == row)
+            yield index, [Port(tuple(points[k].tolist()), int(cells[k]), totals[k]) for k in own], ink[:, row]
+
+    def _seen(self, hexes: Indices, owned: Mask) -> Singles:
+        """Cells x hexes: where the network sees a route of any class."""
+        orientation, ink = self._lattice.orientation, np.zeros((len(POINTS), len(hexes)), np.float32)
+        for direction, sides in enumerate(self._lattice.hex_sides[hexes].T):
+            courses = self._courses[sides] / np.float32(SEEN)
+            courses = np.where(owned[:, direction, None, None], courses, courses[..., ::-1, ::-1])
+            np.maximum(
+                ink, _resampling(direction, orientation) @ courses[..., : WIDTH // 4].reshape(len(hexes), -1).T, out=ink
+            )
+        return np.minimum(ink, 1)
+
+    def _likeness(self, hexes: Indices, inks: Singles, crossed: Mask) -> Singles:
+        """Cells x hexes: 1 at the colour that the route has where it enters, and 0 at the hex's usual colour."""
+        steps, size = self._lattice.frames[hexes] / (2 * CELLS_PER_HEX), 2 * math.isqrt(len(POINTS))
+        patches = cut_patches(self._pixels, self._lattice.centers[hexes], steps, (size, size))
+        colors = cv2.cvtColor(patches.reshape(-1, size, 3), cv2.COLOR_RGB2YCrCb).reshape(len(hexes), -1, 3)
+        ink = (inks * crossed[..., None]).sum(axis=1) / crossed.sum(axis=1, dtype=np.float32)[:, None]
+        apart = (np.abs(colors - ink[:, None]) @ CHANNEL_WEIGHTS).reshape(len(hexes), size, size)
+        apart = np.minimum(apart[:, ::2], apart[:, 1::2])  # the best of four pixels, so that no thin line is lost
+        apart = np.minimum(apart[..., ::2], apart[..., 1::2]).reshape(len(hexes), -1).T
+        likeness: Singles = np.maximum(1 - apart / (np.median(apart, axis=0) + 1), 0)
+        return likeness
 
 
-def _port_offsets(has: Mask, paths: list[Paths]) -> Floats:
-    """Classes x hexsides: where each route crosses, in hex units clockwise from the middle of its owner's side."""
+@cache
+def _resampling(direction: int, orientation: Orientation) -> Singles:
+    """Cells x the pixels in the owner's half of a strip's courses: the weights of bilinear interpolation."""
+    x, y = 2 * np.array(side_middle(direction, orientation))
+    columns = (POINTS @ (x, y) * WIDTH / 2 - 0.5).clip(None, WIDTH // 4 - 1)
+    rows = (POINTS @ (-y, x) * WIDTH + HEIGHT / 2) / 2 - 0.5
+    down, across = (
+        np.maximum(1 - np.abs(at[:, None] - np.arange(count)), 0)
+        for at, count in ((rows, HEIGHT // 2), (columns, WIDTH // 4))
+    )
+    return np.asarray(down[:, :, None] * across[:, None], np.float32).reshape(len(POINTS), -1)
+
+
+def _port_offsets(has: Mask, crossings: Floats) -> Floats:
+    """Classes x hexsides: where each route crosses, kept clear of the corners and of other routes."""
     limit = RADIUS / 2 - CORNER_CLEARANCE
-    gates = np.array([path.gate for path in paths]) / LANES_PER_HEX
-    offsets: Floats = np.clip(gates, -limit, limit)
+    offsets: Floats = np.clip(crossings, -limit, limit)
     for side in np.flatnonzero(has.sum(axis=0) > 1):
-        routes = sorted(np.flatnonzero(has[:, side]), key=lambda route: gates[route, side])
+        routes = sorted(np.flatnonzero(has[:, side]), key=lambda route: crossings[route, side])
         room = np.arange(len(routes)) * min(PORT_GAP, 2 * limit / len(routes))
         offsets[routes, side] = np.minimum(np.maximum.accumulate(offsets[routes, side] - room), limit - room[-1]) + room
     return offsets
-
-
-def _hexes(
-    sites: Sites, lattice: Lattice, has: Mask, offsets: Floats, ink: Singles
-) -> Iterator[tuple[int, list[Port], Singles]]:
-    """Each hex that one route enters, with its ports and the ink on its cells."""
-    outline, inner = np.array(corners(lattice.orientation)), inner_cells(lattice.orientation)
-    entered = np.flatnonzero(has[lattice.hex_sides].any(axis=1))
-    for start in range(0, len(entered), BATCH):
-        hexes = entered[start : start + BATCH]
-        rows, directions = np.nonzero(has[lattice.hex_sides[hexes]])
-        sides = lattice.hex_sides[hexes[rows], directions]
-        shares = 0.5 + np.where(lattice.sides[sides, 0] == hexes[rows], 1, -1) * offsets[sides] / RADIUS
-        points = outline[directions] + shares[:, None] * (outline[(directions + 1) % 6] - outline[directions])
-        cells = inner[((POINTS[inner] ** 2).sum(axis=1) - 2 * points @ POINTS[inner].T).argmin(axis=1)]
-        seen = ink.take(sites.under(lattice.centers[hexes], lattice.frames[hexes], POINTS))
-        totals = spread(step_costs(seen, inner).take(rows, axis=1), cells).T.copy()
-        for row, index in enumerate(hexes):
-            own = np.flatnonzero(rows == row)
-            yield int(index), [Port(tuple(points[k].tolist()), int(cells[k]), totals[k]) for k in own], seen[:, row]
 
 
 def _lines(route: int, ports: list[Port], ink: Singles) -> list[_Line]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mapkit.digitize.hexsides.cross_sections import Singles
+from mapkit.digitize.hexsides.strokes import Singles
 from mapkit.digitize.lattice import Floats, Indices
 from mapkit.geometry.hexes import Orientation, Point, side_middle
 

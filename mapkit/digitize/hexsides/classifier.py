@@ -1,0 +1,154 @@
+"""Which strokes are of a class.
+
+The nearest neighbours in the space of styles give a first guess. A support vector machine then moves the boundary
+into the gap between styles, learning from the guesses that the continuity of lines bears out. Each fit is convex and
+nothing is random, so one more example moves little but what resembles it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapkit.digitize.hexsides.continuity import Continuity
+from mapkit.digitize.hexsides.strokes import Singles, Strokes
+from mapkit.digitize.hexsides.styles import Styles, squared_distances
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
+from mapkit.digitize.learning.activations import sigmoid
+
+REACH = 1.1  # in the space of styles: a stroke this far from the examples is as likely as not, at first
+
+# Log odds.
+DISTANCE_SLOPE, MARGIN_SLOPE = 6.0, 5.5  # for a unit of log distance, and of the machine's margin
+STYLE_ODDS = (-5.0, 6.0)  # the most that style can say: a town may hide a line, and a letter may have its ink
+PLAIN, BARE = 2.5, -3.0  # the network's odds for a stroke that is plainly a line, and for one that is none
+CERTAIN = 12.0
+CORNER = 2.0  # against a route at the very end of a hexside, where it may only pass by
+RIM = 2.5  # against a line on the rim, where only half of it is seen
+
+ROUNDS = 3  # of learning from the guesses
+RIDGE = 0.03  # more gives a broader class
+BALANCE = 0.8  # at 1, a class weighs as much as all else, however rare it is
+TRUST = 5.0  # of an example that lacks the class against a guess, and of a guess against one that style disputes
+FRAME_SHARE = 0.3  # a line along this much of the rim, and twice as often as elsewhere, is the map's frame
+MAX_COMPARED = 100  # examples that every stroke is compared with
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """On one class, for every hexside."""
+
+    has: Mask
+    strokes: Indices  # the one that is most likely of the class
+    odds: Floats  # log odds; for an example, as if it were none
+    novelty: Singles  # how far that stroke is from the class's examples, in the space of styles
+    suspect: Mask  # an example of the class that shows no line, or none like the others
+
+
+class Classifier:
+    """Holds what does not depend on the examples."""
+
+    def __init__(self, strokes: Strokes, lattice: Lattice, crossing: bool) -> None:
+        self.strokes, self._crossing, self._rim = strokes, crossing, lattice.sides[:, 2] < 0
+        self._continuity = Continuity(lattice, crossing)
+        self.styles = Styles(strokes, self._continuity.junctions)
+        self._starts = np.searchsorted(strokes.sides, np.arange(len(self._rim)))
+        self._weights = ((0.1 + sigmoid(strokes.odds + 1)) / (1 + 100 * self._rim[strokes.sides])).astype(np.float32)
+        bare = np.flatnonzero(strokes.odds <= np.maximum(BARE, np.median(strokes.odds)))
+        bare = self._some(bare[:: 1 + len(bare) // MAX_COMPARED])
+        # By their mean density, so that a faint line which is among them does not count as bare ground for that.
+        self._from_bare = self.distances(bare) * len(bare) ** 0.25
+
+    def learn(self, has: Mask, lacks: Mask, shared: Mask) -> Verdict:
+        """`has` and `lacks` are the hexsides that are examples with the class, without it, and with several classes."""
+        sides, features, shown = self.strokes.sides, self.styles.features, self._shown(has, lacks)
+        # The network knows some styles less well than others, so a stroke's odds are taken against the examples'.
+        odds = self.strokes.odds + max(0, PLAIN - float(np.quantile(self.strokes.odds[shown], 0.6)))
+        presence, lacking = -np.logaddexp(0, -odds), self.distances(np.flatnonzero(lacks[sides] & (odds > -1)))
+        presence -= CORNER * self._crossing * np.clip((np.abs(self.strokes.offsets) - 0.24) / 0.05, 0, 1)
+        taught, suspect = self._sound(shown, odds[shown], lacking[shown], shared[sides[shown]])
+        novelty = self.distances(taught)
+        style = DISTANCE_SLOPE * np.log(np.minimum(np.minimum(lacking, self._from_bare / 2), REACH) / novelty)
+        strokes, believed = self._weigh(style + presence, has, lacks)
+        weights = self._weights * np.where(lacks[sides], TRUST, ~has[sides])
+        weights[taught], plane = self._weights[taught], np.zeros(features.shape[1], np.float32)
+        for _ in range(ROUNDS if len(taught) else 0):
+            beliefs = sigmoid(believed) * ~lacks
+            chances = sigmoid(style + presence) * beliefs[sides]
+            chances[strokes], chances[taught] = beliefs, 1
+            sure = weights * (2 * chances - 1) ** 2 / np.where((chances > 0.5) == (style > 0), 1, TRUST)
+            plane = _support_vector_machine(features, chances > 0.5, sure.astype(np.float32), plane)
+            margins = features @ plane
+            style = np.clip(MARGIN_SLOPE * margins, *STYLE_ODDS) + np.minimum(margins + 1, 0)
+            strokes, believed = self._weigh(style + presence, has, lacks)
+        strokes[sides[shown]] = shown
+        return Verdict(has | (believed > 0) & ~lacks, strokes, believed, novelty[strokes], suspect)
+
+    def distances(self, strokes: Indices) -> Singles:
+        """From every stroke to the nearest of these, softly: several near ones count for more than one."""
+        apart = squared_distances(self.styles.points, self.styles.points[self._some(strokes)])
+        apart += 0.1
+        np.reciprocal(apart, out=apart)
+        distances: Singles = (np.vecdot(apart, apart) + 1e-9) ** -0.25
+        return distances
+
+    def _some(self, strokes: Indices) -> Indices:
+        """Few enough to compare quickly, with every style among them."""
+        _, firsts = np.unique(self.styles.groups[strokes], return_index=True)
+        return np.union1d(strokes[:: 1 + len(strokes) // (MAX_COMPARED + 1)], strokes[firsts])
+
+    def _shown(self, has: Mask, lacks: Mask) -> Indices:
+        """In each example, the plainest stroke that is like one in each other example, and like none that lacks it."""
+        sides, points, doubt = self.strokes.sides, self.styles.points, np.logaddexp(0, -self.strokes.odds) / 2
+        own = np.flatnonzero(has[sides])
+        some, others = self._some(own), self._some(np.flatnonzero(lacks[sides]))
+        costs = np.log1p(squared_distances(points[own], points[some])) + doubt[some]
+        nearest = np.minimum.reduceat(costs, np.unique(sides[some], return_index=True)[1], axis=1)
+        unlike = np.log1p(squared_distances(points[own], points[others])).min(axis=1, initial=2)
+        order = np.lexsort((doubt[own] + nearest.mean(axis=1) - unlike / 2, sides[own]))
+        return own[order[np.unique(sides[own], return_index=True)[1]]]
+
+    def _sound(self, shown: Indices, odds: Singles, lacking: Singles, shared: Mask) -> tuple[Indices, Mask]:
+        """The examples' strokes that are fit to learn from, and the hexsides that may be slips of the hand.
+
+        An example teaches if it is a plain line or is like another, unless it is much more like one without the class.
+        """
+        points, some, from_bare = self.styles.points, self._some(shown), self._from_bare[shown]
+        apart = np.sqrt(squared_distances(points[shown], points[some]))
+        fellow = np.where(shown[:, None] == some, np.inf, apart).min(axis=1)
+        sound = (odds > PLAIN - 0.01) | (fellow < 0.8 * from_bare) & (odds > -PLAIN)
+        sound &= (from_bare > REACH / 2) & (shared | (lacking > np.minimum(fellow / 2, 0.8 * REACH)))
+        alone, backed = np.zeros_like(sound), sound & (fellow <= REACH)
+        if backed.sum() >= 2:
+            # Were a lone example's style of the class and common, other examples would have fallen on it too.
+            lone, plain = np.flatnonzero(~backed & ~shared)[:MAX_COMPARED], self.strokes.odds > 0
+            covered = self.distances(shown[backed])[plain] < REACH
+            brought = (squared_distances(points[shown[lone]], points[plain][~covered]) < REACH**2).sum(axis=1)
+            alone[lone] = brought > covered.sum() / 3 + 5
+        suspect = np.isin(np.arange(len(self._rim)), self.strokes.sides[shown[alone | ~sound]])
+        # Barriers lie on top of each other, so an odd one is more likely to hide the class than to be another guise.
+        return shown[sound & (self._crossing | ~alone)], suspect
+
+    def _weigh(self, scores: Singles, has: Mask, lacks: Mask) -> tuple[Indices, Floats]:
+        """For each hexside: its best stroke, and the log odds from that and from the hexsides round about."""
+        best, rim = np.maximum.reduceat(scores, self._starts), self._rim
+        winners = np.flatnonzero(scores == best[self.strokes.sides])
+        seen = best.astype(float) - RIM * rim
+        if (seen[rim] > 0).mean() > max(FRAME_SHARE, 2 * ((seen > 0) & ~rim).mean()) and not has[rim].any():
+            seen[rim] = -CERTAIN
+        support = self._continuity.support(np.where(has, CERTAIN, np.where(lacks, -CERTAIN, seen)), has)
+        return winners[np.searchsorted(winners, self._starts)], seen + support
+
+
+def _support_vector_machine(features: Singles, has: Mask, weights: Singles, plane: Singles) -> Singles:
+    """Three Newton steps on the weighted squared hinge loss, from `plane`."""
+    signs = np.where(has, 1, -1).astype(np.float32)
+    weights = np.where(has, weights * ((weights[~has].sum() + 1) / weights[has].sum()) ** BALANCE, weights)
+    for _ in range(3):
+        active = np.flatnonzero((signs * (features @ plane) < 1) & (weights > 0.01))
+        root = np.sqrt(weights[active])
+        rows = features[active] * root[:, None]
+        gram = (rows.T @ rows).astype(float) + RIDGE * weights[has].sum() * np.eye(len(plane))
+        plane = np.linalg.solve(gram, (root * signs[active]) @ rows).astype(np.float32)
+    return plane
