@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 import pytest
 
@@ -22,6 +23,12 @@ def blocks(page):
     return BLOCK.findall(page.read_text(encoding="utf-8"))
 
 
+def is_excerpt(shown, printed):
+    """In what is shown, ... stands for any text. Long lines may be wrapped."""
+    parts = (re.escape(" ".join(part.split())) for part in shown.split("..."))
+    return re.fullmatch(".*".join(parts), " ".join(printed.split())) is not None
+
+
 @pytest.fixture(scope="module")
 def examples(tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
@@ -35,14 +42,20 @@ RUNNABLE = [page for page in PAGES if any(language in ("sh", "python") for langu
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_the_examples_run(page, examples, here):
-    """In order, beside the two example maps. A YAML block that starts with a file's name is written to that file."""
+    """In order, beside the two example maps.
+
+    A YAML block that starts with a file's name is written to that file. An `output` block is what the last commands
+    printed, on both streams.
+    """
     shutil.copytree(examples, here, dirs_exist_ok=True)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for language, text in blocks(page):
         if language in ("sh", "python"):
             call = ["bash", "-e", "-c", text] if language == "sh" else [sys.executable, "-c", text]
-            done = subprocess.run(call, env=os.environ | {"PATH": path}, capture_output=True, text=True)
-            assert done.returncode == 0, f"{text}\n{done.stderr}"
+            done = subprocess.run(call, env=os.environ | {"PATH": path}, stdout=PIPE, stderr=STDOUT, text=True)
+            assert done.returncode == 0, f"{text}\n{done.stdout}"
+        elif language == "output":
+            assert is_excerpt(text, done.stdout), f"the page shows\n{text}\nbut this was printed\n{done.stdout}"
         elif named := FILE_NAME.match(text):
             (here / named[1]).write_text(text, encoding="utf-8")
 
