@@ -14,6 +14,7 @@ from mapkit.editor.snapshot import Contents, content_of, fingerprint, replace_fi
 from mapkit.files.atomic import write_file
 from mapkit.files.document import Json
 from mapkit.files.findings import MapkitError, data_error
+from mapkit.files.paths import real_path
 
 _MAX_STEPS = 1000
 _MAX_NOTED = 2_000_000  # characters of steps each way, as the note is written anew at every action
@@ -56,7 +57,7 @@ class _Step(NamedTuple):
 class History:
     def __init__(self, recipe_path: Path) -> None:
         cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-        self._file = Path(cache, "mapkit", "editor", f"{fingerprint(bytes(recipe_path.resolve()))}.json")
+        self._file = Path(cache, "mapkit", "editor", f"{fingerprint(bytes(real_path(recipe_path)))}.json")
         self._steps: dict[str, list[_Step]] = {"undo": [], "redo": []}
         self.page: Json = {}
         with suppress(OSError, ValueError, LookupError, TypeError):

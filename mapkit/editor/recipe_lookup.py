@@ -10,6 +10,7 @@ from pathlib import Path
 from mapkit.files.findings import DataError, MapkitError, input_error
 from mapkit.files.images import IMAGE_SUFFIXES, image_size
 from mapkit.files.limits import MAX_YAML_BYTES
+from mapkit.files.paths import real_path
 from mapkit.files.text import read_text, resolve_path
 from mapkit.files.yaml_reader import parse_yaml, read_yaml
 
@@ -61,4 +62,4 @@ def _is_recipe_of(path: Path, image: Path) -> bool:
         return False
     sheets = data["sheets"].values() if isinstance(data.get("sheets"), dict) else [data]
     named = [str(sheet["image"]) for sheet in sheets if isinstance(sheet, dict) and "image" in sheet]
-    return any(resolve_path(name, path.parent).resolve() == image.resolve() for name in named)
+    return any(real_path(resolve_path(name, path.parent)) == real_path(image) for name in named)
