@@ -63,9 +63,12 @@ class _Spelling(Enum):
         return f"\t{text}" if self is _Spelling.EXACT else text.casefold()  # no loose name has a tab
 
 
-def errata_hash(errata: Errata, before: Map, after: Map) -> str:
-    """The hash of what errata say, for the record of their turning one map into another."""
-    return _errata_hash(errata, _Spelling.needed_by(before.data, after.data))
+def errata_hash(errata: Errata, before: Map, after: Map, names_places: bool = False) -> str:
+    """The hash of what errata say, for the record of their turning one map into another.
+
+    Where they give places by name, spelling counts: Saint-Jean is not Jean-Saint, as 0101-0102 is 0102-0101.
+    """
+    return _errata_hash(errata, _Spelling.EXACT if names_places else _Spelling.needed_by(before.data, after.data))
 
 
 def is_errata_hash(stored: str, errata: Errata) -> bool:

@@ -20,7 +20,7 @@ from mapkit.model.places import PlaceError, PlaceParser
 Kind = Literal["place", "region", "chain"]
 
 _GROUPS: tuple[Kind, ...] = ("region", "chain")
-_AROUND = re.compile(r"(.+)\+([0-9]{1,9})")
+AROUND = re.compile(r"(.+)\+([0-9]{1,9})")
 _MAX_LISTED = 12
 _MAX_NAME_LENGTH = 200
 
@@ -54,11 +54,12 @@ class PlaceFinder:
     def places(self, text: str, repairs: list[str] | None = None) -> list[str]:
         """All that the text stands for: a region's hexes, a chain's hexsides in order, a run, or one place."""
         found = self.find(text, repairs)
-        if isinstance(found, list):
-            return found
-        if found.kind == "chain":
-            return [hexside for stretch in self.stretches(found.id) for hexside in stretch.hexsides]
-        return self.hexes_in(found.id) if found.kind == "region" else [found.id]
+        return found if isinstance(found, list) else self.places_of(found)
+
+    def places_of(self, named: Named) -> list[str]:
+        if named.kind == "chain":
+            return [hexside for stretch in self.stretches(named.id) for hexside in stretch.hexsides]
+        return self.hexes_in(named.id) if named.kind == "region" else [named.id]
 
     def hexes(self, text: str, repairs: list[str] | None = None) -> list[str]:
         """The same where hexes or spaces are wanted, so that a chain stands for its hexes."""
@@ -97,7 +98,9 @@ class PlaceFinder:
     def named(self, text: str) -> Named | None:
         if text in self._data.get("spaces", ()):
             return Named("place", text)
-        for spelled in (str, _casefolded, _letters_only):
+        # Fort+2 and Fort/N are not loose spellings of the names Fort 2 and Fort N.
+        is_compound = "/" in text or ".." in text or AROUND.fullmatch(text[:_MAX_NAME_LENGTH])
+        for spelled in (str, _casefolded) if is_compound else (str, _casefolded, _letters_only):
             if spelled not in self._indexes:
                 self._indexes[spelled] = {}
                 for name, named in self._names:
@@ -139,7 +142,7 @@ class PlaceFinder:
 
     def _is_one(self, parts: list[str]) -> bool:
         text = ",".join(parts).strip()
-        text = around[1] if (around := _AROUND.fullmatch(text)) else text
+        text = around[1] if (around := AROUND.fullmatch(text)) else text
         is_id = text in self._layout.axial
         return is_id or any(_casefolded(text) == _casefolded(name) for name, _ in self._names if "," in name)
 
@@ -165,20 +168,23 @@ class PlaceFinder:
 
     def _compound(self, text: str, error: PlaceError) -> list[str]:
         """Names in a hexside or a run, as in Ford/N, and the hexes around a place, as in Ford+2."""
-        if around := _AROUND.fullmatch(text[:_MAX_NAME_LENGTH]):
-            return self._within(self.on_grid(around[1]), int(around[2]))
+        if around := AROUND.fullmatch(text[:_MAX_NAME_LENGTH]):
+            return self.within(self.on_grid(around[1]), int(around[2]))
         joint = ".." if ".." in text else "/"
         halves = text.split(joint)
         if len(halves) == 2:
             ids = [self._id_of(half) for half in halves]
             if ids != halves:
                 return PlaceParser(self._layout).places(joint.join(ids))
-        elif error.code == "unknown-hex":
+        raise self.with_likely_name(text, error)
+
+    def with_likely_name(self, text: str, error: PlaceError) -> PlaceError:
+        if error.code == "unknown-hex" and "/" not in text and ".." not in text and not self.named(text):
             spellings = {_casefolded(name): name for name, _ in self._names}
             if close := difflib.get_close_matches(_casefolded(text[:_MAX_NAME_LENGTH]), spellings, n=1, cutoff=0.75):
                 message = f"no place has the id or name {text}; did you mean {spellings[close[0]]}?"
-                raise PlaceError(error.code, message, text)
-        raise error
+                return PlaceError(error.code, message, text)
+        return error
 
     def _id_of(self, text: str) -> str:
         named = None if text in self._layout.axial or text in self._layout.directions else self.named(text)
@@ -202,7 +208,7 @@ class PlaceFinder:
         inside = set(hexes)
         return [at for at in hexes if len(inside.intersection(self._layout.neighbours(at).values())) < 6]
 
-    def _within(self, hexes: list[str], steps: int) -> list[str]:
+    def within(self, hexes: list[str], steps: int) -> list[str]:
         axial, ids, found = self._layout.axial, self._layout.ids, set(hexes)
         for q, r in (axial[hex_id] for hex_id in self._outline(hexes)):
             if 3 * steps**2 > len(ids):

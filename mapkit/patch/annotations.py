@@ -24,7 +24,7 @@ _SEARCHES = ("where", "flood", "following")
 
 class Annotated(NamedTuple):
     map: Map
-    named: set[tuple[str | None, str]]  # the places and fields that annotations speak of by id
+    named: set[tuple[str | None, str]]  # the places and fields that annotations speak of by id or by name
     searched: set[str]  # the fields that annotations change in places that they search for
 
 
@@ -42,8 +42,9 @@ def annotated(map: Map, recipe: Recipe, findings: list[Finding]) -> Annotated:
     structure.define(context, own_keys(recipe.data, *_BEFORE), ())
     for change, path in each(recipe.data.get("annotations"), ("annotations",)):
         _declare_in_passing(workspace, change)
+        context.places_named.clear()
         effects, already = apply_change(context, change, path)
-        if change.keys() & _SEARCHES:
+        if change.keys() & _SEARCHES or any(found.kind != "place" for found in context.places_named):
             searched.update(*(change.get(key, ()) for key in ("set", "add", "remove", "replace")))
         else:
             named |= {(effect["at"], effect["field"]) for effect in effects} | {(f.at, f.field) for f in already}

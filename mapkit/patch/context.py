@@ -9,10 +9,11 @@ from typing import Any
 from mapkit.files.document import Document, Json, KeyPath
 from mapkit.files.findings import Finding, Severity, did_you_mean
 from mapkit.files.schema import Kind
-from mapkit.model.places import PlaceParser, PlaceReader
+from mapkit.model.places import PlaceReader
 from mapkit.model.references import Reference, rewritten
 from mapkit.model.vocabulary import LAYERS, NAME_FIELDS, NONE, NOUNS, definitions, known_spelling
 from mapkit.patch.compass import read_frame
+from mapkit.patch.named_places import NamedPlaceParser
 from mapkit.patch.workspace import Workspace
 
 
@@ -22,7 +23,9 @@ class Context:
         self.findings: list[Finding] = []
         self.missing: list[tuple[str, str, KeyPath]] = []  # field, name, and where it was asked for
         self._names = names or {}
-        self.reader = PlaceReader(PlaceParser(workspace.layout), document, self.findings)
+        parser = NamedPlaceParser(workspace, self._names)
+        self.places_named = parser.used
+        self.reader = PlaceReader(parser, document, self.findings)
         self.frame = read_frame(self.reader)
         self.reader.parser.directions = self.frame.directions
 

@@ -130,7 +130,7 @@ class _ErrataRun:
         self._check_rules()
         self._sum_up_missing()
         findings += context.findings
-        record["sha256"] = errata_hash(self.errata, self.before, self.workspace.map)
+        record["sha256"] = errata_hash(self.errata, self.before, self.workspace.map, bool(context.places_named))
         self.workspace.data["errata"] = [*self.applied, record]
         return self.workspace.map
 

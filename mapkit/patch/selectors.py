@@ -89,7 +89,9 @@ def _waypoints(context: Context, stated: Places) -> list[tuple[str | None, KeyPa
     """Each place in turn, with None for one that is at fault, so that its neighbours in the list are not joined."""
     found: list[tuple[str | None, KeyPath]] = []
     for text, where in each(*stated):
-        found += [(place, where) for place in context.reader.run(text, where)] or [(None, where)]
+        # A run is in order, and a region is not.
+        places = context.reader.run(text, where) if ".." in text else as_list(context.reader.place(text, where))
+        found += [(place, where) for place in places] or [(None, where)]
     return found
 
 

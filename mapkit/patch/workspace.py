@@ -11,6 +11,7 @@ from mapkit.model.canonical import canonical_part, canonical_record
 from mapkit.model.effects import Effect, definition_effects, place_effects, value_at
 from mapkit.model.layout import Layout, is_hexside
 from mapkit.model.map import Map
+from mapkit.model.place_names import PlaceFinder
 from mapkit.model.vocabulary import TABLES, PlaceKind
 from mapkit.patch.conflicts import Fact, facts_changed, facts_in
 
@@ -23,7 +24,12 @@ class Workspace:
         self.map = Map(self.data)
         self.layout = self.map.layout = Layout(original.orientation, dict(original.layout.axial))
         self.needs_full_check = False  # set by the few operations whose reach is too wide to check as they go
+        self._forget_names()
         self._start()
+
+    def _forget_names(self) -> None:
+        """A finder keeps an index of the names, once it has been asked for one."""
+        self.finder = self.map.finder = PlaceFinder(self.data, self.layout)
 
     def _start(self) -> None:
         self._definitions = dict(self.data)
@@ -41,6 +47,8 @@ class Workspace:
         table = self.data[TABLES[kind]]
         self._before.setdefault((kind, place), table.get(place))
         record = None if record is None else canonical_record(record, kind)
+        if (record or {}).get("name") != table.get(place, {}).get("name"):
+            self._forget_names()
         if record or (record is not None and kind == "link"):
             table[place] = record
         else:
@@ -59,6 +67,7 @@ class Workspace:
 
     def define(self, path: tuple[str, ...], value: Any) -> None:
         """Set a part of the map outside its places; None takes it away."""
+        self._forget_names()
         parent = self.data
         for key in path[:-1]:
             parent[key] = dict(parent.get(key, {}))

@@ -31,3 +31,12 @@ def test_renumbered_errata_with_a_frame_of_their_own_change_the_same_hexside(edi
     editor.act("renumber", anchors=anchors(shift=1000), errata_follow=True)
     assert editor.errors() == []
     assert "{at: 1404/N, set: {name: Weir}}\nframe: {1202/N: 1203, 1202/NE: 1103}" in errata.read_text()
+
+
+def test_renumbering_follows_the_ids_beside_names(editor):
+    changes = [("0202", "Weir"), ("Weir/0203", "Sluice")]
+    lines = "".join(f"  - {{at: {at}, set: {{name: {name}}}}}\n" for at, name in changes)
+    editor.recipe.write_text(recipe_text(f"annotations:\n{lines}  - {{at: 0303+1, add: {{regions: park}}}}\n"))
+    editor.act("renumber", anchors=anchors(shift=1000))
+    assert editor.errors() == []
+    assert all(text in editor.recipe.read_text() for text in ("Weir/1203", "1303+1"))

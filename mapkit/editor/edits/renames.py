@@ -10,6 +10,7 @@ from mapkit.files.document import Json, KeyPath
 from mapkit.files.schema import Kind
 from mapkit.geometry.hexes import DIRECTION_NAMES
 from mapkit.model.layout import Layout, is_hexside
+from mapkit.model.place_names import AROUND
 from mapkit.model.places import PlaceError, PlaceParser
 from mapkit.model.references import Reference, rewritten
 
@@ -49,7 +50,7 @@ class Renumbering:
         try:
             old = self._old.places(text)
         except PlaceError:
-            return text
+            return self._beside_names(text)
         new = [self._place(place) for place in old]
         if new == old:
             return text
@@ -59,6 +60,14 @@ class Renumbering:
             if self._new.places(run := f"{new[0]}..{new[-1]}") == new:
                 return run
         return new
+
+    def _beside_names(self, text: str) -> str:
+        """The ids in Ford/0102, Ford..0105 and 0101+2."""
+        if around := AROUND.fullmatch(text):
+            centre = self._text(around[1])
+            return f"{centre}+{around[2]}" if isinstance(centre, str) else text
+        joint = ".." if ".." in text else "/"
+        return joint.join(half if half in DIRECTION_NAMES else self._hex(half) for half in text.split(joint))
 
     def _place(self, place: str) -> str:
         if not is_hexside(place):
