@@ -89,6 +89,8 @@ class Status:
                 yield f"  {counted(len(doubts), 'doubt')}: {listing(doubts, 6)}"
             if self.unconfirmed[name]:
                 yield f"  to check: {listing(self.unconfirmed[name], 6)}"
+        if doubts := [doubt.at for doubt in self.doubts if doubt.layer == "outline"]:
+            yield f"outline: {counted(len(doubts), 'doubt')}: {listing(doubts, 6)}"
         for section in (list(description_lines(self.description)), list(map(str, self.findings))):
             if section:
                 yield from ("", *section)
@@ -102,9 +104,15 @@ def confirm_places(
     layers: str | Iterable[str] | None = None,
     at: str | Iterable[str] | None = None,
     undo: bool = False,
+    settle: bool = False,
     progress: Progress = no_progress,
 ) -> Confirmed:
-    """Confirm what a recipe's printed map says now, or take that back. By default, in every layer and place."""
+    """Confirm what a recipe's printed map says now, or take that back. By default, in every layer and place.
+
+    With `settle`, the places `at` are never doubted again.
+    """
+    if settle and (undo or at is None):
+        raise input_error("bad-call", "--settle needs the places under --at, and does not go with --undo")
     chosen = None if layers is None else [_layer(name) for name in one_or_many(layers)]
     pipeline = open_pipeline(
         Path(recipe), freshness.load_earlier
@@ -114,7 +122,7 @@ def confirm_places(
     selection = _select(checklist, chosen, None if at is None else one_or_many(at))
     if undo and at is None:  # also what is off the map for now
         selection = {layer: [*some, *checklist.confirmations.entries[layer]] for layer, some in selection.items()}
-    after = checklist.undo(selection) if undo else checklist.confirm(selection)
+    after = checklist.undo(selection) if undo else checklist.confirm(selection, settle)
     if after or path.exists():
         write_file(path, after.to_text())
         let_git_merge(path)
@@ -212,10 +220,13 @@ def _select(checklist: Checklist, layers: list[CheckedLayer] | None, at: list[st
 
 
 def _places(map: Map, text: str) -> list[str]:
-    """Several may be given at once, with commas as in a YAML list, unless an id has one."""
-    is_list = "," in text and not any("," in hex_id for hex_id in map.hexes)
-    parts = [part.strip() for part in text.strip("[] ,").split(",")] if is_list else [text]
-    return [place for part in parts for place in map.places(part)]
+    """Several may be given at once, with commas as in a YAML list, unless an id or a name has one."""
+    is_bracketed = text.startswith("[") and text.endswith("]") and text not in map.hexes
+    parts = map.finder.split(text[1:-1] if is_bracketed else text) or [text]
+    places = [place for part in parts for place in map.finder.some(part, map.places(part))]
+    if off_grid := [place for place in places if not map.layout.has(place)]:
+        raise input_error("wrong-place", f"{off_grid[0]} is no hex or hexside of the scan, and needs no confirming")
+    return places
 
 
 def _remaining_examples(checklist: Checklist, selection: Selection) -> Iterator[Finding]:

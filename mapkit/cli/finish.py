@@ -20,20 +20,23 @@ from mapkit.model.vocabulary import LAYERS
     "--at",
     metavar="PLACE",
     multiple=True,
-    help="Only this hex, hexside, run or region; may be repeated. With --layer barriers or routes, a hex is its sides.",
+    help="Only this place, run, region or chain; may be repeated. With --layer barriers or routes, a hex is its sides.",
 )
 @click.option("--undo", is_flag=True, help="Take the confirmations back.")
-def confirm(recipe: Path, layers: tuple[str, ...], at: tuple[str, ...], undo: bool) -> None:
+@click.option("--settle", is_flag=True, help="With --at: never doubt these again, whatever mapkit reads there.")
+def confirm(recipe: Path, layers: tuple[str, ...], at: tuple[str, ...], undo: bool, settle: bool) -> None:
     """Record that the printed map is right as it stands, so that no later reading changes it."""
     from mapkit.build.finishing import confirm_places
 
     with progress() as stage:
-        result = confirm_places(recipe, layers=layers or None, at=at or None, undo=undo, progress=stage)
+        result = confirm_places(recipe, layers=layers or None, at=at or None, undo=undo, settle=settle, progress=stage)
     report(result.findings)
     if counts := ", ".join(f"{layer} {count:,}" for layer, count in result.changed.items() if count):
         say(f"{'took back' if undo else 'confirmed'} in {result.path}: {counts}")
     else:
         say("there was nothing to take back" if undo else "all of that was confirmed already")
+    if settle:
+        say("mapkit will not doubt it again; --undo takes that back too")
 
 
 @click.command()

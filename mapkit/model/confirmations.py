@@ -6,6 +6,7 @@ Every line stands alone and the order has no meaning, so git can merge two such 
     0101 teaches terrain forest     it was an example of this class, so that a new name can be followed
     0101 terrain forest             confirmed
     0101 features town over none    confirmed as town, which an annotation made of none
+    0101 settled terrain            a person has weighed mapkit's doubt about this, so it is not raised again
 """
 
 from __future__ import annotations
@@ -21,6 +22,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mapkit.files.findings import DataError, Finding, did_you_mean
+from mapkit.files.paths import real_path
 from mapkit.files.text import decode, read_bytes
 from mapkit.model.kinds import YAML_SUFFIXES
 from mapkit.model.layout import is_hexside, natural_order
@@ -72,6 +74,7 @@ class Confirmations:
     entries: Mapping[CheckedLayer, Mapping[str, Entry]] = field(default_factory=_by_layer)
     positions: Mapping[str, Position] = field(default_factory=dict)
     examples: frozenset[tuple[str, CheckedLayer, str]] = frozenset()  # place, layer and class
+    settled: frozenset[tuple[str, CheckedLayer]] = frozenset()
 
     def __bool__(self) -> bool:
         return any(self.entries.values())
@@ -102,6 +105,8 @@ class Confirmations:
         for layer in CHECKED_LAYERS:
             for place, entry in sorted(self.entries[layer].items()):
                 lines.setdefault(place.partition("/")[0], []).append(f"{place} {layer} {_entry_text(entry)}\n")
+        for place, layer in sorted(self.settled):
+            lines.setdefault(place.partition("/")[0], []).append(f"{place} settled {layer}\n")
         return _HEADING + "".join(line for hex_id in sorted(lines, key=_order) for line in lines[hex_id])
 
 
@@ -169,7 +174,7 @@ def parse_confirmations(content: bytes | None, file: str) -> Confirmations:
             faults.append(Finding(file=file, line=number, code="bad-confirmation", message=str(error)))
     if faults:
         raise DataError(faults[:_MAX_FAULTS])
-    return Confirmations(file, parser.entries, parser.positions, frozenset(parser.examples))
+    return Confirmations(file, parser.entries, parser.positions, frozenset(parser.examples), frozenset(parser.settled))
 
 
 class _Parser:
@@ -177,6 +182,7 @@ class _Parser:
         self.entries = _by_layer()
         self.positions: dict[str, Position] = {}
         self.examples: set[tuple[str, CheckedLayer, str]] = set()
+        self.settled: set[tuple[str, CheckedLayer]] = set()
         self._lines: dict[tuple[str, str], int] = {}
 
     def read(self, words: list[str], number: int) -> None:
@@ -188,6 +194,8 @@ class _Parser:
         first = self._lines.setdefault((place, kind), number)
         if kind == "at":
             self._position(place, rest, first)
+        elif kind == "settled":
+            self.settled.add((place, _layer(rest)))
         elif kind == "teaches":
             typed, _, names = rest.partition(" ")
             self.examples |= {(place, _layer(typed), name) for name in _entry(names).classes}
@@ -217,7 +225,7 @@ class _Parser:
             )
 
 
-_KINDS = [[kind] for kind in ("at", "teaches", *CHECKED_LAYERS)]
+_KINDS = [[kind] for kind in ("at", "teaches", "settled", *CHECKED_LAYERS)]
 
 
 def _layer(word: str) -> CheckedLayer:
@@ -247,7 +255,7 @@ def _names(words: list[str]) -> Iterator[str]:
 
 def let_git_merge(path: Path) -> None:
     """In a git work tree, have merges keep the lines of both sides, even of a file that both sides started."""
-    folder = path.resolve().parent
+    folder = real_path(path).parent
     if not any((parent / ".git").exists() for parent in (folder, *folder.parents)):
         return
     attributes = folder / ".gitattributes"

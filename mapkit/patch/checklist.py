@@ -10,7 +10,6 @@ names a place is a person changing it, and outranks its confirmation.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property
 
 from mapkit.files.findings import Finding, counted, listing
@@ -162,6 +161,11 @@ class Checklist:
             found[layer] = right | self.examples[layer]
         return found
 
+    def settled(self, layer: CheckedLayer) -> set[str]:
+        """The confirmed places where a person has overruled mapkit on purpose."""
+        stated = {place for place, its_layer in self._on_printed.settled if its_layer == layer}
+        return stated & self._on_printed.entries[layer].keys() & self.confirmed[layer]
+
     @property
     def absent(self) -> set[str]:
         """The places of the file that the map lacks."""
@@ -186,24 +190,24 @@ class Checklist:
     def on_printed(self, place: str) -> str | None:
         return _same_place(place, self.reading, self.printed)
 
-    def confirm(self, places: Mapping[CheckedLayer, Iterable[str]]) -> Confirmations:
+    def confirm(self, places: Mapping[CheckedLayer, Iterable[str]], settle: bool = False) -> Confirmations:
         def entry(layer: CheckedLayer, place: str) -> Entry:
             classes, read = classes_at(self.printed, layer, place), self.on_reading(place)
             return Entry(classes, classes_at(self.unannotated, layer, read) if read else ())
 
-        return self._with({layer: {place: entry(layer, place) for place in some} for layer, some in places.items()})
+        entries = {layer: {place: entry(layer, place) for place in some} for layer, some in places.items()}
+        return self._with(entries, settle)
 
     def undo(self, places: Mapping[CheckedLayer, Iterable[str]]) -> Confirmations:
         return self._with({layer: dict.fromkeys(some) for layer, some in places.items()})
 
     def mend(self, layer: CheckedLayer, values: Mapping[str, Collection[str]]) -> Confirmations:
-        """Set places and confirm them, without teaching."""
+        """Set places and confirm them, without teaching. That mapkit reads them otherwise is no news."""
         ordered = {place: tuple(sorted(names)) for place, names in values.items()}
-        return self._with(
-            {layer: {p: Entry(names, names if self.on_reading(p) else ()) for p, names in ordered.items()}}
-        )
+        entries = {p: Entry(names, names if self.on_reading(p) else ()) for p, names in ordered.items()}
+        return self._with({layer: entries}, settle=True)
 
-    def _with(self, changes: Mapping[CheckedLayer, Mapping[str, Entry | None]]) -> Confirmations:
+    def _with(self, changes: Mapping[CheckedLayer, Mapping[str, Entry | None]], settle: bool = False) -> Confirmations:
         """Places that are off the map stay in the file, for when they come back."""
         current = self._on_printed
         entries = {
@@ -217,7 +221,14 @@ class Checklist:
         used = {(layer, name) for layer in LAYERS for e in set(entries[layer].values()) for name in e.unannotated}
         examples |= {example for example in current.examples if example[1:] in used - taught}
         positions = {**current.positions, **relocation.positions_on(self.printed)}
-        return replace(current, entries=entries, positions=positions, examples=frozenset(examples))
+        settled = {
+            (place, layer)
+            for place, layer in current.settled
+            if place in entries[layer] and entries[layer][place] == current.entries[layer].get(place)
+        }
+        if settle:
+            settled |= {(place, layer) for layer, some in changes.items() for place in some}
+        return Confirmations(current.file, entries, positions, frozenset(examples), frozenset(settled))
 
 
 def _differs(map: Map, layer: CheckedLayer, place: str, classes: Classes) -> bool:

@@ -117,7 +117,8 @@ def renumbered(confirmations: Confirmations, map: Map) -> Confirmations:
     }
     positions = {new: position for old, position in confirmations.positions.items() if (new := place(old))}
     examples = {(new, layer, name) for old, layer, name in confirmations.examples if (new := place(old))}
-    return Confirmations(confirmations.file, entries, positions, frozenset(examples))
+    settled = {(new, layer) for old, layer in confirmations.settled if (new := place(old))}
+    return Confirmations(confirmations.file, entries, positions, frozenset(examples), frozenset(settled))
 
 
 def located(confirmations: Confirmations, map: Map) -> Confirmations:
@@ -143,7 +144,8 @@ def located(confirmations: Confirmations, map: Map) -> Confirmations:
     for layer, found in confirmations.entries.items():
         moved = {place(text): found[text] for text in sorted(found.keys() - exact)}
         entries[layer] = moved | {text: entry for text, entry in found.items() if text in exact} if moved else found
-    return replace(confirmations, entries=entries)
+    settled = frozenset((text if text in exact else place(text), layer) for text, layer in confirmations.settled)
+    return replace(confirmations, entries=entries, settled=settled)
 
 
 def with_new_class_names(confirmations: Confirmations, recipe: Recipe, reading: Map, now: Examples) -> Confirmations:

@@ -88,6 +88,21 @@ def test_only_the_named_places_change_and_the_rest_become_doubts(built):
     assert not [finding for finding in validate_files(".") if finding.severity == "error"]
 
 
+def test_a_settled_place_is_not_doubted_until_it_is_taken_back(built):
+    def doubted():
+        return [doubt.at for doubt in DIGITIZER.read("recipe.yaml").doubts if doubt.layer == "terrain"]
+
+    confirm_places("recipe.yaml")
+    swapped(built)
+    place, other, *_ = (hex_id for hex_id in doubted() if hex_id in PLAIN)
+    assert run("confirm", "recipe.yaml", "--settle").exit_code == 2
+    assert run("confirm", "recipe.yaml", "--at", place, "--settle").exit_code == 0
+    confirm_places("recipe.yaml")
+    assert (place in doubted(), other in doubted()) == (False, True)
+    confirm_places("recipe.yaml", at=place, undo=True)
+    assert "settled" not in (built / FILE).read_text()
+
+
 def test_undo_gives_the_reading_back_without_the_scan(built):
     confirm_places("recipe.yaml", layers="terrain")
     swapped(built)

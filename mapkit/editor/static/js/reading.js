@@ -64,11 +64,11 @@ export function isChecked(layer, place) {
   return Boolean(places && checked.get(places).has(place));
 }
 
-/** What was confirmed since the page opened is not doubted again, though mapkit may read it otherwise. */
-export const justConfirmed = new Set();
+/** What was taught or confirmed since the page opened is not doubted again, though mapkit may read it otherwise. */
+export const justChecked = new Set();
 
 export const isAnswered = (layer, place) =>
-  Boolean(taughtAt(layer, place)) || (justConfirmed.has(`${layer} ${place}`) && isChecked(layer, place));
+  isChecked(layer, place) && (pendingAt(layer, place)?.mode === "misread" || justChecked.has(`${layer} ${place}`));
 
 export const errataItems = () =>
   state.view.errata.flatMap(({ items, file, name }) => items.map((item) => ({ ...item, file, name })));

@@ -1,7 +1,7 @@
 // Talking to the server: following its news, and sending actions one at a time.
 
 import { toast } from "./dom.js";
-import { justConfirmed } from "./reading.js";
+import { justChecked } from "./reading.js";
 import { offerRemedies } from "./refusals.js";
 import { state, update } from "./state.js";
 
@@ -71,8 +71,8 @@ export function attempt(action, details = {}) {
   update({ unsaved: state.unsaved + 1 });
   const send = async () => {
     const reply = await post(action, details instanceof Function ? details() : details);
-    if (reply.details?.only_here || (reply.details && action === "confirm"))
-      for (const place in reply.details.places) justConfirmed.add(`${reply.details.layer} ${place}`);
+    if (reply.details && ["mark", "confirm"].includes(action) && !reply.details.erratum)
+      for (const place in reply.details.places) justChecked.add(`${reply.details.layer} ${place}`);
     if (reply.said) toast(`${reply.said}.`);
     if (!reply.refused && !reply.unchanged) update({ outcome: reply });
     return reply;

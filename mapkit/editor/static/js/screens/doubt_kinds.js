@@ -8,17 +8,28 @@
 //   isOpen(doubt)            false once it is answered, which the reading may not show yet
 //   several                  optional: an answer may have several names
 
-import { forget, mark } from "../edits.js";
-import { classesAt, classesOf, isAnswered } from "../reading.js";
+import { forget, mark, mend } from "../edits.js";
+import { classesAt, classesOf, isAnswered, isChecked } from "../reading.js";
 import { state } from "../state.js";
 import { OUTLINE_DOUBTS } from "./outline_doubts.js";
+
+const upheld = new Set();
+
+/** To stand by an example or a confirmed value settles the doubt for good, and teaches nothing. */
+function answer({ layer, at }, names) {
+  const now = classesAt(layer, at);
+  const isSame = isChecked(layer, at) && names.length === now.length && names.every((name) => now.includes(name));
+  if (isSame) upheld.add(`${layer} ${at}`);
+  else upheld.delete(`${layer} ${at}`);
+  return (isSame ? mend : mark)(layer, { [at]: names });
+}
 
 const aboutClasses = (words, several = true) => ({
   question: ({ at }) => `${words} ${at}?`,
   guess: ({ layer, at }) => classesAt(layer, at),
   choices: ({ layer }) => classesOf(layer),
-  answer: ({ layer, at }, names) => mark(layer, { [at]: names }),
-  takeBack: ({ layer, at }) => forget(layer, [at]),
+  answer,
+  takeBack: async ({ layer, at }) => upheld.has(`${layer} ${at}`) || forget(layer, [at]),
   isOpen: ({ layer, at }) => state.board.has(at) && !isAnswered(layer, at),
   several,
 });

@@ -180,7 +180,7 @@ function render(section) {
       el(
         "p",
         {},
-        "You confirmed this, but mapkit is sure that it sees something else. It stays as it is unless you change it.",
+        "You checked this before, but mapkit sees something else. Enter keeps it, and you are not asked again.",
       ),
     el(
       "div.answers",
