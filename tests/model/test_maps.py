@@ -142,3 +142,14 @@ def test_silencing_a_dashed_id_leaves_its_mirror(at, left, tmp_path):
     data = map_data(grid={"orientation": "flat"}, silence=[silence]) | {"hexes": hexes}
     save_map(map_from_json(data), tmp_path / "m.json")
     assert [finding.at for finding in validate_files(tmp_path / "m.json") if finding.code == "no-water"] == left
+
+
+@pytest.mark.parametrize("number", [2**63, -(10**30)])
+def test_an_integer_beyond_64_bits_is_kept_or_refused_like_any_other(number):
+    data = map_data()
+    data["hexes"]["0101"]["properties"] = {"serial": number}
+    assert json.loads(map_from_json(data).to_text())["hexes"]["0101"]["properties"] == {"serial": number}
+    data["hexes"]["0101"]["axial"] = [number, 0]
+    with pytest.raises(DataError) as caught:
+        map_from_json(data)
+    assert [finding.code for finding in caught.value.findings] == ["schema"]
