@@ -1,6 +1,6 @@
 # Boston: what the image shows, and which errata to apply. `mapkit build` turns this into the two maps beside it.
 format: mapkit-recipe
-version: 1
+version: 2
 id: boston
 title: Boston (stand-in)
 description: A stand-in drawn for mapkit, not the publisher's map.
@@ -31,6 +31,14 @@ examples:
     stream: [0402/0503, 0408/0508, 0704/0804, 1401/N]
     yellow-line: [1312/1411, 1707/1807, 1908/2008, 2316/2415]
     none: [0513/0613, 1016/1116]
+  names:
+    Boston: [1009]
+    Cambridge: [0607]
+    Hyde Park: [0417]
+    Long Island: [2013]
+    Hull: [2415]
+    Brewster I.: [2509]
+    Thompson I.: [1414]
 
 legend:
   terrain:
@@ -48,43 +56,6 @@ legend:
     yellow-line: {color: "#ffd91a"}
 
 north: 0
-
-# What is printed but not recognised.
-annotations:
-  - {at: 0208, set: {name: Watertown}}
-  - {at: 0304, set: {name: Arlington}}
-  - {at: 0310, set: {name: Brighton}}
-  - {at: 0417, set: {name: Hyde Park}}
-  - {at: 0511, set: {name: Brookline}}
-  - {at: 0602, set: {name: Medford}}
-  - {at: 0607, set: {name: Cambridge}}
-  - {at: 0705, set: {name: Somerville}}
-  - {at: 0813, set: {name: Roxbury}}
-  - {at: 0818, set: {name: Milton}}
-  - {at: 0915, set: {name: Dorchester}}
-  - {at: 1006, set: {name: Charlestown}}
-  - {at: 1009, set: {name: Boston}}
-  - {at: 1104, set: {name: Everett}}
-  - {at: 1202, set: {name: Malden}}
-  - {at: 1211, set: {name: South Boston}}
-  - {at: 1305, set: {name: Chelsea}}
-  - {at: 1307, set: {name: East Boston}}
-  - {at: 1414, set: {name: Thompson I.}}
-  - {at: 1503, set: {name: Revere}}
-  - {at: 1511, set: {name: Castle Island}}
-  - {at: 1516, set: {name: Squantum}}
-  - {at: 1520, set: {name: Quincy}}
-  - {at: 1707, set: {name: Winthrop}}
-  - {at: 1713, set: {name: Spectacle I.}}
-  - {at: 2013, set: {name: Long Island}}
-  - {at: 2110, set: {name: Deer Island}}
-  - {at: 2116, set: {name: Peddocks I.}}
-  - {at: 2202, set: {name: Nahant}}
-  - {at: 2220, set: {name: Weymouth}}
-  - {at: 2319, set: {name: Grape I.}}
-  - {at: 2411, set: {name: Lovells I.}}
-  - {at: 2415, set: {name: Hull}}
-  - {at: 2509, set: {name: Brewster I.}}
 
 silence:
   - code: route-gap

@@ -1,6 +1,6 @@
 # Burma: what the image shows, and which errata to apply. `mapkit build` turns this into the two maps beside it.
 format: mapkit-recipe
-version: 1
+version: 2
 id: burma
 title: Burma (stand-in)
 description: A stand-in drawn for mapkit, not the publisher's map. Coast, rivers and borders made with Natural Earth.
@@ -26,11 +26,11 @@ examples:
   features:
     airfield: [4721, 2322, 0930, 3225, 2022, 3134, 2138]
     city: [4721, 2322, 0338, 0505, 3134, 2138]
-    coast: [3629, 3331, 3628, 4717, 4819, 5225, 3134, 2138, 4719, 5127, 3828]
+    coast: [3629, 3331, 3628, 4717, 4819, 5225, 3134, 2138, 4719, 5127, 3828, 2237, 4327]
     fortified-town: [0930, 0718, 0812, 2835]
     minor-river: [2322, 1715, 1832, 2331, 2734, 1728, 0937, 0936]
     port: [4721, 3629, 2537, 3134, 2138]
-    none: [1518, 2507, 2630, 4333, 2921, 4925, 3731, 2311, 0320]
+    none: [1518, 2507, 2630, 4333, 2921, 4925, 3731, 2311, 0320, 3531, 3730]
   barriers:
     border: [0916/1015, 1531/1532, 1609/1610, 4214/4315, 2803/2804]
     lake: [0820/0821, 1129/1130, 2918/3017]
@@ -43,6 +43,14 @@ examples:
     sea-lane: [3036/3136, 3633/3733, 5130/5229, 5324/5325, 3134/3135, 2138/2238, 4915/4916]
     track: [1228/1328, 1428/1529, 1434/1535, 3330/3429, 0930/0931, 1729/1730, 3824/3825, 1216/1217, 1217/1218]
     none: [1411/1412, 1609/1610, 1715/1716, 4636/4736, 0121/SW, 4915/5015, 4224/4324]
+  names:
+    Rangoon: [4721]
+    Lashio: [1814]
+    Imphal: [0930]
+    Tamu: [1228]
+    Henzada: [4324]
+    Monywa: [2224]
+    Taungup: [3828]
 
 legend:
   terrain:
@@ -108,54 +116,9 @@ annotations:
     following: {routes: road}
     add: {chains: burma-road}
 
-  - {at: 0121, set: {name: Shingbwiyang}}
-  - {at: 0338, set: {name: Gauhati}}
-  - {at: 0430, set: {name: Dimapur}}
-  - {at: 0505, set: {name: Tali}}
-  - {at: 0529, set: {name: Kohima}}
-  - {at: 0603, set: {name: Yunnanyi}}
-  - {at: 0637, set: {name: Shillong}}
-  - {at: 0716, set: {name: Myitkyina}}
-  - {at: 0718, set: {name: Mogaung}}
-  - {at: 0809, set: {name: Paoshan}}
-  - {at: 0812, set: {name: Tengchung}}
-  - {at: 0926, set: {name: Homalin}}
-  - {at: 0930, set: {name: Imphal}}
-  - {at: 0934, set: {name: Silchar}}
-  - {at: 1011, set: {name: Lungling}}
-  - {at: 1216, set: {name: Bhamo}}
-  - {at: 1221, set: {name: Indaw}}
-  - {at: 1228, set: {name: Tamu}}
-  - {at: 1314, set: {name: Wanting}}
-  - {at: 1434, set: {name: Aijal}}
-  - {at: 1630, set: {name: Tiddim}}
-  - {at: 1729, set: {name: Kalewa}}
-  - {at: 1814, set: {name: Lashio}}
-  - {at: 2022, set: {name: Shwebo}}
-  - {at: 2138, set: {name: Chittagong}}
-  - {at: 2224, set: {name: Monywa}}
-  - {at: 2228, set: {name: Gangaw}}
-  - {at: 2322, set: {name: Mandalay}}
-  - {at: 2537, set: {name: Cox's Bazar}}
-  - {at: 2607, set: {name: Kengtung}}
-  - {at: 2625, set: {name: Pakokku}}
-  - {at: 2817, set: {name: Taunggyi}}
-  - {at: 2822, set: {name: Meiktila}}
-  - {at: 2835, set: {name: Maungdaw}}
-  - {at: 3134, set: {name: Akyab}}
-  - {at: 3225, set: {name: Magwe}}
-  - {at: 3417, set: {name: Loikaw}}
+  # These two are lettered like the lakes, whose names they would teach as examples.
   - {at: 3630, set: {name: Ramree}}
-  - {at: 3720, set: {name: Toungoo}}
-  - {at: 3824, set: {name: Prome}}
-  - {at: 3828, set: {name: Taungup}}
   - {at: 3830, set: {name: Cheduba}}
-  - {at: 4324, set: {name: Henzada}}
-  - {at: 4520, set: {name: Pegu}}
-  - {at: 4716, set: {name: Thaton}}
-  - {at: 4721, set: {name: Rangoon}}
-  - {at: 4826, set: {name: Bassein}}
-  - {at: 4915, set: {name: Moulmein}}
 
 errata:
   - ../../errata/burma.yaml

@@ -18,7 +18,7 @@ _MAX_TURN = 12  # degrees between the parts of a label
 _MAX_SIZE_RATIO = 1.45
 _MAX_HUE_GAP = 40  # in CIELAB
 _MAX_WORD_GAP = 1.1  # this and the next are in heights of a capital
-_MAX_LINE_PITCH = 2.15
+_MAX_LINE_PITCH = 2.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,12 +96,13 @@ def _are_alike(one: Label, other: Label) -> bool:
     a, b = one.lettering, other.lettering
     is_short = min(len(one.text), len(other.text)) <= 3  # too little to measure well
     size_gap = min(abs(math.log(a.size / b.size)), abs(math.log(one.lines[0].box.height / other.lines[0].box.height)))
+    hue_gap = min(math.dist(a.color[1:], b.color[1:]), 2 * math.dist(a.ink[1:], b.ink[1:]))
     return (
         one.box.turn_from(other.box) < _MAX_TURN
         and a.script == b.script
         and size_gap < math.log(_MAX_SIZE_RATIO)
         and (is_short or a.is_capitals == b.is_capitals)
-        and (is_short or float(np.hypot(*(a.color - b.color)[1:])) < _MAX_HUE_GAP)
+        and (is_short or hue_gap < _MAX_HUE_GAP)
     )
 
 

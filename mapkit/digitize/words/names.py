@@ -21,7 +21,9 @@ from mapkit.digitize.words.symbols import find_blobs
 
 SURE_NAME = 0.85  # a name with a lower chance is a doubt
 _MIN_LIKENESS = 0.55  # between an example and the label that is taken to be it
-_MIN_NAME_CHANCE = 0.4
+_OFF_MAP = 0.3  # how plausible a label stays if it is in the margin,
+_REFUSED = 0.02  # or by a hex that is said to have no name
+_MIN_NAME_CHANCE = 0.5
 _MIN_GUESS_CHANCE = 0.08
 _MIN_SETTLED = 0.4
 _MAX_TOWN_RADIUS = 3
@@ -53,6 +55,8 @@ class NameReader:
         self._labels = labels_of(pixels, [line for line in lines if _is_wording(line)])
         text = [label for label in self._labels if label.confidence > 0.8]
         self._matcher = Matcher(self._labels, find_blobs(pixels, lattice, text), lattice, on_map)
+        cells = [((lattice.centers - label.box.center) ** 2).sum(axis=1).argmin() for label in self._labels]
+        self._lie_on_map = on_map[np.array(cells, np.intp)]
         self._vocabulary = Counter(
             word for line in best_words(words) if line.confidence > _SURE_WORD for word in _long_words(line.text)
         )
@@ -68,6 +72,11 @@ class NameReader:
         has_digits = any(re.search(r"\d", text or "") for text in examples.values())
         repeats = Counter(label.text for label in self._labels)
         plausible = np.array([_plausibility(label, has_digits) / repeats[label.text] ** 0.5 for label in self._labels])
+        plausible *= np.where(self._lie_on_map, 1, _OFF_MAP)
+        if nameless := [cell for cell, text in examples.items() if text is None]:
+            # The label that a nameless hex would have had must not just move next door.
+            first = self._matcher.match(classes, unsure, shown, dict.fromkeys(found, True), plausible)
+            plausible[first.labels[np.isin(first.hexes, nameless) & (first.chances > _MIN_NAME_CHANCE / 2)]] *= _REFUSED
         matches = self._matcher.match(classes, unsure, shown, known, plausible)
         named = {
             cell: Name(examples[cell] or "", 1.0, None if label is None else self._labels[label].box)
@@ -80,7 +89,7 @@ class NameReader:
         others = [
             Word(cleaned(label.text), label.box, label.confidence)
             for index, label in enumerate(self._labels)
-            if index not in used and _plausibility(label, has_digits=True) > 0.6 and self._lies_on_map(label)
+            if index not in used and _plausibility(label, has_digits=True) > 0.6 and self._lie_on_map[index]
         ]
         return SheetNames(named, self._unnamed(matches, guesses, {*named, *towns, *known}), others, matches.classes)
 
@@ -104,9 +113,6 @@ class NameReader:
                 guesses.setdefault(cell, Name(cleaned(self._labels[label].text), chance, self._labels[label].box))
                 guessed.add(label)
         return guesses, used
-
-    def _lies_on_map(self, label: Label) -> bool:
-        return bool(self._on_map[((self._lattice.centers - label.box.center) ** 2).sum(axis=1).argmin()])
 
     def _has_wide_example(self, examples: Mapping[int, str | None]) -> bool:
         around = self._lattice.neighbours

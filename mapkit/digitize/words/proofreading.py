@@ -114,8 +114,8 @@ def _prior(text: str, vocabulary: Collection[str]) -> float:
 
 
 def _adds_a_stroke(choice: str, text: str) -> bool:
-    """Whether it is the text with one more letter at an end, of a kind that a grid line is read as."""
-    return text[:1].isupper() and bool(re.fullmatch(f"[IJLTl]{re.escape(text)}|{re.escape(text)}[IJLTl]", choice))
+    """Whether it is the text with one more letter at either end, of a kind that a grid line is read as."""
+    return text[:1].isupper() and choice != text and bool(re.fullmatch(f"[IJLTl]?{re.escape(text)}[IJLTl]?", choice))
 
 
 def _completed(pixels: Pixels, line: Word, lettering: Lettering) -> Box:

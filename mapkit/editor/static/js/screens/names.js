@@ -150,7 +150,7 @@ function render(section) {
   cards.forEach(showCard);
   const open = ({ list }) => list.querySelectorAll("li:not(.checked)").length;
   const advice = exampleCount()
-    ? "Enter confirms a name. Type to correct it, empty it to take it away, or change the hex beside it."
+    ? "Enter confirms a name. Type to correct it, empty it to take it away, or change the hex under it."
     : "This is a first guess, and is not on the map yet. Confirm a few that are right, and the rest are read like them.";
   fill(named.head, heading(`${counted(named.list.children.length, "name")}, ${open(named)} to confirm`, advice));
   const bare = "Type the name, or press Enter on an empty field if there is none.";
