@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -53,12 +54,15 @@ def digitize(source: Path, output: Path, doubts: Path | None, page: int | None, 
 @click.option("-o", "--output", type=PATH, help="The recipe. By default it is named for the image, and beside it.")
 @click.option("--page", type=click.IntRange(1), default=1, help="The page of a PDF or TIFF.")
 @click.option("--dpi", type=click.IntRange(10, 2400), default=300, help="The resolution to draw a PDF at.")
-def init(image: Path, output: Path | None, page: int, dpi: int) -> None:
-    """Start a recipe, with a picture of look-alike hexes to name."""
+@click.option("--key-box", type=int, nargs=4, metavar="LEFT TOP RIGHT BOTTOM", help="The printed key's pixels.")
+@click.option("--key-image", type=PATH, help="The printed key, as an image of its own.")
+@click.option("--propose/--no-propose", default=True, help="Without, only look-alike terrains are listed, as examples.")
+def init(image: Path, output: Path | None, **options: Any) -> None:
+    """Start a recipe that proposes the map's classes, with a picture of them."""
     from mapkit.digitize.first_recipe import init_recipe
 
     findings: list[Finding] = []
     with progress() as stage:
-        recipe, picture = init_recipe(image, output, page=page, dpi=dpi, progress=stage, findings=findings)
+        recipe, picture = init_recipe(image, output, progress=stage, findings=findings, **options)
     report(findings)
-    say(f"wrote {recipe} and {picture}; name the groups, add examples, then run mapkit build {recipe}")
+    say(f"wrote {recipe} and {picture}; check the classes in mapkit edit {recipe}, or run mapkit build {recipe}")

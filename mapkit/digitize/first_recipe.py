@@ -1,19 +1,22 @@
-"""A first recipe for an image, and a picture of its look-alike hexes to name."""
+"""A first recipe for an image, with the classes that a first look proposes, and a picture of them."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from mapkit.digitize.digitizer import Digitized, Digitizer
+from mapkit.digitize.first_look import Proposal, first_look
 from mapkit.files.atomic import write_files
+from mapkit.files.document import Json
 from mapkit.files.findings import Finding, input_error
-from mapkit.files.images import load_image
+from mapkit.files.images import image_size, load_image
 from mapkit.files.paths import path_from, real_path
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike
@@ -23,10 +26,12 @@ from mapkit.geometry.inference import infer_numbering, spread, telling_hexes
 from mapkit.geometry.sheet_numbering import by_prefix
 from mapkit.model.image_grid import DEFAULT_SPACING, ImageGrid
 from mapkit.model.map import Map
-from mapkit.model.recipe import DEFAULT_DPI, bare_recipe
+from mapkit.model.recipe import DEFAULT_DPI, Recipe, bare_recipe
+from mapkit.model.vocabulary import LAYERS
 
 _EXAMPLES_PER_GROUP = 3
 _CROPS_PER_GROUP = 9
+_MAX_LABEL = 14  # letters
 _CROP = 120  # pixels in the picture
 _LABEL_WIDTH, _CAPTION, _GAP = 150, 22, 8
 _ANCHOR_NOTES = {
@@ -56,6 +61,7 @@ _REST = """\
 class Starter:
     text: str
     digitized: Digitized
+    proposals: list[Proposal]
 
 
 def init_recipe(
@@ -64,19 +70,30 @@ def init_recipe(
     *,
     page: int = 1,
     dpi: int = DEFAULT_DPI,
+    key_box: Sequence[int] | None = None,
+    key_image: PathLike | None = None,
+    propose: bool = True,
     progress: Progress = no_progress,
     findings: list[Finding] | None = None,
 ) -> tuple[Path, Path]:
-    """Write a starter recipe and a picture of its look-alike groups, by default beside the image. Returns both."""
+    """Write a starter recipe and a picture of the classes that it proposes, by default beside the image. Returns both.
+
+    `key_box` (left, top, right, bottom) and `key_image` say where the printed key is. Without `propose`, the recipe is
+    of format version 1, with only look-alike terrains, as examples.
+    """
     image = Path(image)
     recipe = Path(output or image.parent / f"{image.stem}.yaml")
     picture = recipe.parent / f"{recipe.stem}.groups.png"
     if recipe.exists() or real_path(picture) == real_path(image):
         raise input_error("would-overwrite", "this would overwrite a file; delete it, or choose a name with -o", recipe)
-    starter = starter_recipe(image, recipe, Digitizer(), progress, page=page, dpi=dpi, with_groups=True)
+    key: Json = {"box": list(key_box)} if key_box else {}
+    if key_image:
+        image_size(Path(key_image))  # a missing file is reported before the long wait
+        key["image"] = path_from(recipe.parent, Path(key_image))
+    starter = starter_recipe(image, recipe, Digitizer(), progress, page=page, dpi=dpi, key=key, propose=propose)
     if findings is not None:
         findings += [finding for finding in starter.digitized.findings if finding.severity == "warning"]
-    write_files({recipe: starter.text, picture: groups_picture(starter.digitized.map, image, page, dpi)})
+    write_files({recipe: starter.text, picture: groups_picture(starter, image, page, dpi)})
     return recipe, picture
 
 
@@ -88,25 +105,51 @@ def starter_recipe(
     *,
     page: int = 1,
     dpi: int = DEFAULT_DPI,
-    with_groups: bool = False,
+    key: Json | None = None,
+    propose: bool = True,
 ) -> Starter:
-    """A commented recipe that pins the ids and the image's size. `with_groups` lists look-alikes as examples."""
-    digitized = digitizer.read(bare_recipe(image, page, dpi), progress)
+    """A commented recipe that pins the ids and the image's size."""
+    bare = bare_recipe(image, page, dpi)
+    digitized = digitizer.read(bare, progress)
     map, record = digitized.map, digitized.map.data["images"][0]
-    relative = path_from(recipe_path.parent, image)
-    lines = ["format: mapkit-recipe", "version: 1", f"id: {to_flow(map.id)}", f"image: {to_flow(relative)}"]
-    lines += [f"{key}: {record[key]}" for key in ("page", "dpi") if key in record]
-    lines += [f"size: [{record['width']}, {record['height']}]", ""]
+    stated: Json = {"id": map.id, "image": path_from(recipe_path.parent, image)}
+    stated |= {name: record[name] for name in ("page", "dpi") if name in record}
+    stated |= {"size": [record["width"], record["height"]]} | ({"key": key} if key else {})
+    recipe = Recipe(replace(bare.document, file=str(recipe_path), data=stated))
+    proposals = first_look(digitizer.assembly(), recipe, progress) if propose else _groups(map)
+    lines = ["format: mapkit-recipe", f"version: {2 if propose or key else 1}"]
+    lines += [*(f"{name}: {to_flow(value)}" for name, value in stated.items()), ""]
     lines += ["# Hex ids, each with a pixel near its centre. " + _ANCHOR_NOTES[digitized.numbering_source], "anchors:"]
     lines += [f"  {to_flow(hex_id)}: {to_flow(pixel)}" for hex_id, pixel in pinning_anchors(map).items()]
+    if propose:
+        # Made-up ids are there to be replaced, and a pixel stays right when they are.
+        lines += _proposed_lines(proposals, as_pixels=digitized.numbering_source == "made-up")
     lines += ["", "# About five examples of each class. A place is an id, or a pixel as [x, y].", "examples:"]
-    if with_groups:
+    if propose:
+        lines.append("  terrain: {}")
+    else:
         lines.append("  terrain:                     # rename each group; join the lists of two that are one terrain")
-        lines += [f"    {name}: {to_flow(spread(ids, _EXAMPLES_PER_GROUP))}" for name, ids in groups(map).items()]
+        lines += [f"    {g.name}: {to_flow(spread(list(g.places), _EXAMPLES_PER_GROUP))}" for g in proposals]
     middle = sorted(map.hexes)[len(map.hexes) // 2]
     x, y = _pixel(map, min(map.hexes))
     rest = _REST.format(hex=middle, hexside=map.layout.hexside(middle, 3), x=x, y=y)
-    return Starter("\n".join(lines) + "\n" + rest, digitized)
+    return Starter("\n".join(lines) + "\n" + rest, digitized, proposals)
+
+
+def _proposed_lines(proposals: list[Proposal], as_pixels: bool) -> list[str]:
+    def section(title: str, rows: list[tuple[Proposal, object]]) -> list[str]:
+        lines = [f"{title}:"]
+        for layer in LAYERS:
+            if own := [f"    {to_flow(one.name)}: {to_flow(value)}" for one, value in rows if one.layer == layer]:
+                lines += [f"  {layer}:", *own]
+        return lines
+
+    lines = ["", "# Guesses. Rename a class, and move it under examples to accept it; or delete it."]
+    lines += section("proposed", [(one, list(one.places.values() if as_pixels else one.places)) for one in proposals])
+    if captions := [one for one in proposals if one.caption]:
+        lines += ["", "# The captions of the printed key."]
+        lines += section("legend", [(one, {"name": one.caption}) for one in captions])
+    return lines
 
 
 def pinning_anchors(map: Map) -> dict[str, list[int]]:
@@ -134,38 +177,39 @@ def _pixel(map: Map, hex_id: str) -> list[int]:
     return [round(value) for value in map.hexes[hex_id]["center"]]
 
 
-def groups(map: Map) -> dict[str, list[str]]:
+def _groups(map: Map) -> list[Proposal]:
     """For each terrain, the largest first, some typical hexes: those with the most neighbours like themselves."""
     members: dict[str, list[tuple[int, str]]] = {}
     for hex_id, record in map.hexes.items():
         around = map.layout.neighbours(hex_id).values()
         alike = sum(map.hexes[other]["terrain"] == record["terrain"] for other in around)
         members.setdefault(record["terrain"], []).append((alike + len(around), hex_id))
-    typical = {}
+    groups = []
     for name, scored in sorted(members.items(), key=lambda entry: -len(entry[1])):
         best = sorted(scored, reverse=True)[: max(_CROPS_PER_GROUP, len(scored) // 2)]
-        typical[name] = spread(sorted(hex_id for _, hex_id in best), _CROPS_PER_GROUP)
-    return typical
+        typical = {h: _pixel(map, h) for h in spread(sorted(hex_id for _, hex_id in best), _CROPS_PER_GROUP)}
+        groups.append(Proposal("terrain", name, None, typical, frozenset(hex_id for _, hex_id in scored)))
+    return groups
 
 
-def groups_picture(map: Map, image: Path, page: int, dpi: int) -> bytes:
-    """A PNG with a row of crops for each group."""
-    scan, rows = load_image(image, page=page, dpi=dpi), groups(map)
+def groups_picture(starter: Starter, image: Path, page: int, dpi: int) -> bytes:
+    """A PNG with a row of crops for each class."""
+    scan, rows = load_image(image, page=page, dpi=dpi), [one for one in starter.proposals if one.places]
     pitch, font = _CROP + _GAP, ImageFont.load_default(15)
     picture = Image.new(
         "RGB", (_LABEL_WIDTH + _CROPS_PER_GROUP * pitch, _GAP + len(rows) * (pitch + _CAPTION)), "white"
     )
     pen = ImageDraw.Draw(picture)
-    reach = 0.62 * (ImageGrid(map).spacing or DEFAULT_SPACING)
-    for row, (name, ids) in enumerate(rows.items()):
+    reach = 0.62 * (ImageGrid(starter.digitized.map).spacing or DEFAULT_SPACING)
+    for row, proposal in enumerate(rows):
         top = _GAP + row * (pitch + _CAPTION)
-        count = sum(record["terrain"] == name for record in map.hexes.values())
-        pen.text((_GAP, top + _CROP // 3), f"{name}\n{count:,} hexes", "black", ImageFont.load_default(20))
-        for column, hex_id in enumerate(ids):
-            left, (x, y) = _LABEL_WIDTH + column * pitch, map.hexes[hex_id]["center"]
+        name = "\n".join(textwrap.wrap(proposal.name, _MAX_LABEL, max_lines=3, placeholder="..."))
+        pen.text((_GAP, top), f"{name}\n\n{proposal.layer}", "black", ImageFont.load_default(18))
+        for column, (place, (x, y)) in enumerate(proposal.places.items()):
+            left = _LABEL_WIDTH + column * pitch
             crop = scan.crop((round(x - reach), round(y - reach), round(x + reach), round(y + reach)))
             picture.paste(crop.resize((_CROP, _CROP), Image.Resampling.LANCZOS), (left, top))
-            pen.text((left + _CROP // 2, top + _CROP + 3), hex_id, "black", font, anchor="ma")
+            pen.text((left + _CROP // 2, top + _CROP + 3), place, "black", font, anchor="ma")
     content = io.BytesIO()
     picture.save(content, "PNG")
     return content.getvalue()

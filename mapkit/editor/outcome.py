@@ -31,7 +31,7 @@ ANNOTATING = ("annotations", "north", "control_points", "silence", "errata", "ex
 _UNMET = "failed-expectation"
 _NUMBERING = ("anchors", "numbering", "size")
 # What to set aside, in turn, to get some map out of a recipe that has a fault. Its confirmations go first.
-_FALLBACKS = ((), ANNOTATING, (*ANNOTATING, "examples", "playable"), (*ANNOTATING, "examples", "playable", *_NUMBERING))
+_FALLBACKS = ((), ANNOTATING, ("proposed",), ("examples", "playable"), _NUMBERING)
 
 
 @dataclass(frozen=True)

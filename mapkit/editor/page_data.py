@@ -10,6 +10,7 @@ from typing import Any
 
 from mapkit.editor.edits.errata import default_file, writable_files
 from mapkit.editor.edits.numbering import MADE_UP_NOTE
+from mapkit.editor.edits.proposals import cards
 from mapkit.editor.edits.regions import flood_stops
 from mapkit.editor.edits.repairs import clashing_errata
 from mapkit.editor.looks import Looks, lasting_looks
@@ -56,6 +57,7 @@ def _map_data(outcome: Outcome, shown: Shown, looks: Looks) -> Json:
         "corrected": None if corrected is printed else _records(corrected, shown),
         "classes": {layer: _classes(layer, shown, corrected, outcome.snapshot, looks) for layer in LAYERS},
         "examples": {layer: {} for layer in LAYERS},
+        "proposals": cards(shown),
         "stops": flood_stops(shown.recipe.data.get("annotations", [])),
         "madeUpIds": _has_made_up_ids(outcome),
         "doubts": [],
@@ -130,9 +132,13 @@ def _classes(layer: Layer, shown: Shown, corrected: Map, snapshot: Snapshot, loo
     recipe = shown.recipe
     with suppress(MapkitError):
         recipe = snapshot.recipe()
-    taught = recipe.classes[layer].values()
+    taught = recipe.taught_classes(layer)
     origins = dict.fromkeys([*taught, *definitions(recipe.data, layer)], "recipe")
-    grouped = layer == "terrain" and shown.digitized and all(e.layer != layer for e in shown.recipe.examples)
+    grouped = (
+        layer == "terrain"
+        and shown.digitized
+        and all(e.layer != layer for e in (*shown.recipe.examples, *shown.recipe.proposals))
+    )
     for name in shown.printed.legend.get(layer, {}):
         origins.setdefault(name, "groups" if grouped else "recipe")
     for name in corrected.legend.get(layer, {}):

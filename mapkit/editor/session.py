@@ -27,6 +27,7 @@ from mapkit.model.recipe import Recipe
 
 if TYPE_CHECKING:
     from mapkit.digitize.digitizer import Digitized, Digitizer
+    from mapkit.digitize.first_look import Proposal
 
 _MAX_WAIT = 1.5  # seconds that a page waits for news, and so between two looks at the disk
 
@@ -102,6 +103,8 @@ class Session:
                 reply = self._build(**details)
             elif action == "restore":
                 reply = self._restore()
+            elif action == "read-key":
+                reply = self._edit(action, details | {"look": self._look})
             elif action in QUERIES:
                 reply = QUERIES[action](Transaction(self._outcome_of(self.snapshot), self._read), **details)
             else:
@@ -189,6 +192,13 @@ class Session:
             if self._last_read is None or self._last_read[0] != key:
                 self._last_read = key, digitizer.read_images(recipe, progress=self._progress)
             return self._last_read[1]
+
+    def _look(self, recipe: Recipe) -> list[Proposal]:
+        from mapkit.digitize.first_look import first_look
+
+        with self._digitizer_in_use() as digitizer:
+            digitizer.read_images(recipe, progress=self._progress)
+            return first_look(digitizer.assembly(), recipe, self._progress)
 
     def _keep_reading(self) -> None:
         while True:

@@ -31,6 +31,7 @@ def test_a_pdf_is_taken_to_a_finished_map(tmp_path, visitor):
     odd = hexes_of("clear")[5]
     with running_editor(tmp_path / "scan.pdf") as (_, address):
         author.open(address)
+        author.drop_proposals()
         expect(page.locator("#detail")).to_contain_text("These ids are made up")
         author.press("Control+s")
         expect(page.get_by_role("dialog")).to_contain_text("The terrain has no names yet")

@@ -33,6 +33,7 @@ def test_from_a_bare_scan_to_a_built_map_and_on_after_a_kill(tmp_path, visitor):
 
     with running_editor(tmp_path / "scan.png") as (_, address):
         author.open(address)
+        author.drop_proposals()
         for name in ("clear", "forest", "sea"):
             author.press("n")
             author.answer(name)

@@ -158,6 +158,12 @@ class Author:
     def settle(self):
         expect(self.page.locator("#status")).to_have_text("Saved and up to date")
 
+    def drop_proposals(self):
+        """From the first look at a bare scan to a map with no classes."""
+        self.press("Shift+Delete")
+        expect(self.page.locator("#first-look")).to_be_hidden()
+        self.settle()
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

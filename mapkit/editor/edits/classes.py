@@ -31,16 +31,21 @@ def change(edit: Transaction, layer: Layer, name: str, new_name: str, color: str
         taken = edit.before.corrected.legend.get(layer, {}) if edit.before.corrected else {}
         # Errata may describe a class that the recipe is only now to give their name.
         own = name in edit.printed.legend.get(layer, {})
-        new_name = _new_name(edit, layer, new_name, *(() if own else taken), renaming=name)
+        proposed = edit.snapshot.recipe().proposed_classes[layer].values()
+        new_name = _new_name(edit, layer, new_name, *proposed, *(() if own else taken), renaming=name)
         if "base" in edit.recipe and own and name not in definitions(edit.recipe, layer):
             raise refusal(f"{name} is a class of the base map; rename it there")
-        edit.recipe.update(with_class_renamed(edit.recipe, "recipe", layer, name, new_name))
-        confirming.follow(edit, lambda confirmed: confirmed.with_class_renamed(layer, name, new_name))
-        for path in edit.snapshot.errata_paths:
-            _rename_in_errata(edit, path, layer, name, new_name)
+        rename(edit, layer, name, new_name)
     if color:
         edit.recipe.setdefault("legend", {}).setdefault(layer, {}).setdefault(new_name, {})["color"] = color
     return {"label": f"change the class {name}", "name": new_name}
+
+
+def rename(edit: Transaction, layer: Layer, name: str, new_name: str) -> None:
+    edit.recipe.update(with_class_renamed(edit.recipe, "recipe", layer, name, new_name))
+    confirming.follow(edit, lambda confirmed: confirmed.with_class_renamed(layer, name, new_name))
+    for path in edit.snapshot.errata_paths:
+        _rename_in_errata(edit, path, layer, name, new_name)
 
 
 def _rename_in_errata(edit: Transaction, path: Path, layer: Layer, name: str, new_name: str) -> None:

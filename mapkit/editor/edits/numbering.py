@@ -99,7 +99,7 @@ def _with_pixel_outline(edit: Transaction) -> Json:
 def _try(edit: Transaction, anchors: Json, name: str | None) -> _Trial:
     if "base" in edit.recipe:
         raise refusal("the ids come from the base map; renumber that")
-    data = deepcopy(without(_with_pixel_outline(edit), (*ANNOTATING, "examples")))
+    data = deepcopy(without(_with_pixel_outline(edit), (*ANNOTATING, "examples", "proposed")))
     sheet = _sheet(data, name)
     sheet["anchors"] = anchors
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from mapkit.files.document import Json, as_list, one_or_list
-from mapkit.model.vocabulary import LAYERS
+from mapkit.model.recipe import Recipe
+from mapkit.model.vocabulary import LAYERS, Layer
 
 _VERBS = ("set", "add", "remove")
 
@@ -74,6 +75,18 @@ def forget_name(data: Json, changes: list[Json], field: str, name: str) -> None:
         acts = change.keys() & {*_VERBS, "drop", "define", "create", "delete", "move", "swap", "replace"}
         if before != set(change) and not acts:
             changes.remove(change)
+
+
+def forget_proposal(data: Json, recipe: Recipe, layer: Layer, name: str) -> bool:
+    """Take a class out of `proposed` in the `data` of a recipe. Returns whether it was there."""
+    listed = data.get("proposed", {}).get(layer, {})
+    spellings = [typed for typed, own in recipe.proposed_classes[layer].items() if own == name and typed in listed]
+    for typed in spellings:
+        del listed[typed]
+    if spellings:
+        _tidy(data["proposed"], layer)
+        _tidy(data, "proposed")
+    return bool(spellings)
 
 
 def _undefine(data: Json, field: str, name: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from mapkit.editor.edits import confirming
 from mapkit.editor.edits.changes import record
 from mapkit.editor.edits.errata import drop_empty_items, writable_files
-from mapkit.editor.edits.pruning import forget_name
+from mapkit.editor.edits.pruning import forget_name, forget_proposal
 from mapkit.editor.edits.refusals import again, opening, refusal
 from mapkit.editor.edits.transaction import Transaction
 from mapkit.files.document import Json, as_list, one_or_list
@@ -52,6 +52,8 @@ def _remove(edit: Transaction, field: str, name: str, erratum: Json | None, labe
         return record(edit, drop, None, label)
     for typed in taught:
         del edit.recipe["examples"][field][typed]
+    if field in LAYERS:
+        forget_proposal(edit.recipe, recipe, field, name)
     changes = edit.recipe.get("annotations", [])
     kept = _keep_floods(changes, edit.printed, field, name)
     forget_name(edit.recipe, changes, field, name)

@@ -44,6 +44,12 @@ class Transaction:
         self._written[path] = content
         self.snapshot = self.snapshot.overlaid({path: content})
 
+    def settle(self) -> None:
+        """Let `snapshot` catch up with the data, for an action of several steps. Data taken before is then stale."""
+        for path, content in self.changed().items():
+            self.write(path, content or b"")
+        self._data.clear()
+
     @property
     def shown(self) -> Shown:
         if self.before.shown is None:

@@ -58,7 +58,7 @@ function control({ name, value, options, type = "text", required, step, suggesti
  * Resolves to the fields' values by name, or to null. `submit` may give a message, which keeps the dialog open.
  * `extra` is a further button, as [label, what it does].
  */
-export async function ask(title, fields, { text, verb = "OK", submit, extra } = {}) {
+export async function ask(title, fields, { text, verb = "OK", submit, extra, wide } = {}) {
   let answer = null;
   const inputs = fields.map(control);
   const complaint = el("p.fault", { role: "alert" });
@@ -95,7 +95,7 @@ export async function ask(title, fields, { text, verb = "OK", submit, extra } = 
     complaint,
     el("div.buttons", {}, extra && [button(extra[0], runExtra), el("span.grow")], cancel, accept),
   );
-  const { dialog, closed } = show(title, form);
+  const { dialog, closed } = show(title, form, { wide });
   inputs[0]?.select?.();
   await closed;
   return answer;

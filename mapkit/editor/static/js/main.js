@@ -35,6 +35,7 @@ function resume() {
   if (page === state.status.page) delete page.state?.erratum; // a new sitting should not add to an old item unawares
   const known = REMEMBERED.filter((key) => key in (page.state ?? {}));
   update(Object.fromEntries(known.map((key) => [key, page.state[key]])));
+  if (!page.state && state.map.proposals.length) update({ screen: "first-look" });
   if (state.sheet >= state.map.sheets.length) update({ sheet: 0 });
   if (state.tool === "area") update({ tool: "select", brush: null });
   layOut();

@@ -12,12 +12,15 @@ export const restore = () => act("restore");
 
 function whereTheFilesAre({ paths: [printed, corrected], findings }) {
   const warnings = findings.filter((finding) => finding.severity === "warning").length;
+  const proposed = state.map?.proposals.filter(({ places }) => places.length).length;
   const unnamed = state.map?.classes.terrain.filter(({ origin }) => origin === "groups").map(({ name }) => name) ?? [];
   return [
     el("p", {}, el("b", {}, "Give this file to your engine."), " It has the errata applied."),
     el("p", {}, el("code", {}, corrected)),
     el("p.faint", {}, "This one is the map as printed, to compare with and to speed up the next build."),
     el("p", {}, el("code", {}, printed)),
+    proposed > 0 &&
+      el("p.fault", {}, `The files have ${counted(proposed, "class", "classes")} that you have not checked, under First look.`),
     unnamed.length > 0 &&
       el(
         "p.fault",

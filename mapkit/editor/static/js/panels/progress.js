@@ -11,6 +11,7 @@ import { build } from "./files.js";
 import { nextFinding } from "./findings.js";
 
 function teach(layer) {
+  if (state.map.proposals.length) return setScreen("first-look");
   setScreen("map");
   setLayer(layer);
   if (!classesOf(layer).length) addClass(layer);

@@ -12,11 +12,12 @@
 
 import { state } from "../state.js";
 import { DOUBTS } from "./doubts.js";
+import { FIRST_LOOK } from "./first_look.js";
 import { GALLERY } from "./gallery.js";
 import { NAMES } from "./names.js";
 import { PROOFREAD } from "./proofread.js";
 
-export const allScreens = () => [DOUBTS, GALLERY, PROOFREAD, NAMES];
+export const allScreens = () => [FIRST_LOOK, DOUBTS, GALLERY, PROOFREAD, NAMES];
 
 export const offeredScreens = () => allScreens().filter((screen) => state.board && (screen.isOffered?.() ?? true));
 export const currentScreen = () => offeredScreens().find(({ name }) => name === state.screen);
