@@ -96,6 +96,10 @@ class Proposal:
         if selection.places:
             on_hexsides = are_hexsides(selection.places)
             self.changes += self._changes(clause, selection.places, on_hexsides=on_hexsides)
+            says_where = clause.verb == "has" and match["new"][:1] == match[0][:1] and not only("missing", match[0])
+            if says_where and not on_hexsides and len(selection.places) == 1:
+                features = [sense for sense in self._senses(match["new"], on_hexsides=False) if sense[0] == "features"]
+                self._ask_of_next_door(selection.places[0], features)
         for colour, kind in [*((None, kind) for kind in selection.classes), *selection.narrowed]:
             on_hexsides = is_line or all(field in ("barriers", "routes") for field, _ in kind.senses)
             where = _grouped(self._senses([kind], on_hexsides=on_hexsides))
@@ -244,7 +248,12 @@ class Proposal:
             if is_named:
                 move = {"at": sources[0], "move": {"to": target, "name": True}}
                 self.questions.append(Question(f"does the name {name.text} move with it?", [move]))
-        elif not self._has(target, kinds):
+        else:
+            self._ask_of_next_door(target, kinds)
+
+    def _ask_of_next_door(self, target: str, kinds: list[Sense]) -> None:
+        """ "The port is in 0708" may move a port, or add one."""
+        if kinds and not self._has(target, kinds):
             beside = [other for other in self._map.neighbours(target).values() if self._has(other, kinds)]
             if beside:
                 text = f"the map has a {kinds[0][1]} next door, in {_listed(beside)}; is that the same one, misplaced?"

@@ -30,10 +30,12 @@ _VARIANT_WORD = re.compile(rf"(?i)\b(?:{_VARIANT})\b")
 LIMITING_WORD = re.compile(
     rf"(?i)\b(?:{_VARIANT}|only|if|when|unless|until|during|provided|edition|printing|spring|summer|autumn|winter)\b"
 )
+_VERSION_WORD = re.compile(r"(?i)\b(?:games?|maps?|versions?|rules?|campaigns?)\b|\d")
 _POINTS_AHEAD = re.compile(r"(?i)\b(?:below|following|follows?|these|next)\b")
 _POINTS_BACK = re.compile(r"(?i)\b(?:above|previous|preceding|these)\b")
 _STARTS_AN_ASIDE = re.compile(
     r"(?i)[(\[]|\W*(?:exception|however|but|only|except|unless|optional|variant|provided|otherwise)\b"
+    r"|\W*(?:no|not|wrong|false) *[,.!]"
 )
 _QUALIFIES = re.compile(
     r"(?i)\b(?:this|these|that|it|they|above|previous|following|below)\b(?! hex).*"
@@ -46,6 +48,7 @@ _REFERS_BACK = re.compile(
 )
 _FOOTNOTE_MARK = re.compile(r"[\u2020\u2021]|^[^*]*\*[^*]*$")
 _ENDS_A_SENTENCE = re.compile(r"""[.!?]["')\]\u201d\u2019*_]*$""")
+_MAX_LABEL_WORDS = 4
 _MAX_QUOTED = 300  # characters of a neighbour that are searched, and shown
 
 
@@ -104,8 +107,16 @@ def _leads_in(sentence: Sentence, has_no_place: bool) -> bool:
     text = sentence.quote[:_MAX_QUOTED]
     if sentence.text.endswith(":"):
         return True
-    is_label = not _ENDS_A_SENTENCE.search(sentence.text) and not sentence.follows
-    return has_no_place and (is_label or bool(_POINTS_AHEAD.search(text) and LIMITING_WORD.search(text)))
+    is_label = not _ENDS_A_SENTENCE.search(sentence.text) or _is_label_with_stop(text)
+    is_opening = not sentence.follows and (is_label or _VARIANT_WORD.search(text))
+    return has_no_place and bool(is_opening or (_POINTS_AHEAD.search(text) and LIMITING_WORD.search(text)))
+
+
+def _is_label_with_stop(text: str) -> bool:
+    """As "Barbarossa." and "Campaign game." are, and "Play well." is not."""
+    words = text.split()
+    is_title = not any(word[0].islower() for word in words)
+    return len(words) <= _MAX_LABEL_WORDS and bool(is_title or LIMITING_WORD.search(text) or _VERSION_WORD.search(text))
 
 
 def _carry_sheets(sentences: list[Sentence], found: list[Scope]) -> None:
@@ -121,7 +132,8 @@ def _limiting_neighbours(sentences: list[Sentence], is_remark: list[bool]) -> It
     texts = [sentence.quote[:_MAX_QUOTED] for sentence in sentences]
     for index, sentence in enumerate(sentences[1:], 1):
         text, before = texts[index], texts[index - 1]
-        is_aside = _STARTS_AN_ASIDE.match(text) and not sentence.new_headings
+        is_aside = _STARTS_AN_ASIDE.match(text) or (is_remark[index] and _QUALIFIES.search(text))
+        is_aside = is_aside and not sentence.new_headings
         if is_aside or (sentence.follows and (_REFERS_BACK.match(text) or _QUALIFIES.search(text))):
             yield index - 1, sentence
         if sentence.follows and (_STARTS_AN_ASIDE.match(before) or _QUALIFIES.search(before)):

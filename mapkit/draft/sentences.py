@@ -12,7 +12,7 @@ _STARTERS = (
 )
 _ABBREVIATION = re.compile(r"(?i)\b(?:nrs?|nos?|i\.e|e\.g|vs|st|mt|ft|pp?|para|sect?|cf|approx|incl|excl|vol)\.$")
 _BULLET = r"[-*\u2022\u00b7\u2013\u2014]"
-_NUMBER = r"\(?(?:\d{1,3}|[a-z])[.)]|\[\d[\d.]{0,9}\]|\(\d+\.[\d.]{1,8}\)|\d{1,3}(?:\.\d{1,3}){1,3}[.:]?"
+_NUMBER = r"\(?(?:\d{1,3}|[a-z])[.)]|\[\d{1,3}(?:\.[\d.]{0,8})?\]|\(\d+\.[\d.]{1,8}\)|\d{1,3}(?:\.\d{1,3}){1,3}[.:]?"
 _MARKER = re.compile(
     rf"(?:(?P<rule>(?i:rule|case|section) +\d[\d.]{{0,9}})[.:]|(?P<number>{_NUMBER})|{_BULLET})(?:\s+|$)"
 )

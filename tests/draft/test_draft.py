@@ -342,8 +342,25 @@ def test_suggestions_apply_once_their_questions_are_taken_out(tmp_path):
     assert [patched.hexes[hex_id].get("features") for hex_id in ("0707", "0708")] == [None, ["port"]]
 
 
-def test_a_port_next_door_is_asked_about(draft):
-    items = draft("Gull port is in 0708.")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Variant.\n\n0204 is swamp.",
+        "Barbarossa. 0204 is swamp.",
+        "The map is different in the second scenario.\n\n0204 is swamp.",
+        "[1941] 0204 is swamp.",
+        "0204 is swamp.\n\nThis applies only in the campaign game.",
+        "0204 is swamp.\n\nIgnore the above.",
+        "> 0204 is swamp.\n\nNo, it is not.",
+    ],
+)
+def test_a_label_with_a_full_stop_or_a_remark_in_the_next_paragraph_may_limit_a_sentence(draft, text):
+    assert plain(draft(text)) == []
+
+
+@pytest.mark.parametrize("text", ["Gull port is in 0708.", "The port should be in 0708."])
+def test_a_port_next_door_is_asked_about(draft, text):
+    items = draft(text)
     assert (plain(items), suggested(items)) == ([add("0708", features="port")], [remove("0707", features="port")])
 
 
