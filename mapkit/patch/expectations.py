@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from mapkit.files.document import Document, Json, KeyPath, each
 from mapkit.files.findings import Finding, counted, listing
@@ -53,28 +54,37 @@ def _miscount(context: Context, stated: Json, path: KeyPath) -> Iterator[tuple[s
     map, condition = context.workspace.map, _condition(context, stated, path, "count")
     found = sum(meets(map, place, condition) for place in candidates(map, condition, kinds_named(condition)))
     for key in (key for key in _BOUNDS if key in stated):
-        slack = max(1, _ABOUT * stated[key]) if key == "about" else 0
+        slack = max(1, _ABOUT * stated[key]) if key == "about" and found else 0
         if (found < stated[key] - slack and key != "at_most") or (found > stated[key] + slack and key != "at_least"):
             wanted = f"{key.replace('_', ' ')} {stated[key]:,}"
             yield f"the map has {counted(found, 'such place')}, and should have {wanted}", None
 
 
 def _misjoined(context: Context, stated: Json, path: KeyPath) -> Iterator[tuple[str, str]]:
-    """Hexes are joined over hexsides that meet `by`, and kept apart by hexsides and hexes that do."""
+    """Hexes are joined over hexsides, links or hexes that meet `by`, and kept apart by hexsides or hexes that do.
+
+    The listed hexes need not meet it themselves, so two ports are joined by sea, in either order.
+    """
     map, key = context.workspace.map, "joined" if "joined" in stated else "apart"
     condition = _condition(context, stated, path, "by")
     on_hexes = kinds_named(condition) == {"hex"}
     hexes = [hex_id for text, where in each(stated[key], (*path, key)) if (hex_id := context.reader.hex(text, where))]
+    linked: dict[str, list[str]] = {}
+    for link in map.data["links"]:
+        if key == "joined" and not on_hexes and meets(map, link, condition):
+            for one, other in permutations(link.split("/")):
+                linked.setdefault(one, []).append(other)
+
+    def is_open(place: str) -> bool:
+        return place in hexes or meets(map, place, condition) == (key == "joined")
 
     def steps(hex_id: str) -> list[str]:
-        return [
-            other
-            for side, other in map.layout.neighbours(hex_id).items()
-            if meets(map, other if on_hexes else map.layout.hexside(hex_id, side), condition) == (key == "joined")
-        ]
+        sides = map.layout.neighbours(hex_id).items() if hex_id in map.hexes else ()
+        onward = [other for side, other in sides if is_open(other if on_hexes else map.layout.hexside(hex_id, side))]
+        return onward + linked.get(hex_id, [])
 
     def around(hex_id: str) -> list[str]:
-        return list(map.layout.neighbours(hex_id).values())
+        return list(map.layout.neighbours(hex_id).values()) if hex_id in map.hexes else []
 
     for index, start in enumerate(hexes[:1] if key == "joined" else hexes):
         reached = distances([start], steps)

@@ -120,6 +120,23 @@ def test_expectations_that_hold_leave_no_trace(here):
     assert (data["version"], "expect" in data) == (1, False)
 
 
+@pytest.mark.parametrize("ends", [["0101", "0103"], ["0103", "0101"]])
+def test_the_order_of_the_ends_does_not_matter_and_links_join(here, ends):
+    def codes(**stated):
+        return [finding.code for finding in validate_files(recipe(here, map, expect=[stated]))]
+
+    ferry = {"routes": ["rail"]}
+    map = small_map(
+        hexes={"0101": {"terrain": "rough"}, "0102": {"terrain": "sea"}},
+        spaces={"port": {}},
+        links={"0101/port": ferry, "0103/port": ferry},
+    )
+    assert codes(joined=ends, by={"terrain": "sea"}) == codes(joined=ends, by={"routes": "rail"}) == []
+    assert codes(apart=ends, by={"terrain": "rough"}) == ["failed-expectation"]
+    assert codes(joined=ends, by={"routes": "road"}) == ["failed-expectation"]
+    assert codes(count={"terrain": "swamp"}, about=1) == ["failed-expectation"]
+
+
 def test_each_expectation_that_fails_stops_the_build(here):
     map = holding(river=WALL[1:], road=route(COLUMN[:5]) + route(COLUMN[5:]))
     recipe(here, map, annotations=[FLOOD], expect=EXPECTED)
