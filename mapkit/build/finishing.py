@@ -26,6 +26,7 @@ from mapkit.model.recipe import load_recipe
 from mapkit.model.vocabulary import LAYERS
 from mapkit.patch.checklist import Checklist
 from mapkit.patch.relocation import classes_at
+from mapkit.rules.arguments import as_wrong_call
 from mapkit.validate.description import describe_map, description_lines
 
 if TYPE_CHECKING:
@@ -119,7 +120,8 @@ def confirm_places(
     )  # a map edited by hand is not what would be confirmed
     make_printed(pipeline, progress)
     checklist, path = pipeline.checklist, Path(pipeline.confirmations.file)
-    selection = _select(checklist, chosen, None if at is None else one_or_many(at))
+    with as_wrong_call():
+        selection = _select(checklist, chosen, None if at is None else one_or_many(at))
     if undo and at is None:  # also what is off the map for now
         selection = {layer: [*some, *checklist.confirmations.entries[layer]] for layer, some in selection.items()}
     after = checklist.undo(selection) if undo else checklist.confirm(selection, settle)

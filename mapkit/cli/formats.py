@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mapkit.cli.common import PATH, open_map, refuse_to_overwrite, report, say
+from mapkit.cli.common import PATH, open_map, refuse_to_overwrite, refuse_yaml_output, report, say
 from mapkit.cli.rules import action_option, unit_options
 from mapkit.files.findings import counted
 from mapkit.geometry.hexes import DIRECTIONS, Orientation
@@ -38,6 +38,8 @@ def export(map_path: Path, to: ExportFormat, output: str, image: Path | None, **
     from mapkit.formats.exports import export_map
 
     refuse_to_overwrite(Path(output), map_path)
+    if to in ("graph", "lean"):
+        refuse_yaml_output(Path(output))
     exported = export_map(open_map(map_path), to, output, image=image, **terms)
     report(exported.findings)
     say("\n".join(f"wrote {file}" for file in exported.files))

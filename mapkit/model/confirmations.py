@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -136,12 +137,12 @@ def confirmations_path(recipe_path: Path) -> Path:
 
 
 def load_confirmations(recipe: Recipe) -> Confirmations:
-    """An image that is given alone has none."""
+    """An image that is given alone has none. A broken link is an error, as it may stand for a day's work."""
     source = Path(recipe.document.file)
     if source.suffix.lower() not in _RECIPE_SUFFIXES and source in (sheet.image for sheet in recipe.sheets):
         return Confirmations("")
     path = confirmations_path(source)
-    return parse_confirmations(read_bytes(path) if path.exists() else None, str(path))
+    return parse_confirmations(read_bytes(path) if os.path.lexists(path) else None, str(path))
 
 
 def orphans(recipe: Recipe) -> Iterator[Finding]:

@@ -103,6 +103,17 @@ def test_a_settled_place_is_not_doubted_until_it_is_taken_back(built):
     assert "settled" not in (built / FILE).read_text()
 
 
+def test_a_broken_link_to_the_confirmations_is_not_taken_for_none(based):
+    (based / FILE).symlink_to("elsewhere.txt")
+    assert run("build").exit_code == 2
+
+
+def test_an_unknown_place_is_a_wrong_call_and_no_export_replaces_a_recipe(based):
+    assert run("confirm", "recipe.yaml", "--at", "9999").exit_code == 2
+    assert run("export", "base.json", "--to", "lean", "-o", "recipe.yaml").exit_code == 2
+    assert build().id == "test"
+
+
 def test_undo_gives_the_reading_back_without_the_scan(built):
     confirm_places("recipe.yaml", layers="terrain")
     swapped(built)
