@@ -12,12 +12,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapkit.digitize.hexsides.continuity import Continuity
-from mapkit.digitize.hexsides.strokes import Singles, Strokes
+from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS, Singles, Strokes
 from mapkit.digitize.hexsides.styles import Styles, squared_distances
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.digitize.learning.activations import sigmoid
 
 REACH = 1.1  # in the space of styles: a stroke this far from the examples is as likely as not, at first
+SAME_INK = 40  # levels of colour
 
 # Log odds.
 DISTANCE_SLOPE, MARGIN_SLOPE = 6.0, 5.5  # for a unit of log distance, and of the machine's margin
@@ -27,9 +28,9 @@ CERTAIN = 12.0
 CORNER = 2.0  # against a route at the very end of a hexside, where it may only pass by
 RIM = 2.5  # against a line on the rim, where only half of it is seen
 
-ROUNDS = 3  # of learning from the guesses
+ROUNDS = 4  # of learning from the guesses
 RIDGE = 0.03  # more gives a broader class
-BALANCE = 0.8  # at 1, a class weighs as much as all else, however rare it is
+BALANCE = 0.65  # at 1, a class weighs as much as all else, however rare it is
 TRUST = 5.0  # of an example that lacks the class against a guess, and of a guess against one that style disputes
 FRAME_SHARE = 0.3  # a line along this much of the rim, and twice as often as elsewhere, is the map's frame
 MAX_COMPARED = 100  # examples that every stroke is compared with
@@ -52,7 +53,8 @@ class Classifier:
     def __init__(self, strokes: Strokes, lattice: Lattice, crossing: bool) -> None:
         self.strokes, self._crossing, self._rim = strokes, crossing, lattice.sides[:, 2] < 0
         self._continuity = Continuity(lattice, crossing)
-        self.styles = Styles(strokes, self._continuity.junctions)
+        self.styles = Styles(strokes, self._continuity.junctions, crossing)
+        self._inks = strokes.inks * (CHANNEL_WEIGHTS / SAME_INK)
         self._starts = np.searchsorted(strokes.sides, np.arange(len(self._rim)))
         self._weights = ((0.1 + sigmoid(strokes.odds + 1)) / (1 + 100 * self._rim[strokes.sides])).astype(np.float32)
         bare = np.flatnonzero(strokes.odds <= np.maximum(BARE, np.median(strokes.odds)))
@@ -64,12 +66,19 @@ class Classifier:
         """`has` and `lacks` are the hexsides that are examples with the class, without it, and with several classes."""
         sides, features, shown = self.strokes.sides, self.styles.features, self._shown(has, lacks)
         # The network knows some styles less well than others, so a stroke's odds are taken against the examples'.
-        odds = self.strokes.odds + max(0, PLAIN - float(np.quantile(self.strokes.odds[shown], 0.6)))
+        odds = self.strokes.odds + max(0, PLAIN - float(np.quantile(self.strokes.odds[shown], 0.75)))
         presence, lacking = -np.logaddexp(0, -odds), self.distances(np.flatnonzero(lacks[sides] & (odds > -1)))
         presence -= CORNER * self._crossing * np.clip((np.abs(self.strokes.offsets) - 0.24) / 0.05, 0, 1)
         taught, suspect = self._sound(shown, odds[shown], lacking[shown], shared[sides[shown]])
         novelty = self.distances(taught)
-        style = DISTANCE_SLOPE * np.log(np.minimum(np.minimum(lacking, self._from_bare / 2), REACH) / novelty)
+        # Where few other lines come near the class, they are more likely to be of it than a style of their own.
+        within, near = (((novelty < radius) & (odds > 0)).sum() for radius in (REACH, 2 * REACH))
+        reach = REACH * (1.35 if near < 1.3 * within + 20 else 1)
+        style = DISTANCE_SLOPE * np.log(np.minimum(np.minimum(lacking, self._from_bare / 2), reach) / novelty)
+        # The ink is one measure among many, yet a line in an ink that no example has is seldom of the class.
+        style -= np.log(
+            squared_distances(self._inks, self._inks[self._some(taught)]).min(axis=1, initial=100).clip(2) / 2
+        )
         strokes, believed = self._weigh(style + presence, has, lacks)
         weights = self._weights * np.where(lacks[sides], TRUST, ~has[sides])
         weights[taught], plane = self._weights[taught], np.zeros(features.shape[1], np.float32)
@@ -81,6 +90,8 @@ class Classifier:
             plane = _support_vector_machine(features, chances > 0.5, sure.astype(np.float32), plane)
             margins = features @ plane
             style = np.clip(MARGIN_SLOPE * margins, *STYLE_ODDS) + np.minimum(margins + 1, 0)
+            # No number of guesses outweighs an example of the very same style that lacks the class.
+            style = np.minimum(style, DISTANCE_SLOPE * np.log(lacking / np.minimum(novelty, REACH / 1.5)) + PLAIN)
             strokes, believed = self._weigh(style + presence, has, lacks)
         strokes[sides[shown]] = shown
         return Verdict(has | (believed > 0) & ~lacks, strokes, believed, novelty[strokes], suspect)
@@ -104,9 +115,10 @@ class Classifier:
         own = np.flatnonzero(has[sides])
         some, others = self._some(own), self._some(np.flatnonzero(lacks[sides]))
         costs = np.log1p(squared_distances(points[own], points[some])) + doubt[some]
+        costs += np.log1p(squared_distances(self._inks[own], self._inks[some]))
         nearest = np.minimum.reduceat(costs, np.unique(sides[some], return_index=True)[1], axis=1)
         unlike = np.log1p(squared_distances(points[own], points[others])).min(axis=1, initial=2)
-        order = np.lexsort((doubt[own] + nearest.mean(axis=1) - unlike / 2, sides[own]))
+        order = np.lexsort((doubt[own] + np.median(nearest, axis=1) + nearest.mean(axis=1) - unlike / 2, sides[own]))
         return own[order[np.unique(sides[own], return_index=True)[1]]]
 
     def _sound(self, shown: Indices, odds: Singles, lacking: Singles, shared: Mask) -> tuple[Indices, Mask]:
@@ -117,15 +129,18 @@ class Classifier:
         points, some, from_bare = self.styles.points, self._some(shown), self._from_bare[shown]
         apart = np.sqrt(squared_distances(points[shown], points[some]))
         fellow = np.where(shown[:, None] == some, np.inf, apart).min(axis=1)
-        sound = (odds > PLAIN - 0.01) | (fellow < 0.8 * from_bare) & (odds > -PLAIN)
-        sound &= (from_bare > REACH / 2) & (shared | (lacking > np.minimum(fellow / 2, 0.8 * REACH)))
-        alone, backed = np.zeros_like(sound), sound & (fellow <= REACH)
+        sound = (odds > PLAIN - 0.01) | (fellow < 0.8 * from_bare) & (odds >= -PLAIN)
+        sound &= (from_bare > REACH / 2) & (lacking > np.minimum(fellow * np.where(shared, 1, 0.55), 0.8 * REACH))
+        same_ink = (squared_distances(self._inks[shown], self._inks[some]) < 2**2).sum(axis=1)
+        odd_ink = same_ink < min(3, same_ink.max())
+        alone, backed = np.zeros_like(sound), sound & (fellow <= REACH) & ~odd_ink
         if backed.sum() >= 2:
             # Were a lone example's style of the class and common, other examples would have fallen on it too.
             lone, plain = np.flatnonzero(~backed & ~shared)[:MAX_COMPARED], self.strokes.odds > 0
             covered = self.distances(shown[backed])[plain] < REACH
             brought = (squared_distances(points[shown[lone]], points[plain][~covered]) < REACH**2).sum(axis=1)
             alone[lone] = brought > covered.sum() / 3 + 5
+            alone[lone] |= odd_ink[lone] & (not self._crossing)
         suspect = np.isin(np.arange(len(self._rim)), self.strokes.sides[shown[alone | ~sound]])
         # Barriers lie on top of each other, so an odd one is more likely to hide the class than to be another guise.
         return shown[sound & (self._crossing | ~alone)], suspect

@@ -45,6 +45,11 @@ class HexsideReader:
         has = np.array([[name in classes for classes in routes.classes] for name in routes.names])
         strokes = self.classifier("routes").strokes
         offsets, inks = strokes.offsets[routes.strokes].astype(float), strokes.inks[routes.strokes]
+        for route, own in enumerate(has):
+            shared, alone = (np.flatnonzero(own & ((has.sum(axis=0) > 1) == which)) for which in (True, False))
+            if len(shared) and len(alone):
+                inks[route, shared] = ink = np.median(inks[route, alone], axis=0)
+                offsets[route, shared] = self._finder.crossings(shared, offsets[route, shared], ink)
         return self._tracer.trace(routes.names, has, offsets, inks)
 
     def colors(self, layer: str) -> dict[str, tuple[int, ...]]:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.digitize.hexsides.strips import HEIGHT, WIDTH, Strips
-from mapkit.digitize.lattice import Indices, Pixels
+from mapkit.digitize.lattice import Floats, Indices, Pixels
 from mapkit.digitize.patches import batches
 
 Singles = NDArray[np.float32]
@@ -74,6 +74,15 @@ class StrokeFinder:
             embeddings,
             *measures,
         )
+
+    def crossings(self, sides: Indices, near: Floats, ink: Singles) -> Floats:
+        """Where a route of this ink crosses these hexsides, close to `near`. It tells apart two routes that touch."""
+        x, aside = np.meshgrid(STEPS / 3, np.linspace(-BESIDE, BESIDE, 12, dtype=np.float32))
+        y = aside[..., None] + (near * WIDTH).astype(np.float32)
+        colors = self._strips.sample(sides, np.broadcast_to(x[..., None], y.shape), y)
+        costs = (np.abs(colors - ink) @ CHANNEL_WEIGHTS).mean(axis=1) + 4 * np.abs(aside[:, :1])
+        found: Floats = near + aside[costs.argmin(axis=0), 0] / WIDTH
+        return found
 
     def _across(self, sides: Indices, offsets: Singles) -> tuple[Singles, Singles]:
         """The x and y of steps x strokes: straight out from each crossing both ways, as the route runs."""

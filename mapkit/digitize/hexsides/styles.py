@@ -19,7 +19,8 @@ from mapkit.digitize.patches import batches
 # What each kind of measure weighs, in levels of colour.
 SHAPE_WEIGHT, EMBEDDING_WEIGHT, ODDS_WEIGHT = 200.0, 50.0, 15.0
 NOISE = 20.0  # levels that any measure may differ by, however even the lines are
-FLANK_REACH = (3.0, 1.0, 1.0)  # for each channel, the flank that counts half: further out is mostly ground
+# For each channel, the flank that counts half. A tint beside a route is ground, but beside a barrier it may be another.
+ROUTE_FLANKS, BARRIER_FLANKS = (3.0, 1.0, 1.0), (2.3, 3.0, 3.0)
 LIGHT = 0.2  # the share by which it may vary over a photograph
 BLACK = np.array([0, 128, 128], np.float32)
 SHRINKAGE = 0.7  # toward measures that vary independently
@@ -33,14 +34,16 @@ MIN_CHANGE = 6.0  # squared, after whitening; flawless lines would otherwise mak
 
 
 class Styles:
-    def __init__(self, strokes: Strokes, junctions: Indices) -> None:
+    def __init__(self, strokes: Strokes, junctions: Indices, crossing: bool) -> None:
         """`junctions` is groups x the hexsides between which a line may pass."""
-        measures = np.vstack([_measures(strokes, batch) for batch in batches(len(strokes.sides), MAX_SAMPLE)])
+        measures = np.vstack([_measures(strokes, batch, crossing) for batch in batches(len(strokes.sides), MAX_SAMPLE)])
         links = self.links = _links(strokes, junctions, measures)
         sample = np.random.default_rng(0).permutation(len(measures))[:MAX_SAMPLE]
         shares = sigmoid(strokes.odds[sample]) + 0.05
         # Light changes too slowly to show between neighbours.
-        lit = (_measures(strokes, sample, 1 + LIGHT) - measures[sample]) * np.sqrt(shares / shares.sum())[:, None]
+        lit = (_measures(strokes, sample, crossing, 1 + LIGHT) - measures[sample]) * np.sqrt(shares / shares.sum())[
+            :, None
+        ]
         measures -= measures.mean(axis=0)
         first, second = links[:, :: 1 + links.shape[1] // MAX_SAMPLE]
         points = measures @ _axes(measures[first] - measures[second], lit.T @ lit, measures[sample], shares)
@@ -62,10 +65,10 @@ def squared_distances(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     return apart
 
 
-def _measures(strokes: Strokes, which: Indices | slice, light: float = 1.0) -> Singles:
+def _measures(strokes: Strokes, which: Indices | slice, crossing: bool, light: float = 1.0) -> Singles:
     """Strokes x measures: colours in some light, their shape whatever the contrast, and what the network saw."""
     aside = np.r_[0, FLANKS, FLANKS, 0, FLANKS[:2], FLANKS[:2]][:, None]
-    weights = (CHANNEL_WEIGHTS / (1 + (aside / FLANK_REACH) ** 2)).astype(np.float32)
+    weights = (CHANNEL_WEIGHTS / (1 + (aside / (ROUTE_FLANKS if crossing else BARRIER_FLANKS)) ** 2)).astype(np.float32)
     colors, swings = strokes.colors[which], strokes.swings[which]
     relief = np.hstack([colors - strokes.grounds[which, None], swings])
     contrast = np.linalg.norm(relief * CHANNEL_WEIGHTS, axis=2).max(axis=1)
