@@ -41,7 +41,7 @@ def standardiser(colors: Floats) -> Singles:
 
 
 def embed(tiles: Pixels, standard: Singles, orientation: Orientation) -> tuple[Singles, dict[str, Singles]]:
-    """Tiles x HEADS x measures, and for each of INKS, tiles x pixels: the chance that the pixel is of that kind."""
+    """Tiles x HEADS x measures, and by ink, tiles x pixels: the chance that the pixel is of that kind."""
     planes = np.empty((len(tiles), 4, SIZE, SIZE), np.float32)
     colors = cv2.transform(tiles.reshape(-1, SIZE, 3).astype(np.float32), standard)
     planes[:, :3], planes[:, 3] = colors.reshape(tiles.shape).transpose(0, 3, 1, 2), reach(orientation)

@@ -24,7 +24,8 @@ def look_alike_groups(description: Description) -> Indices:
     group = nearest(RESOLUTION * points, kmeans(RESOLUTION * points, FIRST_GROUPS, np.random.default_rng(0), passes=4))
     group = _merged(points, np.unique(group, return_inverse=True)[1])
     regression = LeaveOneOutRidge(description.looks, np.ones(len(group)), 0.01)
-    scores = settle(regression, np.eye(group.max() + 1)[group])
+    guesses = np.eye(group.max() + 1)[group]
+    scores = settle(regression, guesses, group[:0], guesses[:0])
     _, group, sizes = np.unique(scores.argmax(axis=1), return_inverse=True, return_counts=True)
     return np.argsort(np.argsort(-sizes, kind="stable"))[group]
 

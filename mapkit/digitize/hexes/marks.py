@@ -15,7 +15,7 @@ from mapkit.geometry.hexes import Orientation
 
 Patches = NDArray[np.int8]  # hexes x marks x measures; whole numbers, so that matching is exact in any batch
 
-MARKS_BY_SIZE = (24, 10)  # kept in each hex: small marks, and marks twice as large
+MARKS_BY_SIZE = (14, 7)  # kept in each hex: small marks, and marks twice as large
 MAX_REACH = 0.93  # spots on the outline belong to the grid
 MIN_CONTRAST = 4.0  # a patch with less contrast than this is not stretched to full strength
 GROUND_REMOVED = 0.7  # of the blurred patch, so that a change of ground under a symbol counts little

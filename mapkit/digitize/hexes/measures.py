@@ -34,17 +34,13 @@ def curvatures(smooth: Singles, scale: float = 1) -> tuple[Singles, Singles]:
 
 
 def measure(lab: Singles) -> dict[str, list[Reals]]:
-    """The planes of each view: `color` alone, `stroke` with the shapes around it, and `ink`, which has only the shapes.
+    """The planes of each view: `color`, and `ink`, which has only the shapes.
 
     Ink is lightness as a share of the ground's, so a symbol is the same on any tint.
     """
-    color = [np.asarray(plane, np.float32) for plane in cv2.split(lab)]
-    ground = cv2.blur(cv2.dilate(color[0], np.ones((GROUND_REACH,) * 2)), (5, 5))
-    ink = np.asarray(60 * (color[0] + 6) / (ground + 6), np.float32)  # the 6 keeps noise in black from counting
-    shapes = [plane for sigma in STROKE_WIDTHS for plane in curvatures(blur(ink, sigma), sigma**2 / 2)]
-    views: dict[str, list[Reals]] = {
-        "color": [*color],
-        "stroke": [*(plane / 2 for plane in color), *(2 * plane for plane in shapes)],
-        "ink": [blur(ink, 0.7) / 2, blur(ink, 2.5), *shapes],
-    }
-    return views
+    light = cv2.extractChannel(lab, 0)
+    ground = cv2.blur(cv2.dilate(light, np.ones((GROUND_REACH,) * 2)), (5, 5))
+    ink = 60 * (light + 6) / (ground + 6)  # the 6 keeps noise in black from counting
+    fine, coarse = (blur(ink, sigma) for sigma in STROKE_WIDTHS)
+    shapes = [*curvatures(fine, STROKE_WIDTHS[0] ** 2 / 2), *curvatures(coarse, STROKE_WIDTHS[1] ** 2 / 2)]
+    return {"color": [*lab.transpose(2, 0, 1)], "ink": [fine / 2, blur(ink, 2.5), *shapes]}

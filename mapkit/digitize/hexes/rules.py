@@ -16,7 +16,7 @@ from mapkit.digitize.lattice import Indices
 from mapkit.digitize.learning.activations import Reals, sigmoid
 
 RIGHT_PER_WRONG = 15  # examples that the best rule is expected to get right, for each that it gets wrong
-MAX_DRAWN = 6  # examples that count as drawn at random; later ones are mostly answers about odd hexes
+MAX_DRAWN = 12  # examples that count as drawn at random; later ones are mostly answers about odd hexes
 CROWDED_CUT = -12.0  # log odds when as many hexes lie by the cut as are taken in
 TEMPER = 0.4  # examples are neither independent nor random, so the evidence counts for less
 VOTERS = 60  # detectors
@@ -42,11 +42,11 @@ def weigh_rules(detectors: Detectors, members: Indices, others: Indices) -> Rule
     witnesses = (found - detectors.copied[:, None]).astype(np.float32)
     beside = taken[:, :-1] - np.pad(taken[:, 2:], ((0, 0), (0, 1)))
     crowding = beside.astype(np.float32) / (np.minimum(share, 1 - share) * total + 0.5)
-    odds = _log_chance_of_errors(len(members))[len(members) - found] + _log_chance_of_errors(len(others))[intruders]
+    odds = _log_chance_of_errors(len(members) + len(others))[len(members) - found + intruders]
     odds -= (min(1, MAX_DRAWN / len(members)) * witnesses + SIZE) * np.log(share)
     odds += detectors.prior[:, None] + CROWDED_CUT * np.minimum(crowding, 1)
     # A rule with a crowded cut and few witnesses only narrows the search.
-    purity = sigmoid(6 * (1 - crowding) + (np.minimum(witnesses, 10) - 5) / 2)
+    purity = sigmoid(6 * (1.2 - crowding) + np.minimum(witnesses, 10) - 5)
     return Rules(detectors.grades, odds, purity).best(VOTERS)
 
 

@@ -17,15 +17,14 @@ from mapkit.digitize.hexes.ridge import LeaveOneOutRidge
 from mapkit.digitize.hexes.rules import joined, vote, weigh_rules
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.lattice import Indices
-from mapkit.digitize.learning.activations import Reals, softmax
+from mapkit.digitize.learning.activations import Reals, sigmoid, softmax
 
 FIRST_RIDGE = 1.5  # as a share of the examples' spread
 CHOOSINESS = 6  # a view's weight falls by this power of its error
-SHARED = 0.8  # of each member's first guess is the whole ensemble's
 VETO = 0.1  # from log odds to scores
 MIN_VOTE = 0.05  # no veto is absolute
-ROUNDS = 6
-RIDGE = 0.002
+ROUNDS = 4
+RIDGES = (0.03, 0.002)  # first only the map's main looks count, so that no small cluster can confirm itself
 SHARPNESS = 14.0  # turns scores from 0 to 1 into the guesses that the next round learns from
 FINAL_SHARPNESS = 9.0  # and into honest chances
 EXAMPLES_WEIGHT = 0.3  # of all the examples together, against 1 for the map
@@ -34,40 +33,45 @@ EXAMPLES_WEIGHT = 0.3  # of all the examples together, against 1 for the map
 def terrain_chances(description: Description, stock: DetectorStock, places: Indices, labels: Indices) -> Reals:
     """Hexes x classes, given the class in `labels` at each of `places`. An example's row is the others' opinion."""
     given, looks = np.eye(labels.max() + 1, dtype=np.float32)[labels], description.looks
-    area, pattern, ink = description.heads["area"], description.heads["pattern"], description.views["ink"]
-    views = [looks, *description.views.values(), area, pattern, np.hstack([ink, pattern])]
-    scores = np.stack([_first_guess(view, places, given) for view in views], axis=1)
-    errors = ((scores[places] - given[:, None]) ** 2).sum(axis=(0, 2)) + 1e-3
-    say = (errors.min() / errors) ** CHOOSINESS
-    say /= say.sum()
-    scores = (1 - SHARED) * scores + SHARED * (say @ scores)[:, None]
+    scores, say = _first_guesses(description, places, given)
     for label in range(given.shape[1]):
         members = places[labels == label]
         rules = joined([weigh_rules(each, members, members[:0]) for each in (stock.inks, stock.likenesses(members))])
         scores[..., label] += VETO * np.log(vote(rules) + MIN_VOTE)[:, None]
     weights = np.ones(len(looks))
     weights[places] += EXAMPLES_WEIGHT * len(looks) / len(places)
-    scores = settle(LeaveOneOutRidge(looks, weights, RIDGE), scores, places, given[:, None])
-    chances: Reals = say @ softmax(FINAL_SHARPNESS * scores)
+    coarse, fine = (LeaveOneOutRidge(looks, weights, ridge) for ridge in RIDGES)
+    scores = (scores + settle(coarse, scores, places, given[:, None])) / 2
+    chances: Reals = say @ softmax(FINAL_SHARPNESS * settle(fine, scores, places, given[:, None]))
     return chances
 
 
-def settle(
-    regression: LeaveOneOutRidge, scores: Reals, places: Indices | None = None, given: Reals | None = None
-) -> Reals:
+def settle(regression: LeaveOneOutRidge, scores: Reals, places: Indices, given: Reals) -> Reals:
     """Classification EM: read each hex again from the guesses at all the others, which are `given` at `places`."""
     for _ in range(ROUNDS):
         guesses = softmax(SHARPNESS * scores)
-        if places is not None:
-            guesses[places] = given
+        guesses[places] = given
         scores = regression.predict(guesses)
     return scores
 
 
-def _first_guess(points: Singles, places: Indices, given: Reals) -> Reals:
-    """Hexes x classes, by ridge regression on the examples alone, with the same weight for each class."""
-    known = points[places]
-    ridge = FIRST_RIDGE * float(known.var(axis=0).sum()) / len(known) + 1e-5
+def _first_guesses(description: Description, places: Indices, given: Reals) -> tuple[Reals, Reals]:
+    """Scores from the examples alone, as hexes x members x classes, and the weight of each member."""
+    area, pattern, ink = description.heads["area"], description.heads["pattern"], description.views["ink"]
+    views = [description.looks, *description.views.values(), area, pattern, np.hstack([ink, pattern])]
+    opinion = np.mean([_fit(view[places], np.arange(len(places)), given, np.ones(len(places))) for view in views], 0)
+    # An example that the others put in another class is a slip or a borderline answer, and must not lead.
+    margin = (opinion * given).sum(axis=1) - np.where(given, -1, opinion).max(axis=1)
+    scores = np.stack([_fit(view, places, given, sigmoid(10 * margin) + 0.01) for view in views], axis=1)
+    errors = ((scores[places] - given[:, None]) ** 2).sum(axis=(0, 2)) + 1e-3
+    say = (errors.min() / errors) ** CHOOSINESS
+    say /= say.sum()
+    return (scores + (say @ scores)[:, None]) / 2, say
+
+
+def _fit(points: Singles, places: Indices, given: Reals, trust: Reals) -> Reals:
+    """Points x classes, by ridge regression on the examples, with the same weight for each class."""
+    ridge = FIRST_RIDGE * float(points[places].var(axis=0).sum()) / len(places) + 1e-5
     weights = np.zeros(len(points))
-    weights[places] = 1 / (given @ given.sum(axis=0))
+    weights[places] = trust / (given @ (trust @ given))
     return LeaveOneOutRidge(points, weights, ridge).predict(given)
