@@ -97,6 +97,16 @@ def test_a_line_through_hexes_is_a_feature():
     assert wrong(reader.features(scene.on_each_terrain(truth)), truth) == []
 
 
+def test_a_road_in_every_example_of_one_terrain_does_not_define_it():
+    scene, reader = plain()
+    on_road = {name for side in scene.drawn.roads for name in side.split("/")}
+    shown = [
+        classes if ("clear" in classes) == (name in on_road) else None
+        for name, classes in zip(scene.drawn.centers, scene.terrain, strict=True)
+    ]
+    assert wrong(reader.terrain(examples(shown, 5)), scene.terrain) == []
+
+
 @cache
 def stamped():
     scene = Scene(16, 12, seed=2)

@@ -21,6 +21,7 @@ from mapkit.digitize.learning.activations import Reals, sigmoid, softmax
 
 FIRST_RIDGE = 1.5  # as a share of the examples' spread
 CHOOSINESS = 6  # a view's weight falls by this power of its error
+LUCK = 0.3  # added to each view's error, since a few examples may fit the wrong view perfectly
 VETO = 0.1  # from log odds to scores
 MIN_VOTE = 0.05  # no veto is absolute
 ROUNDS = 4
@@ -63,7 +64,7 @@ def _first_guesses(description: Description, places: Indices, given: Reals) -> t
     # An example that the others put in another class is a slip or a borderline answer, and must not lead.
     margin = (opinion * given).sum(axis=1) - np.where(given, -1, opinion).max(axis=1)
     scores = np.stack([_fit(view, places, given, sigmoid(10 * margin) + 0.01) for view in views], axis=1)
-    errors = ((scores[places] - given[:, None]) ** 2).sum(axis=(0, 2)) + 1e-3
+    errors = ((scores[places] - given[:, None]) ** 2).sum(axis=2).mean(axis=0) + LUCK
     say = (errors.min() / errors) ** CHOOSINESS
     say /= say.sum()
     return (scores + (say @ scores)[:, None]) / 2, say

@@ -1,0 +1,98 @@
+"""Terrain and features in the hardest styles of the map generator, so that a loss of accuracy fails a test.
+
+The network was not trained on these seeds. The figures are tests, and no measure of accuracy on published maps.
+"""
+
+import random
+from functools import cache
+
+import numpy as np
+import pytest
+from random_maps import random_map
+
+from mapkit.digitize.hexes import HexReader
+
+SEEDS = (1_000_001, 1_000_002, 1_000_003)
+SPOILERS = {
+    "as drawn": lambda pixels: pixels,
+    "grey": lambda pixels: np.repeat(pixels.mean(axis=2, keepdims=True), 3, axis=2).astype(np.uint8),
+    "swapped": lambda pixels: np.ascontiguousarray(pixels[..., [1, 2, 0]]),
+}
+
+
+@cache
+def drawn(seed):
+    return random_map(seed, 12, 12, kingdoms=True)
+
+
+@cache
+def reader(seed, spoiler="as drawn"):
+    return HexReader(SPOILERS[spoiler](drawn(seed).pixels), drawn(seed).lattice)
+
+
+def patterns(seed):
+    """The terrain of each hex that plainly has one pattern, or none."""
+    shown = drawn(seed).shows["pattern"]
+    plain = ((shown > 0.97) | (shown < 0.2)).all(axis=1) & (shown.sum(axis=1) < 1.5)
+    return {int(at): frozenset([str(shown[at].round())]) for at in np.flatnonzero(plain)}
+
+
+def symbols(seed):
+    return {at: frozenset(map(str, np.flatnonzero(row))) for at, row in enumerate(drawn(seed).shows["symbol"])}
+
+
+def examples(truth, count=5):
+    chance, chosen = random.Random(0), []
+    for name in [None, *sorted(set().union(*truth.values()))]:
+        places = [at for at, classes in truth.items() if name in classes or not (name or classes)]
+        chosen += chance.sample(places, min(count, len(places)))
+    return {at: truth[at] for at in chosen}
+
+
+def wrong(reading, truth):
+    return {at for at, classes in truth.items() if reading.classes[at] != classes}
+
+
+def share_right(layer, truth_of, spoiler):
+    readings = {seed: getattr(reader(seed, spoiler), layer)(examples(truth_of(seed))) for seed in SEEDS}
+    errors = sum(len(wrong(reading, truth_of(seed))) for seed, reading in readings.items())
+    return 1 - errors / sum(len(truth_of(seed)) for seed in SEEDS)
+
+
+@pytest.mark.parametrize("spoiler", SPOILERS)
+def test_patterns_are_read_across_the_tints_of_kingdoms(spoiler):
+    assert share_right("terrain", patterns, spoiler) > 0.94
+
+
+@pytest.mark.parametrize("spoiler", SPOILERS)
+def test_symbols_are_found_among_patterns_lines_and_lettering(spoiler):
+    assert share_right("features", symbols, spoiler) > (0.7 if spoiler == "grey" else 0.78)
+
+
+@pytest.mark.parametrize(("layer", "truth_of"), [("terrain", patterns), ("features", symbols)])
+def test_answers_mend_at_least_as_much_as_they_spoil(layer, truth_of):
+    mended = spoiled = 0
+    for seed in SEEDS:
+        truth, read = truth_of(seed), getattr(reader(seed), layer)
+        reading = read(given := examples(truth))
+        for _ in range(6):
+            asked = [question.place for question in reading.questions if question.place in truth.keys() - given.keys()]
+            given |= {at: truth[at] for at in asked[:1]}
+            before, after = wrong(reading, truth), wrong(reading := read(given), truth)
+            mended, spoiled = mended + len(before - after), spoiled + len(after - before)
+    assert mended >= spoiled
+
+
+def test_a_whole_map_may_be_given_as_examples():
+    truth = patterns(SEEDS[0])
+    given = {at: classes for at, classes in truth.items() if at % 5}
+    assert len(wrong(reader(SEEDS[0]).terrain(given), truth)) <= 1
+
+
+def test_the_description_does_not_depend_on_where_arrays_lie_in_memory():
+    first, kept = reader(SEEDS[0]).description, []
+    for size in (3, 5):
+        kept.append([np.empty(size * 1001 * 2**power, np.uint8) for power in range(8)])
+        again = HexReader(drawn(SEEDS[0]).pixels.copy(), drawn(SEEDS[0]).lattice).description
+        assert np.array_equal(again.looks, first.looks)
+        assert all(map(np.array_equal, again.marks, first.marks))
