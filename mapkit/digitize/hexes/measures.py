@@ -40,7 +40,7 @@ def measure(lab: Singles) -> dict[str, list[Reals]]:
     """
     light = cv2.extractChannel(lab, 0)
     ground = cv2.blur(cv2.dilate(light, np.ones((GROUND_REACH,) * 2)), (5, 5))
-    ink = 60 * (light + 6) / (ground + 6)  # the 6 keeps noise in black from counting
+    ink = np.asarray(60 * (light + 6) / (ground + 6), np.float32)  # the 6 keeps noise in black from counting
     fine, coarse = (blur(ink, sigma) for sigma in STROKE_WIDTHS)
     shapes = [*curvatures(fine, STROKE_WIDTHS[0] ** 2 / 2), *curvatures(coarse, STROKE_WIDTHS[1] ** 2 / 2)]
     return {"color": [*lab.transpose(2, 0, 1)], "ink": [fine / 2, blur(ink, 2.5), *shapes]}
