@@ -137,18 +137,19 @@ def starter_recipe(
 
 
 def _proposed_lines(proposals: list[Proposal], as_pixels: bool) -> list[str]:
-    def section(title: str, rows: list[tuple[Proposal, object]]) -> list[str]:
-        lines = [f"{title}:"]
+    def section(title: str, remark: str, rows: list[tuple[Proposal, object]]) -> list[str]:
+        lines = ["", f"{title}:  # {remark}"]
         for layer in LAYERS:
             if own := [f"    {to_flow(one.name)}: {to_flow(value)}" for one, value in rows if one.layer == layer]:
                 lines += [f"  {layer}:", *own]
         return lines
 
-    lines = ["", "# Guesses. Rename a class, and move it under examples to accept it; or delete it."]
-    lines += section("proposed", [(one, list(one.places.values() if as_pixels else one.places)) for one in proposals])
+    places: list[tuple[Proposal, object]] = [(p, list(p.places.values() if as_pixels else p.places)) for p in proposals]
+    lines = section("proposed", "guesses: to accept a class, name it and move it under examples", places)
     if captions := [one for one in proposals if one.caption]:
-        lines += ["", "# The captions of the printed key."]
-        lines += section("legend", [(one, {"name": one.caption}) for one in captions])
+        lines += section(
+            "legend", "the captions of the printed key", [(one, {"name": one.caption}) for one in captions]
+        )
     return lines
 
 

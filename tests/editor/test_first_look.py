@@ -1,9 +1,12 @@
 """The cards of the first look: through the routes, and in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from mapkit import load_map, map_status
-from support.editing import anchors, data_of, field, hexes_of, running_editor
+from support.drawn import draw_map
+from support.editing import PATIENCE, anchors, data_of, field, hexes_of, running_editor
+from support.lettered import map_with_key
 
 
 def propose(recipe, more=""):
@@ -116,3 +119,30 @@ def test_a_bare_scan_opens_on_cards_and_two_keys_build_it(tmp_path, visitor):
     built = load_map(tmp_path / "scan.map.json")
     assert {name for name, record in built.hexes.items() if record["terrain"] == "water"} == set(hexes_of("sea"))
     assert "proposed" not in data_of(tmp_path / "scan.yaml")
+
+
+def test_a_box_round_the_key_names_the_classes_and_leaves_the_examples(tmp_path, visitor):
+    author, page, recipe = visitor, visitor.page, tmp_path / "scan.yaml"
+    image, box = map_with_key()
+    image.save(tmp_path / "scan.png")
+    drawn = draw_map(spacing=80, margin=60)
+    pixels = {kind: [] for kind in drawn.terrain.values()}
+    for name, kind in drawn.terrain.items():
+        pixels[kind].append([round(value) for value in drawn.centers[name]])
+    lines = ["id: scan", "image: scan.png", "examples:", f"  terrain: {{trees: {pixels['forest'][::4]}}}"]
+    recipe.write_text("\n".join([*lines, "proposed:", f"  terrain: {{other: {pixels['clear'][:4]}}}", ""]))
+    with running_editor(recipe) as (_, address):
+        author.open(address)
+        author.press("Shift+K")
+        picker = page.locator("#key-picker").bounding_box()
+        zoom = picker["width"] / image.width
+        page.mouse.move(picker["x"] + zoom * box[0], picker["y"] + zoom * box[1])
+        page.mouse.down()
+        page.mouse.move(picker["x"] + zoom * box[2], picker["y"] + zoom * box[3])
+        page.mouse.up()
+        author.press("Enter")
+        expect(page.locator("#cards")).to_contain_text("“River” in the key", timeout=5000 * PATIENCE)
+    data = data_of(recipe)
+    assert data["key"]["box"] == pytest.approx(box, abs=6)
+    assert data["legend"]["terrain"]["trees"] == {"name": "Forest"}
+    assert not data["proposed"]["terrain"].keys() & {"other", "forest", "trees"}

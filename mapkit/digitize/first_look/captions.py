@@ -18,7 +18,7 @@ _MAX_FILL_APART = 20.0
 _MAX_INK_APART = 25.0
 _MIN_SYMBOL_LIKENESS = 0.4
 _OTHER_LAYER = 0.15  # what it costs that the sample seems to be of another layer than the class
-_SAME_MEANING = 0.3  # what is taken off when the caption means the class's likely name
+_SAME_MEANING = 0.3  # taken off where the caption means the class's likely name, which is then a match at worst
 _MIN_INK_CONTRAST = 20.0
 _MAX_PIXELS = 1500
 _PALETTE = 24
@@ -45,8 +45,9 @@ def match_key(
                 cost = _fill_cost(sample, colors)
             else:
                 cost = _symbol_cost(sample, colors, whole)
-            cost += _OTHER_LAYER * (entry.layer != found.layer) - _SAME_MEANING * (entry.meaning == found.likely)
-            pairs.append((cost, index, number))
+            if entry.meaning == found.likely:
+                cost = min(cost, 1) - _SAME_MEANING
+            pairs.append((cost + _OTHER_LAYER * (entry.layer != found.layer), index, number))
     matched: dict[int, int] = {}
     for cost, index, number in sorted(pairs):
         if cost < 1 and index not in matched and number not in matched.values():

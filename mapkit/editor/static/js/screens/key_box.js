@@ -44,7 +44,11 @@ function boxPicker(sheetIndex, onBox) {
 
 export function askForKey() {
   const { sheet } = state;
-  const picker = boxPicker(sheet, (box) => (picker.closest("form").elements.box.value = box.join(", ")));
+  const picker = boxPicker(sheet, (box) => {
+    const input = picker.closest("form").elements.box;
+    input.value = box.join(", ");
+    input.focus(); // so that Enter reads it
+  });
   async function submit({ box, image }) {
     const corners = (box.match(/\d+(\.\d+)?/g) ?? []).map(Number);
     if (!image && corners.length !== 4) return "drag a box round the key, or name its image.";
