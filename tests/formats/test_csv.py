@@ -222,3 +222,13 @@ def test_no_cell_is_one_that_a_spreadsheet_would_change(tmp_path):
     assert rows[-1]["id"] == '"10/9"'
     back, _ = imported(tmp_path / "a.csv")
     assert (back.hexes, back.hexsides) == (map.hexes, map.hexsides)
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "warns"), [("FGH", (1, 2, 3), False), ("GHJ", (1, 2, 3), True), ("FGH", (10, 20, 30), True)]
+)
+def test_ids_that_skip_a_column_or_a_row_are_a_warning(tmp_path, columns, rows, warns):
+    table = tmp_path / "hexes.csv"
+    table.write_text("id,terrain\n" + "".join(f"{column}{row},clear\n" for column in columns for row in rows))
+    findings = import_file(table, tmp_path / "map.json", orientation="flat", stagger="even").findings
+    assert any(finding.severity == "warning" and "do not touch" in finding.message for finding in findings) == warns

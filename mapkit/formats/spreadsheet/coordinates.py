@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from mapkit.files.findings import Finding, data_error, input_error
 from mapkit.formats.nodes import shown
@@ -70,7 +71,21 @@ def layout_from_counts(
     why = "as asked" if stagger else "which makes no difference" if is_one_lane else "as the hexsides show"
     message = f"laid the hexes out by column and then row, with {tops} and the stagger {scheme.stagger}, {why}"
     axial = {hex_id: scheme.counts_to_axial(*both) for hex_id, both in counts.items()}
-    return Layout(scheme.orientation, axial), Finding(file=file, severity="note", code="assumed", message=message)
+    note = Finding(file=file, severity="note", code="assumed", message=message)
+    if gap := _skipped_lane(counts):
+        advice = "so the map is in parts that do not touch. If the numbering only skips there, add columns q and r"
+        note = replace(note, severity="warning", message=f"{message}; {gap}, {advice}")
+    return Layout(scheme.orientation, axial), note
+
+
+def _skipped_lane(counts: Counts) -> str | None:
+    """Some maps have no column I, and some count their rows in tens."""
+    for axis, noun in enumerate(("column", "row")):
+        lanes = {both[axis]: hex_id for hex_id, both in reversed(counts.items())}
+        for one, other in pairwise(sorted(lanes)):
+            if other > one + 1:
+                return f"no hex lies between the {noun}s of {shown(lanes[one])} and {shown(lanes[other])}"
+    return None
 
 
 def _doubling(counts: Counts, pairs: list[_Pair], file: str) -> Stagger | None:
