@@ -15,6 +15,7 @@ from mapkit.files.arguments import one_or_many
 from mapkit.files.atomic import write_files
 from mapkit.files.findings import DataError, Finding, InputError, MapkitError, data_error, input_error
 from mapkit.files.images import is_present
+from mapkit.files.paths import standard_stream
 from mapkit.files.progress import Progress, no_progress
 from mapkit.files.text import PathLike, read_bytes
 from mapkit.model.errata import Errata
@@ -64,6 +65,10 @@ def build_maps(
     """
     if fresh and check:
         raise input_error("bad-call", "--check never digitizes, so it cannot go with --fresh")
+    if output is not None and standard_stream(output):
+        raise input_error(
+            "bad-option", "a build makes several files, so it cannot go to standard output; name a folder"
+        )
     left_out: list[Finding] = []
     try:
         targets = find_targets(map(Path, one_or_many(paths)), None if output is None else Path(output), left_out)

@@ -132,8 +132,8 @@ def _limiting_neighbours(sentences: list[Sentence], is_remark: list[bool]) -> It
     texts = [sentence.quote[:_MAX_QUOTED] for sentence in sentences]
     for index, sentence in enumerate(sentences[1:], 1):
         text, before = texts[index], texts[index - 1]
-        is_aside = _STARTS_AN_ASIDE.match(text) or (is_remark[index] and _QUALIFIES.search(text))
-        is_aside = is_aside and not sentence.new_headings
+        reads_as_aside = _STARTS_AN_ASIDE.match(text) or (is_remark[index] and _QUALIFIES.search(text))
+        is_aside = reads_as_aside and not sentence.new_headings
         if is_aside or (sentence.follows and (_REFERS_BACK.match(text) or _QUALIFIES.search(text))):
             yield index - 1, sentence
         if sentence.follows and (_STARTS_AN_ASIDE.match(before) or _QUALIFIES.search(before)):

@@ -108,10 +108,11 @@ def test_a_broken_link_to_the_confirmations_is_not_taken_for_none(based):
     assert run("build").exit_code == 2
 
 
-def test_an_unknown_place_is_a_wrong_call_and_no_export_replaces_a_recipe(based):
+def test_a_wrong_call_writes_nothing(based):
     assert run("confirm", "recipe.yaml", "--at", "9999").exit_code == 2
     assert run("export", "base.json", "--to", "lean", "-o", "recipe.yaml").exit_code == 2
     assert build().id == "test"
+    assert (run("build", "-o", "-").exit_code, (based / "-").exists()) == (2, False)
 
 
 def test_undo_gives_the_reading_back_without_the_scan(built):
