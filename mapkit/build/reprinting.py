@@ -22,12 +22,14 @@ from mapkit.model.recipe import Recipe, Sheet
 from mapkit.reprint.changes import Painted, Unpainted
 
 if TYPE_CHECKING:
+    from mapkit.digitize.lattice import Floats, Pixels
     from mapkit.reprint.pictures import Picture
 
 MIN_HEX_SIZE, MAX_HEX_SIZE = 3.0, 200.0  # millimetres
 _LIKELY_HEX_SIZES = (10.0, 60.0)  # outside these, an image's resolution is taken for some program's default
 _USUAL_HEX_SIZE = 16.0
 _MM_PER_INCH = 25.4
+_READING_SPACING = 110  # pixels between hex centres at which names are looked for
 _FORMATS: dict[str, tuple[str, dict[str, object]]] = {
     ".png": ("PNG", {"compress_level": 4}),
     ".webp": ("WEBP", {"lossless": True, "method": 1}),
@@ -78,7 +80,7 @@ def reprint_map(
     pipeline = open_pipeline(Path(recipe), freshness.load_earlier)
     source = pipeline.target.recipe
     errata = source.load_errata(pipeline.target.notes)
-    scans = source.sheets or _scans_of_base(source, pipeline.reading())
+    scans = source.sheets or scans_of(source, pipeline.reading())
     scan = _chosen(scans, sheet)
     for path in filter(None, (output, stickers)):
         if path.exists() and any(each.image.exists() and path.samefile(each.image) for each in scans):
@@ -122,7 +124,16 @@ def picture_of(scan: Sheet, printed: Map, corrected: Map) -> Picture:
                 *image.size, *size
             )
             raise data_error("image-size", f"{message}; reprint the recipe that read it", scan.image)
-    return paint_errata(image, printed, corrected, scan.name)
+    return paint_errata(image, printed, corrected, scan.name, _find_words)
+
+
+def _find_words(pixels: Pixels, spacing: float) -> list[Floats]:
+    from mapkit.digitize.words.detection import detect_lines
+    from mapkit.digitize.words.finder import read_boxes
+
+    boxes = detect_lines(pixels, _READING_SPACING / spacing)
+    boxes = [box for box in boxes if box.width > 1.3 * box.height]
+    return [word.box.corners for word in read_boxes(pixels, boxes) if word.letters >= 3 and word.confidence > 0.75]
 
 
 def _check_call(output: Path, stickers: Path | None, hex_size: float | None) -> None:
@@ -137,9 +148,10 @@ def _check_call(output: Path, stickers: Path | None, hex_size: float | None) -> 
         raise input_error("bad-call", f"the hex size is in millimetres, {limits}; {_USUAL_HEX_SIZE:g} is common")
 
 
-def _scans_of_base(recipe: Recipe, base: Map) -> list[Sheet]:
-    """The images that a base map names, which are looked for beside it."""
-    assert recipe.base
+def scans_of(recipe: Recipe, base: Map) -> list[Sheet]:
+    """A recipe's own images, or those that its base names, which are looked for beside that."""
+    if not recipe.base:
+        return recipe.sheets
     if not base.data.get("images"):
         raise input_error("no-scan", "this base was not read from a scan; draw the map with mapkit render", recipe.base)
     scans = []

@@ -5,10 +5,11 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from mapkit.reprint.matting import Floats, Mask, closed, components, dilated, disc, length, touching
+from mapkit.reprint.matting import Floats, Mask, closed, components, dilated, disc, length, mix, touching
 
 _MIN_INK = 22.0  # difference of colour from the surroundings
 _MIN_NUMBERED = 0.25  # share of hexes in which a pixel of the number's place is inked
+_MAX_ZONE = 0.35  # share of a hex; a larger repeated thing is no number
 _MAX_GRID_WIDTH = 0.07  # in spacings, on each side of the outline
 
 
@@ -24,7 +25,9 @@ class Furniture:
         contrast, tiles = inked[plainest[0]], np.array(tiles_by_terrain[plainest[0]])
         self.grid_width = _grid_width(np.median(contrast, axis=0), depth, spacing)
         # A terrain's pattern may repeat in each of its hexes too, but not in those of another terrain.
-        often = np.min([(inked[index] > _MIN_INK).mean(axis=0) for index in plainest], axis=0) > _MIN_NUMBERED
+        shares = [(inked[index] > max(_MIN_INK, np.quantile(inked[index], 0.8))).mean(axis=0) for index in plainest]
+        often = np.min([share - np.median(share[depth > 0.1 * spacing]) for share in shares], axis=0) > _MIN_NUMBERED
+        self.plainest = plainest
         inside = depth > self.grid_width + 0.5
         self.zone = np.zeros_like(often)
         for part in components(closed(often & (depth > self.grid_width + 1.5), 0.06 * spacing)):
@@ -32,20 +35,29 @@ class Furniture:
                 x, y, width, height = cv2.boundingRect(part.astype(np.uint8))
                 self.zone[y : y + height, x : x + width] = True
         self.zone = dilated(self.zone, max(1.5, 0.025 * spacing)) & inside
+        self.zone &= self.zone.sum() < _MAX_ZONE * inside.sum()
         self._ink, self._is_dark = np.zeros(3, np.float32), True
         if self.zone.any():
             strengths, colors = contrast[:, self.zone], tiles[:, self.zone]
             self._ink = np.median(colors[strengths >= np.quantile(strengths, 0.96)], axis=0)
             self._is_dark = bool(self._ink.sum() < np.median(colors.sum(axis=-1)))
 
-    def number(self, tile: Floats) -> Mask:
-        """The strokes of a tile's number: thin, in the usual place, and a mixture of their ground and the usual ink."""
-        ground = cv2.morphologyEx(tile, cv2.MORPH_CLOSE if self._is_dark else cv2.MORPH_OPEN, self._stroke)
-        full, seen = self._ink - ground, tile - ground
+    def opacity(self, pixels: Floats) -> Floats:
+        """How much of the numbers' ink each pixel has, if it is part of a thin stroke and a mixture with its ground."""
+        ground = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE if self._is_dark else cv2.MORPH_OPEN, self._stroke)
+        full, seen = self._ink - ground, pixels - ground
         share = (full * seen).sum(axis=-1) / np.maximum((full**2).sum(axis=-1), 40**2)
-        fits = self.zone & (length(seen - full * share[..., None]) < 18 + 0.12 * length(seen))
-        cores = fits & (share > 0.5)
-        return touching(fits & (share > 0.15), cores) & dilated(cores, 2)
+        fits = length(seen - full * share[..., None]) < 18 + 0.12 * length(seen)
+        return np.asarray(np.clip(share, 0, 1.2) * fits, np.float32)
+
+    def number(self, tile: Floats) -> Mask:
+        """The strokes of a tile's number."""
+        opacity = self.opacity(tile) * self.zone
+        return touching(opacity > 0.15, opacity > 0.5) & dilated(opacity > 0.5, 2)
+
+    def printed_on(self, ground: Floats, opacity: Floats) -> Floats:
+        """Dark ink never lightens its ground."""
+        return mix(ground, np.minimum(ground, self._ink) if self._is_dark else self._ink, opacity)
 
 
 def _contrast(tile: Floats, size: int) -> Floats:

@@ -16,14 +16,18 @@ import numpy as np
 from mapkit.geometry.hexes import Axial
 from mapkit.reprint.canvas import Canvas, Window
 from mapkit.reprint.contents import Contents, Geometry
+from mapkit.reprint.courses import band
 from mapkit.reprint.furniture import Furniture
+from mapkit.reprint.lettering import FindWords, lettering
 from mapkit.reprint.matting import (
     Floats,
     Mask,
     blurred,
+    color_bins,
     common_colors,
     dilated,
     distance_to,
+    eroded,
     histogram,
     length,
     mix,
@@ -32,14 +36,16 @@ from mapkit.reprint.matting import (
     spread,
     touching,
 )
+from mapkit.reprint.numerals import Numerals
 
 _MAX_SAMPLES = 20
+_ENOUGH_NUMBERS = 150  # hexes of the plainest terrain, to do without those of the next
 _FOREIGN, _SURELY_FOREIGN = 24.0, 48.0  # differences of colour from all that a terrain has
 _MIN_SHARE = 0.35  # of a terrain's hexes, for a colour to be the terrain's own and not that of a name
 
 
 class Ground:
-    def __init__(self, canvas: Canvas, geometry: Geometry, printed: Contents) -> None:
+    def __init__(self, canvas: Canvas, geometry: Geometry, printed: Contents, find_words: FindWords) -> None:
         self.canvas, self.geometry, self.printed, self.spacing = canvas, geometry, printed, geometry.spacing
         first = next(iter(geometry.known))
         extent = abs(geometry.to_pixels(first, geometry.corners) - geometry.center(first)).max()
@@ -60,6 +66,24 @@ class Ground:
         tiles = [[self.tile(cell) for cell in self._scattered(name)] for name in common]
         self.furniture = Furniture(tiles, self._depth, self.spacing)
         self.interior = self._depth > self.furniture.grid_width + 1.5
+        self.lettering = lru_cache(maxsize=256)(lambda at: lettering(canvas, self.window(at), self.spacing, find_words))
+        self.is_tinted = cache(self._is_tinted)
+        plain, second = (self._cells[common[self.furniture.plainest[index]]] for index in (0, -1))
+        plain = plain if len(plain) > _ENOUGH_NUMBERS else plain + second
+        self._plain = {printed.ids[cell]: cell for cell in plain if not printed.clutter(cell)}
+        self._numerals = Numerals(sorted(self._plain) if self.furniture.zone.any() else [], self._number_ink)
+
+    def set_number(self, cell: Axial, hex_id: str | None = None) -> Floats | None:
+        """The opacity of a hex's number in its tile, as the other hexes' characters give it."""
+        opacity = self._numerals.opacity(hex_id or self.printed.ids.get(cell, ""))
+        if opacity is None:
+            return None
+        moved = shifted(opacity, self.geometry.center(cell) - self.window(cell).origin - self._radius * (1 + 1j))
+        return np.asarray(np.clip(moved, 0, 1) * (moved > 0.06), np.float32)
+
+    def number(self, cell: Axial, tile: Floats) -> Mask:
+        opacity = self.set_number(cell)
+        return self.furniture.number(tile) if opacity is None else opacity > 0.2
 
     def has(self, terrain: str) -> bool:
         return terrain in self._cells
@@ -91,85 +115,138 @@ class Ground:
         """The pixels of a tile that are neither the hex's printed terrain nor that of a neighbour reaching in."""
         if not self.has(terrain := self.printed.terrain.get(cell, "")):
             return np.zeros_like(self.interior)
-        palette, inside = self.palette(terrain), tile[self.interior]
-        tint = np.median(inside, axis=0)
-        if (length(inside - tint) < _FOREIGN).mean() > 0.45 and not self.printed.features[cell]:
-            palette = np.vstack([palette, tint])
+        palette, tint = self.palette(terrain), self.tint(tile)
+        if tint is not None:
+            beside = (length(tile - tint) < _FOREIGN)[self._depth < -self.furniture.grid_width - 1].mean()
+            if beside > 0.15 or not self.printed.features[cell]:
+                palette = np.vstack([palette, tint])
         apart = distance_to(palette, tile)
         others = {self.printed.terrain.get(near, terrain) for near in self.geometry.neighbours(cell)} - {terrain}
         for other in sorted(others & self._cells.keys()):
             theirs = (distance_to(self.palette(other), tile) < _FOREIGN) & (apart > _FOREIGN / 2)
             wide = touching(opened(theirs, max(2, 0.055 * self.spacing)), ~self.interior)
-            apart[dilated(wide, 3) & (theirs | (apart < 2 * _SURELY_FOREIGN))] = 0
+            apart[dilated(wide, 3) & (theirs | (apart < 1.3 * _SURELY_FOREIGN))] = 0
         return touching(apart > _FOREIGN, apart > _SURELY_FOREIGN)
 
     def terrain_for(self, cell: Axial, terrain: str) -> Floats:
         """A tile of bare terrain with its grid lines, from the sample that is most typical and best fits in here."""
         here, cells = self.canvas.current(self.window(cell)), self.samples(terrain, cell)
         tiles = [self.tile(sample) for sample in cells]
-        shares = np.sqrt([histogram(tile[self.interior]) for tile in tiles])
-        likeness = shares @ np.sqrt(np.mean(shares**2, axis=0))
-        if self.has(old := self.printed.terrain.get(cell, "")) and old != terrain:
-            likeness -= 0.5 * shares @ np.sqrt(histogram(self.tile(self.samples(old, cell)[0])[self.interior]))
+        rough = np.log([self.roughness(tile) + 1 for tile in tiles])
+        likeness = -0.5 * abs(rough - np.median(rough))
+        if not self.is_tinted(terrain):
+            shares = np.sqrt([histogram(tile[self.interior]) for tile in tiles])
+            likeness += shares @ np.sqrt(np.mean(shares**2, axis=0))
+            if self.has(old := self.printed.terrain.get(cell, "")) and old != terrain:
+                # Where a little of a terrain is enough for a hex to count, take one that has much of it.
+                unlike = [distance_to(self.core_colors(old), tile[self.interior]) > _FOREIGN for tile in tiles]
+                likeness += 1.5 * np.minimum(np.mean(unlike, axis=1), np.quantile(np.mean(unlike, axis=1), 0.85))
         outside = (self._depth < -self.furniture.grid_width - 1) & (self._depth > -0.1 * self.spacing)
         costs = [
             np.minimum(length(tile[outside] - here[outside]), 60).mean() / 100
-            + 5 * self._marks(sample)[0][self._depth > 0].mean()
-            + 0.1 * (self.printed.clutter(sample) + self._uses[sample])
+            + 3 * self._marks(sample)[0][self._depth > 0].mean()
+            + 0.15 * (self.printed.clutter(sample) + self._uses[sample])
             + 0.1 * abs(self._misfit(sample, cell))
+            + 0.1 * sum(near not in self.printed.terrain for near in self.geometry.neighbours(sample))
             - typical
             for sample, tile, typical in zip(cells, tiles, likeness, strict=True)
         ]
-        ranked = [cells[index] for index in np.argsort(costs, kind="stable")]
+        ranked = self._ranked(cells, costs, self._depth > 0)
         self._uses[ranked[0]] += 1
         return self._bare(ranked, cell, self._depth > -2)
 
-    def paint_out(self, cell: Axial, hole: Mask, terrain: str) -> None:
-        """Fill part of a hex from the sample that best matches what is around the hole (exemplar inpainting)."""
-        window, depth = self.window(cell), self.depth(cell)
+    def _ranked(self, cells: list[Axial], costs: list[float], needed: Mask) -> list[Axial]:
+        """By cost, but one without a name comes first. Names are slow to find, so only the best few are searched."""
+        ranked = [cells[index] for index in np.argsort(costs, kind="stable")]
+        first = next((cell for cell in ranked[:6] if not self.lettering(cell)[0][needed].any()), ranked[0])
+        return [first, *(cell for cell in ranked if cell != first)]
+
+    def paint_out(self, cell: Axial, hole: Mask, backdrop: Mask) -> None:
+        """Fill part of a hex from the sample that best matches what is around the hole (exemplar inpainting).
+
+        `backdrop` marks what lies around the hole and is no terrain, yet should fill it, such as a shore.
+        """
+        window, depth, terrain = self.window(cell), self.depth(cell), self.printed.terrain.get(cell, "")
         part = hole & (depth > -0.5)
         if not part.any():
             return
         here = self.canvas.current(window)
-        ring = dilated(part, max(3, 0.06 * self.spacing)) & ~dilated(hole, 1) & (depth > -0.5)
-        plain = ring & self.interior & ~dilated(self.furniture.number(here), 1)
+        ring = dilated(part, max(3, 0.07 * self.spacing)) & ~dilated(hole, 1) & (depth > -0.5)
         if self.has(terrain) and ring.any():
+            is_ground = ~dilated(self.foreign(cell, here) | self.number(cell, here), 1)
+            compared = ring & is_ground if (ring & is_ground).any() else ring
             cells = self.samples(terrain, cell)
             costs = [
-                np.minimum(length(self.tile(sample)[ring] - here[ring]), 80).mean()
+                np.minimum(length(self.tile(sample)[compared] - here[compared]), 80).mean()
                 + 150 * self._marks(sample)[0][part].mean()
                 + 3 * abs(self._misfit(sample, cell))
                 for sample in cells
             ]
-            fill = self._bare([cells[index] for index in np.argsort(costs, kind="stable")], cell, part | ring)
+            fill = self._bare(self._ranked(cells, costs, part), cell, part | ring)
             # Poisson blending: the difference around the hole is carried across it, but not that of other ink.
-            error = here - fill
+            error, plain = here - fill, ring & self.interior & is_ground
             if plain.any():
-                usual = np.median(error[plain], axis=0)
-                agrees = plain & (length(error - usual) < _FOREIGN)
-                is_wide = opened(self.foreign(cell, here) & ~hole, max(2, 0.05 * self.spacing))
-                fill = fill + spread(error, agrees | (plain & is_wide))
+                plain &= length(error - np.median(error[plain], axis=0)) < _FOREIGN
+            fill = fill + spread(error, plain | ring & self.interior & eroded(backdrop, 1.5))
         else:
             fill = spread(here, ~hole)
+        if (number := self.set_number(cell)) is not None:
+            fill = self.furniture.printed_on(fill, number)
         share = np.maximum(blurred(dilated(hole, 1), 0.6), hole) * (depth > -0.5)
         self.canvas.write(window, mix(here, fill, share))
 
-    def _scattered(self, terrain: str) -> list[Axial]:
+    def _number_ink(self, hex_id: str) -> Floats:
+        pixels = self.canvas.sample(Window.about(0j, self._radius).points + self.geometry.center(self._plain[hex_id]))
+        return self.furniture.opacity(pixels) * self.furniture.zone
+
+    def _scattered(self, terrain: str, count: int = _MAX_SAMPLES) -> list[Axial]:
         clutter = self._clutter[terrain]
         clean = np.flatnonzero(clutter <= np.sort(clutter)[min(len(clutter), 8) - 1])
-        picked = np.random.default_rng(0).permutation(clean)[:_MAX_SAMPLES]
+        picked = np.random.default_rng(0).permutation(clean)[:count]
         return [self._cells[terrain][index] for index in picked]
 
     def _palette(self, terrain: str) -> Floats:
+        """From the quieter of its hexes, as the others may hold names and whatever else the map does not know of."""
         bare = (self._depth > self.furniture.grid_width + 0.06 * self.spacing) & ~self.furniture.zone
-        return common_colors([self.tile(cell)[bare] for cell in self._scattered(terrain)], _MIN_SHARE)
+        cells = sorted(self._scattered(terrain, 2 * _MAX_SAMPLES), key=lambda cell: self.roughness(self.tile(cell)))
+        samples = []
+        for cell in cells[: max(4, len(cells) * 3 // 5)]:
+            lines = [band(self.window(cell), line.course, 0.1 * self.spacing) for line in self.printed.lines[cell]]
+            free = bare & ~np.any([~bare, *lines], axis=0)
+            samples.append(self.tile(cell)[free if free.any() else bare])
+        return common_colors(samples, _MIN_SHARE)
+
+    def roughness(self, tile: Floats) -> float:
+        return float(length(tile - blurred(tile, 1.5))[eroded(self.interior & ~self.furniture.zone, 2)].mean())
+
+    def tint(self, tile: Floats) -> Floats | None:
+        """The flat colour that lies under a tile's pattern, if there is one."""
+        colors = tile[self.interior]
+        bins = color_bins(colors)
+        usual = np.median(colors[bins == np.bincount(bins).argmax()], axis=0)
+        return np.asarray(usual) if (length(colors - usual) < 14).mean() > _MIN_SHARE else None
+
+    def retinted(self, tile: Floats, tint: Floats) -> Floats:
+        """The same pattern over another flat colour."""
+        own = self.tint(tile)
+        if own is None:
+            return tile
+        return np.asarray(
+            tile + (tint - own) * np.clip(1.1 - length(tile - own) / max(length(own), 60), 0, 1)[..., None]
+        )
+
+    def _is_tinted(self, terrain: str) -> bool:
+        """Whether the terrain is only a pattern, over flat colours that mean something else, such as countries."""
+        cells = self._scattered(terrain)
+        tints = np.array([tint for cell in cells if (tint := self.tint(self.tile(cell))) is not None])
+        return len(tints) > 0.7 * len(cells) and (length(tints - tints[:, None]) < 50).mean(axis=0).max() < 0.7
 
     def _marks_of(self, cell: Axial) -> tuple[Mask, Mask]:
         """What must not be copied from a sample: whatever is printed over its terrain, and its number."""
         tile = self.tile(cell)
-        number = dilated(self.furniture.number(tile), 1.5)
+        number = dilated(self.number(cell, tile), 1.5)
         foreign = self.foreign(cell, tile)
-        marks = dilated(foreign & self.interior & ~number, 2.5)
+        marks = dilated(foreign & eroded(self.interior, 1.5) & ~number, 2.5)
         # On the outline, only ink that is thicker than a grid line or that the map knows of.
         marks |= dilated(opened(foreign, self.furniture.grid_width + 1.5) & ~self.interior, 2.5)
         points = self.window(cell).points
@@ -185,18 +262,23 @@ class Ground:
 
     def _bare(self, ranked: list[Axial], cell: Axial, needed: Mask) -> Floats:
         """The first sample, with the next ones showing through wherever it has something printed over it."""
-        result, missing, numbers = None, needed, np.zeros_like(needed)
+        result, missing, numbers = None, needed.copy(), np.zeros_like(needed)
         for sample in ranked[:5]:
             marks, number = self._marks(sample)
+            if result is None:
+                marks = marks | dilated(self.lettering(sample)[1], 2.5)
             misfit = self._misfit(sample, cell)
             tile = shifted(self.tile(sample), misfit) if abs(misfit) > 0.2 else self.tile(sample)
+            if result is not None and (tint := self.tint(result)) is not None:
+                tile = self.retinted(tile, tint)
             result = tile if result is None else mix(result, tile, np.maximum(blurred(missing, 0.8), missing) * ~marks)
             numbers |= number & missing & ~marks
             missing = missing & marks
             if not missing.any():
                 break
         assert result is not None
-        unknown = (missing & self.interior | numbers).astype(np.uint8)
+        missing &= ~dilated(opened(missing, 0.08 * self.spacing), 2)  # too wide to make up: better left as it is
+        unknown = ((missing | numbers) & (self.depth(cell) > self.furniture.grid_width + 1)).astype(np.uint8)
         return np.asarray(
             cv2.inpaint(result.round().clip(0, 255).astype(np.uint8), unknown, 2, cv2.INPAINT_TELEA), np.float32
         )

@@ -13,6 +13,7 @@ from mapkit.render.style import Style, rgb
 from mapkit.reprint.canvas import Canvas, Window
 from mapkit.reprint.contents import Contents, Geometry, Points
 from mapkit.reprint.ground import Ground
+from mapkit.reprint.lettering import FindWords
 from mapkit.reprint.linework import Linework, Piece
 from mapkit.reprint.matting import (
     Floats,
@@ -45,11 +46,12 @@ class Painter:
         contents: tuple[Contents, Contents],
         styles: dict[str, dict[str, Style]],
         changes: Points,
+        find_words: FindWords,
     ) -> None:
         self._geometry, self._spacing, self._styles = geometry, geometry.spacing, styles
         self._printed, self._corrected = contents
         self._canvas = Canvas(image, changes, REACH * self._spacing)
-        self._ground = Ground(self._canvas, geometry, self._printed)
+        self._ground = Ground(self._canvas, geometry, self._printed, find_words)
         self._lines = Linework(self._ground, self._corrected, styles)
         self._terrain = Terrain(self._ground, self._corrected)
         self._symbol = cache(lambda name: Symbol(self._ground, name, self._lines.printed_mask))
@@ -88,6 +90,10 @@ class Painter:
                 kept |= symbol.mask(cell)
         return kept
 
+    def _spared_number(self, cell: Axial) -> Mask:
+        """Painting out goes around a number, unless that can be set again."""
+        return self._ground.furniture.number(self._ground.tile(cell)) & (self._ground.set_number(cell) is None)
+
     def _known_ink(self, cell: Axial) -> tuple[Mask, Mask]:
         """The lines and the symbols that stay in a cell's tile."""
         return self._lines.mask(cell, self._lines.kept(cell), 1.2), self._kept_symbols(cell)
@@ -100,7 +106,7 @@ class Painter:
         if not (lines.mask(cell, removed, 2) & (ground.depth(cell) > 0)).any():
             return
         tile, kept = ground.tile(cell), lines.kept(cell)
-        foreign, number = ground.foreign(cell, tile), ground.furniture.number(tile)
+        foreign, number = ground.foreign(cell, tile), self._spared_number(cell)
         hole = np.zeros_like(foreign)
         for stroke in dict.fromkeys(piece.stroke for piece in removed):
             pieces = [piece for piece in removed if piece.stroke is stroke]
@@ -111,7 +117,7 @@ class Painter:
             other = foreign & ground.interior & ~is_ink & (distance_to(stroke.colors, tile) > 50)
             staying = lines.mask(cell, [piece for piece in kept if piece.stroke is stroke], 0.8)
             hole |= area & ~staying & ~touching(other, ~area) & ~(number & ~(is_ink & lines.mask(cell, pieces, 0.5)))
-        hole &= ~self._kept_symbols(cell, only_compact=True)
+        hole &= ~self._kept_symbols(cell, only_compact=True) & ~ground.lettering(cell)[1]
         gone = {piece.stroke for piece in removed}
         self._paint_out(cell, hole, [piece for piece in kept if piece.stroke not in gone])
 
@@ -121,16 +127,22 @@ class Painter:
         if not symbol.is_printed or not mask.any():
             self.unseen.add((cell, "features", name))
             return
-        number = self._ground.furniture.number(self._ground.tile(cell)) & ~eroded(mask, 1)
+        number = self._spared_number(cell) & ~eroded(mask, 1)
         others = self._kept_symbols(cell, only_compact=True)
-        others &= ~mask if others[mask].mean() > 0.7 else True  # two symbols that could not be told apart
-        self._paint_out(cell, dilated(mask, max(2.5, 0.03 * self._spacing)) & ~number & ~others, self._lines.kept(cell))
+        if others[mask].mean() > 0.7:  # two symbols that could not be told apart
+            others &= ~mask
+        boxes, letters = self._ground.lettering(cell)
+        if (letters & mask).sum() < 0.85 * (letters & self._ground.interior).sum():  # a name beside it, not on it
+            others |= dilated(letters, 2) & boxes
+        hole = dilated(mask, max(2.5, 0.03 * self._spacing)) & ~number & ~dilated(others, 1)
+        self._paint_out(cell, hole, self._lines.kept(cell))
 
     def _paint_out(self, cell: Axial, hole: Mask, passing: list[Piece]) -> None:
         """The lines that pass through the hole are drawn again."""
-        self._ground.paint_out(cell, hole, self._printed.terrain.get(cell, ""))
+        self._ground.paint_out(cell, hole, self._kept_symbols(cell) & ~self._kept_symbols(cell, only_compact=True))
         window = self._ground.window(cell)
         share = blurred(dilated(hole, 1.5), 0.6) * (self._ground.depth(cell) > -0.5)
+        share *= ~self._kept_symbols(cell, only_compact=True)
         for piece in passing:
             if (self._lines.mask(cell, [piece], 1) & hole).any():
                 self._canvas.lay(window, piece.stroke.swatches[0].along(piece.course, window) * share[..., None])
@@ -146,7 +158,8 @@ class Painter:
             if not (self._lines.mask(cell, [piece], 3) & own).any():
                 continue
             here = self._canvas.current(window)
-            above = self._kept_symbols(cell, only_compact=True) | ground.furniture.number(here)
+            above = self._kept_symbols(cell, only_compact=True) | ground.number(cell, here)
+            above |= ground.lettering(cell)[1]
             if piece.line.layer == "barriers":
                 routes = [kept for kept in self._lines.kept(cell) if kept.line.layer == "routes"]
                 above |= self._lines.mask(cell, routes, 0) & piece.stroke.is_printed
@@ -167,18 +180,23 @@ class Painter:
         if not symbol.runs_on:
             cutout = shifted(cutout, self._free_place(cell, window, here, cutout[..., 3] > 0.5))
         if symbol.runs_on:
-            above = ground.furniture.number(here) | self._kept_symbols(cell, only_compact=True)
+            above = ground.number(cell, here) | self._kept_symbols(cell, only_compact=True)
             cutout = cutout * ~above[..., None]
         self._canvas.write(window, over(cutout, here))
 
     def _free_place(self, cell: Axial, window: Window, here: Floats, shape: Mask) -> complex:
         """The least move that keeps a symbol off the number, the outline, names and other symbols."""
         ground = self._ground
-        taken = 2.0 * (ground.furniture.number(here) | self._kept_symbols(cell, only_compact=True) | ~ground.interior)
+        taken = 2.0 * (
+            dilated(ground.number(cell, here), 0.04 * self._spacing)
+            | self._kept_symbols(cell, only_compact=True)
+            | ~ground.interior
+        )
         is_same_terrain = self._printed.terrain.get(cell) == self._corrected.terrain[cell]
         if is_same_terrain:
             lines = dilated(self._lines.printed_mask(cell), 1)
             taken += 0.6 * (ground.foreign(cell, here) & ~lines & ~self._kept_symbols(cell))
+        taken += ground.lettering(cell)[0]
         taken += 2.0 * self._added_symbols.get(cell, 0)
         rows, columns = np.nonzero(shape)
         steps = np.unique(np.linspace(-0.3 * self._spacing, 0.3 * self._spacing, 21).round().astype(int))

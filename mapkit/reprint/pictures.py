@@ -15,6 +15,7 @@ from mapkit.render.style import class_styles
 from mapkit.reprint.canvas import Window
 from mapkit.reprint.changes import Painted, Unpainted, map_with, sort_changes
 from mapkit.reprint.contents import Contents, Geometry
+from mapkit.reprint.lettering import FindWords
 from mapkit.reprint.painter import REACH, Painter
 
 _MAX_PATCH = 5.0  # in spacings, between the places of one patch; a sticker must fit on a page
@@ -42,7 +43,7 @@ class Picture:
     patches: list[Patch]
 
 
-def paint_errata(image: Image.Image, printed: Map, corrected: Map, sheet: str | None) -> Picture:
+def paint_errata(image: Image.Image, printed: Map, corrected: Map, sheet: str | None, find_words: FindWords) -> Picture:
     """Paints `image`, which shows `printed`, in place."""
     geometry = Geometry(printed, sheet)
     painted, unpainted = sort_changes(printed, corrected, sheet)
@@ -56,7 +57,9 @@ def paint_errata(image: Image.Image, printed: Map, corrected: Map, sheet: str | 
         contents = Contents(printed, geometry, here), Contents(corrected, geometry, here)
         styles = class_styles(printed)
         styles = {layer: styles[layer] | own for layer, own in class_styles(corrected).items()}
-        painter = Painter(image, geometry, contents, styles, np.array([middles[p] for p in middles if p not in beyond]))
+        painter = Painter(
+            image, geometry, contents, styles, np.array([middles[p] for p in middles if p not in beyond]), find_words
+        )
         painter.paint()
         plain = painter.plain
         for cell, layer, name in sorted(painter.unseen):

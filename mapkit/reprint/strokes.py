@@ -4,15 +4,28 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from mapkit.reprint.canvas import Window
 from mapkit.reprint.contents import Line, Points
 from mapkit.reprint.courses import band, best_path, normals, resampled, smoothed, strip
 from mapkit.reprint.ground import Ground
-from mapkit.reprint.matting import Floats, color_bins, cut_out, distinctive, histogram, length, tinted
+from mapkit.reprint.matting import (
+    Floats,
+    closed,
+    color_bins,
+    cut_out,
+    distinctive,
+    eroded,
+    histogram,
+    length,
+    tinted,
+    touching,
+)
 
 _MAX_SAMPLES, _MAX_SWATCHES = 28, 3
 _STEP = 0.5  # pixels between a swatch's rows and columns; finer than the print, as it is resampled twice
@@ -98,13 +111,17 @@ class Stroke:
     def _learn_colors(self, samples: list[Line], layer: str) -> None:
         """The line's colours are those that are more common on it than beside it, or than on a bare hexside."""
         offsets = np.arange(-round(0.36 * self._spacing), round(0.36 * self._spacing) + 1.0)
-        strips = np.concatenate([self._canvas.sample(strip(resampled(line.course, 2), offsets)) for line in samples])
-        is_near = abs(offsets) <= _REACH[layer] * self._spacing / 2
-        absent = histogram(strips[:, abs(offsets) > _REACH[layer] * self._spacing])
+        each = [self._canvas.sample(strip(_middle(resampled(line.course, 2), 6), offsets)) for line in samples]
+        strips, is_near = np.concatenate(each), abs(offsets) <= _REACH[layer] * self._spacing / 2
+        # Beside a few samples lies more of the same line, or a sea in the colour of rivers.
+        flanks = [histogram(pixels[:, abs(offsets) > _REACH[layer] * self._spacing]) for pixels in each]
+        absent = _usual(flanks)
         if layer == "barriers" and (bare := self._bare_sides(samples)):
-            sides = [self._canvas.sample(strip(resampled(side, 2), offsets[is_near])) for side in bare]
-            absent = np.maximum(absent, histogram(np.concatenate(sides)))
-        self._ink = np.clip(2 * distinctive(histogram(strips[:, is_near]), absent) - 0.5, 0, 1)
+            sides = [self._canvas.sample(strip(_middle(resampled(side, 2), 6), offsets[is_near])) for side in bare]
+            absent = np.maximum(absent, _usual([histogram(pixels) for pixels in sides]))
+        self._ink = np.clip(
+            2 * distinctive(_usual([histogram(pixels[:, is_near]) for pixels in each]), absent) - 0.5, 0, 1
+        )
         widths = self.ink(strips[:, abs(offsets) <= self._offsets[-1]]).sum(axis=1)
         self._blur = max(1.0, float(np.quantile(widths, 0.6)) / 2.2)
 
@@ -118,16 +135,23 @@ class Stroke:
         steps = round(0.2 * self._spacing / _STEP) + 8
         offsets = np.arange(-steps, steps + 1) * _STEP
         strips = [self._canvas.sample(strip(resampled(self.traced(line), _STEP), offsets)) for line in samples]
+        strips = [_middle(pixels, 9) for pixels in strips]
         profile = np.median([self.ink(pixels).mean(axis=0) for pixels in strips], axis=0)
         floor = float(np.quantile(profile, 0.1))
-        if profile[abs(offsets) <= self._blur + 1].max() - floor < _MIN_INKED:
+        if profile.max() - floor < _MIN_INKED:
             return
-        inked = (profile > floor + 0.2 * (profile.max() - floor)) & (
-            abs(offsets) <= min(0.2 * self._spacing, 2.5 * self._blur + 1)
+        # A casing may be in an ink that is common elsewhere, so go by the difference from the ground too.
+        is_far = abs(offsets) > offsets[-1] - 2
+        apart = [length(pixels - np.median(pixels[:, is_far], axis=(0, 1))).mean(axis=0) for pixels in strips]
+        contrast = np.median(apart, axis=0) - np.median(apart, axis=0)[is_far].mean()
+        inked = (profile > floor + 0.2 * (profile.max() - floor)) | (contrast > max(15, 0.25 * contrast.max()))
+        inked = touching(closed(inked[None], 2), (profile == profile.max())[None])[0] & (
+            abs(offsets) <= 0.2 * self._spacing
         )
         self.half_width = max(0.75, float(abs(offsets[inked]).max(initial=0)))
         kept = abs(offsets) <= self.half_width + 3.5
-        strips = [pixels[len(pixels) // 10 : len(pixels) - len(pixels) // 10, kept] for pixels in strips]
+        strips = [pixels[:, kept] for pixels in strips]
+        is_unbroken = eroded(closed(profile[None, kept] > 0.7, 4), 2)
         inside = abs(offsets[kept]) <= self.half_width + 1.5
         usual = np.median([pixels[:, inside].mean(axis=0) for pixels in strips], axis=0)
         found = []
@@ -139,11 +163,21 @@ class Stroke:
             strangers = ((length(pixels - ground) > 60) & (self.ink(pixels) < 0.2)).mean()
             lack = abs(self.ink(pixels).mean(axis=0) - profile[kept]).mean()
             cost = roughness + oddness + 60 * strangers + 60 * lack + 6 * self._spacing / (len(pixels) * _STEP)
-            cutout = cut_out(pixels, ground, np.broadcast_to(inside, pixels.shape[:2]))
+            solid = eroded((length(pixels - ground) > 24) & inside, 4) | is_unbroken
+            cutout = cut_out(pixels, ground, np.broadcast_to(inside, pixels.shape[:2]), solid)
             wander = ((self.traced(line) - line.points[0]) * normals(resampled(line.course))[0].conj()).real
             found.append((float(cost), Swatch(_whole_dashes(cutout), wander)))
         found.sort(key=lambda pair: pair[0])
         self.swatches = [swatch for cost, swatch in found[:_MAX_SWATCHES] if cost <= 1.25 * found[0][0]]
+
+
+def _middle(values: NDArray[Any], parts: int) -> NDArray[Any]:
+    """Without one of so many parts at each end, where other lines join."""
+    return values[len(values) // parts : len(values) - len(values) // parts]
+
+
+def _usual(histograms: list[Floats]) -> Floats:
+    return np.asarray(np.minimum(np.mean(histograms, axis=0), 3 * np.quantile(histograms, 0.7, axis=0)))
 
 
 def _whole_dashes(cutout: Floats) -> Floats:

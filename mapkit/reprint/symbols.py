@@ -22,6 +22,7 @@ from mapkit.reprint.matting import (
     eroded,
     histogram,
     length,
+    mix,
     opened,
     spread,
     touching,
@@ -62,7 +63,7 @@ class Symbol:
         shares = np.sqrt(
             [histogram(self._ground.tile(at)[mask]) for at, mask in zip(self._samples, masks, strict=True)]
         )
-        costs = 2 * abs(areas - np.quantile(areas, 0.6)) - 3 * shares @ np.sqrt(np.mean(shares**2, axis=0))
+        costs = 2 * abs(areas - np.median(areas)) - 3 * shares @ np.sqrt(np.mean(shares**2, axis=0))
         for index, (sample, mask) in enumerate(zip(self._samples, masks, strict=True)):
             around = dilated(mask, 4) & ~dilated(mask, 1.5) & self._ground.interior
             crowding = self._ground.foreign(sample, self._ground.tile(sample))[around].sum() / max(around.sum(), 1)
@@ -74,10 +75,16 @@ class Symbol:
                 ]
                 costs[index] += 0.5 * np.not_equal(sides, theirs).sum()
         best = int(costs.argmin())
-        tile, mask = self._ground.tile(self._samples[best]), masks[best]
-        rim = dilated(mask, 1.5) & self._ground.interior
-        clear = ~dilated(mask, 1.5) & ~dilated(self._line_mask(self._samples[best]), 1) & self._ground.interior
-        return cut_out(tile, spread(tile, clear), rim | mask, eroded(mask, 1.5))
+        ground, sample, mask = self._ground, self._samples[best], masks[best]
+        tile = ground.tile(sample)
+        # The sample's own name and number must not come along.
+        writing = dilated(ground.lettering(sample)[1] | ground.number(sample, tile), 1.5) & mask
+        if 0 < writing.sum() < 0.5 * mask.sum():
+            tile = mix(tile, spread(tile, eroded(mask, 1) & ~writing), writing)
+        is_pattern = distance_to(ground.own_colors(sample), tile) < 14
+        rim = dilated(mask, 1.5) & ground.interior & ~is_pattern
+        clear = ~dilated(mask, 1.5) & ~dilated(self._line_mask(sample), 1) & ground.interior
+        return cut_out(tile, spread(tile, clear), rim | eroded(mask, 1), eroded(mask, 1.5))
 
     def _clutter(self, cell: Axial) -> int:
         return 2 * len(self._printed.features[cell]) + len(self._printed.lines[cell])
@@ -116,16 +123,22 @@ class Symbol:
         )
         # A terrain's pattern may be in the symbol's own ink, but is not as solid.
         seeds = (ink > 0.45) & is_foreign | opened(ink > 0.3, max(2, 0.05 * spacing))
-        thin = self._line_mask(cell) | dilated(ground.furniture.number(tile), 1) | ~ground.interior
+        thin = self._line_mask(cell) | dilated(ground.number(cell, tile), 1) | ~ground.interior
         solid = opened(seeds, max(2, 0.06 * spacing))
         seeds &= (~thin | dilated(solid, 1) | (ink > 0.9) & ~self._line_mask(cell)) & (depth > -0.5)
         parts = components(closed(seeds, max(1.5, 0.03 * spacing)))
         weights = [float((ink[part & seeds] ** 2).sum() + 2 * solid[part].sum()) for part in parts]
         if not parts or max(weights) < (_MIN_SIZE * spacing) ** 2:
             return np.zeros_like(seeds)
-        mask = np.any(
-            [part for part, weight in zip(parts, weights, strict=True) if weight > 0.3 * max(weights)], axis=0
-        )
+        # Other parts belong to it if they are of its colours, and either large or as solid as a house beside a road.
+        main = np.sqrt(histogram(tile[parts[int(np.argmax(weights))]]))
+        blocks = opened(seeds, max(1.5, 0.04 * spacing))
+        mask = np.zeros_like(seeds)
+        for part, weight in zip(parts, weights, strict=True):
+            if np.sqrt(histogram(tile[part])) @ main > 0.45 and (
+                weight > 0.3 * max(weights) or blocks[part].mean() > 0.5
+            ):
+                mask |= part
         mask = without_holes(mask)
         # Its outline may be in an ink that other things have too.
         reach = dilated(mask, max(2, 0.04 * spacing))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
@@ -30,6 +31,7 @@ from mapkit.reprint.matting import (
 KnownInk = Callable[[Axial], tuple[Mask, Mask]]
 
 _MAX_SIDES_SAMPLED = 40
+_MAX_LIGHT = 45.0  # the difference of colour that uneven light may make
 _MAX_SPILL = 0.3  # in spacings: how far a freely drawn terrain is followed into the next hex
 
 
@@ -37,6 +39,7 @@ class Terrain:
     def __init__(self, ground: Ground, corrected: Contents) -> None:
         self._ground, self._canvas, self._geometry = ground, ground.canvas, ground.geometry
         self._printed, self._corrected, self._spacing = ground.printed, corrected, ground.spacing
+        self._background = Counter(self._printed.terrain.values()).most_common(1)[0][0]
         self._fills_hexes = cache(self._fills_hexes_of)
 
     def change(self, cell: Axial, color: tuple[int, int, int], known_ink: KnownInk) -> None:
@@ -49,11 +52,14 @@ class Terrain:
         else:
             fill = self._toned(cell, ground.terrain_for(cell, new), here)
         if old is None:
+            if (number := ground.set_number(cell, self._corrected.ids[cell])) is not None:
+                fill = ground.furniture.printed_on(fill, number)
             self._canvas.write(ground.window(cell), mix(here, fill, np.clip(depth + ground.furniture.grid_width, 0, 1)))
             return
         is_free = ground.has(new) and ground.has(old) and not self._fills_hexes(*sorted((old, new)))
+        is_free = is_free and not (ground.is_tinted(old) and ground.is_tinted(new))
         self._repaint(cell, fill, share * self._ragged(cell, fill, here) if is_free else share, known_ink)
-        if is_free:
+        if is_free and old != self._background and not ground.is_tinted(old):
             for near in self._geometry.neighbours(cell):
                 self._remove_spill(cell, near, known_ink)
 
@@ -79,37 +85,46 @@ class Terrain:
         """Lift the number, names, lines and symbols off the hex, lay `fill`, and put them back."""
         ground, window = self._ground, self._ground.window(cell)
         here, (lines, symbols) = self._canvas.current(window), known_ink(cell)
-        foreign = ground.foreign(cell, here)
+        foreign, letters = ground.foreign(cell, here), ground.lettering(cell)[1]
+        number, set_again = ground.furniture.number(here), ground.set_number(cell)
+        if set_again is not None:
+            seen = ground.furniture.opacity(here) * ground.furniture.zone
+            is_plain = ground.roughness(here) < 6 or abs(seen - set_again).sum() < 0.35 * set_again.sum()
+            if not is_plain or (lines & number).any():
+                fill, number = ground.furniture.printed_on(fill, set_again), np.zeros_like(number)
+                foreign &= ~dilated(set_again > 0.1, 1.5) | lines | symbols
         # The sample brings grid lines of its own, so ink on the outline counts only if it is thicker or goes inward.
-        inner = foreign & ground.interior
-        thick = opened(foreign, ground.furniture.grid_width + 1)
-        foreign &= dilated(inner, 1) & touching(foreign, eroded(ground.interior, 1)) | dilated(thick, 1)
-        ink = (
-            dilated(foreign | ground.furniture.number(here) | symbols, 1.5) & (ground.interior | dilated(foreign, 1))
-            | lines
-        )
-        bare = ~ink & ground.interior
+        inner = dilated(foreign & ground.interior, 1) & touching(foreign, eroded(ground.interior, 1))
+        foreign &= inner | dilated(opened(foreign, ground.furniture.grid_width + 1), 1)
+        ink = dilated(foreign | number | symbols, 1.5) & (ground.interior | dilated(foreign, 1)) | lines
+        bare = ~ink & ~dilated(letters, 1.5) & ground.interior
+        if (tint := ground.tint(here)) is not None and (length(here[bare] - tint) < 14).sum() > 0.5 * bare.sum():
+            bare &= length(here - tint) < 14
         beneath = spread(here, bare if bare.any() else ground.interior)
         # Beside the ink, what is in the old terrain's colours is that terrain's pattern.
         if ground.has(self._printed.terrain[cell]):
             is_pattern = distance_to(ground.own_colors(cell), here) < 14
-            ink &= ~is_pattern | ground.furniture.number(here) | eroded(lines | symbols, 1)
+            ink &= ~is_pattern | number | eroded(lines | symbols, 1.5)
         solid = eroded(foreign, 1.5) | eroded(symbols, 1) | eroded(lines, 2.5) & closed(foreign, 2)
-        self._canvas.write(window, mix(here, over(cut_out(here, beneath, ink, solid), fill), share))
+        cutout = cut_out(here, beneath, ink | dilated(letters, 1), solid | eroded(letters, 1))
+        self._canvas.write(window, mix(here, over(cutout, fill), share))
 
     def _toned(self, cell: Axial, fill: Floats, here: Floats) -> Floats:
-        """The sample in the light of the same terrain next door."""
-        ground, points = self._ground, self._ground.window(cell).points
-        inside = ground.interior & ~ground.furniture.zone
-        alike = np.zeros_like(inside)
+        """The sample in the light of this part of the map, or over its country's colour."""
+        ground, old, new = self._ground, self._printed.terrain.get(cell, ""), self._corrected.terrain[cell]
+        tint = ground.tint(here)
+        if ground.is_tinted(new) and ground.has(old) and ground.is_tinted(old) and tint is not None:
+            return ground.retinted(fill, tint)
+        # Compare like with like: pixels of the same terrain next door, or of the paper that both terrains lie on.
+        points, error = ground.window(cell).points, here - fill
+        alike = np.zeros_like(ground.interior)
         for near in self._geometry.neighbours(cell):
-            if self._printed.terrain.get(near) == self._corrected.terrain[cell]:
-                alike |= self._geometry.depth(near, points) > ground.furniture.grid_width + 2
-        usual = np.median(fill[inside], axis=0)
-        if not alike.any() or (length(fill[inside] - usual) < 16).mean() < 0.6:
+            beyond = self._geometry.depth(near, points) > ground.furniture.grid_width + 2
+            if (length(error[beyond]) < _MAX_LIGHT).mean() > 0.6:
+                alike |= beyond & (length(error) < _MAX_LIGHT)
+        if not alike.any():
             return fill
-        error = np.median(here[alike], axis=0) - usual
-        return np.asarray(fill + error) if length(error) < 20 else fill
+        return np.asarray(fill * np.median((here[alike] + 20) / (fill[alike] + 20), axis=0), np.float32)
 
     def _fills_hexes_of(self, one: str, other: str) -> bool:
         """Whether the colour changes right at the hexside where these terrains meet, or their edge is drawn freely."""
@@ -156,12 +171,17 @@ class Terrain:
             return
         window = ground.window(near)
         here, away = self._canvas.current(window), -self._geometry.depth(cell, window.points)
-        is_old = distance_to(ground.palette(old), here) + 6 < distance_to(ground.core_colors(theirs), here)
+        is_old = distance_to(ground.core_colors(old), here) + 12 < distance_to(ground.core_colors(theirs), here)
         spill = opened(closed(is_old & (ground.depth(near) > 0), 2), 1.5) & (away < _MAX_SPILL * self._spacing)
-        spill = touching(spill, away < ground.furniture.grid_width + 4)
+        was_old = distance_to(ground.core_colors(old), ground.tile(near)) < 16
+        joins = dilated(opened(was_old & (away < -ground.furniture.grid_width), 1), 2 * ground.furniture.grid_width + 4)
+        spill = touching(spill, joins)
         for other in self._geometry.neighbours(near):
             if self._corrected.terrain.get(other) == old:
                 spill &= away < -self._geometry.depth(other, window.points)
         if spill.any():
-            share = blurred(dilated(spill, 2.5), 0.8) * np.clip(ground.depth(near) + 0.5, 0, 1)
-            self._repaint(near, self._toned(near, ground.terrain_for(near, theirs), here), share, known_ink)
+            lines, symbols = known_ink(near)
+            spared = (
+                lines | symbols | ground.lettering(near)[1] | (ground.foreign(near, here) & ~is_old & ground.interior)
+            )
+            ground.paint_out(near, dilated(spill, 2.5) & ~spared, np.zeros_like(spill))

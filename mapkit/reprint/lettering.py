@@ -1,0 +1,32 @@
+"""The names on the print, which are often in the same ink as a terrain's pattern or a symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mapkit.reprint.canvas import Canvas, Window
+from mapkit.reprint.matting import Floats, Mask, dilated, eroded, touching
+
+# From a picture and its hex spacing, the four corners of each word in it.
+FindWords = Callable[[NDArray[np.uint8], float], list[Floats]]
+
+
+def lettering(canvas: Canvas, tile: Window, spacing: float, find_words: FindWords) -> tuple[Mask, Mask]:
+    """The boxes of the words that reach into a tile, and their strokes."""
+    margin = round(0.45 * spacing)
+    window = Window(tile.left - margin, tile.top - margin, tile.right + margin, tile.bottom + margin)
+    pixels = canvas.printed(window).astype(np.uint8)
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    boxes, strokes = np.zeros(window.shape, bool), np.zeros(window.shape, bool)
+    for corners in find_words(pixels, spacing):
+        box = cv2.fillConvexPoly(np.zeros(window.shape, np.uint8), corners.round().astype(np.int32), (1,)) > 0
+        if box.any():
+            is_light = grey > cv2.threshold(grey[box], 0, 255, cv2.THRESH_OTSU)[0]
+            ink = box & (is_light != (is_light[box & ~eroded(box, 1)].mean() > 0.5))
+            boxes |= box
+            strokes |= touching(ink, eroded(box, 0.2 * np.linalg.norm(np.diff(corners, axis=0), axis=1).min()))
+    return tile.take(dilated(boxes, 1), window), tile.take(strokes, window)
