@@ -100,7 +100,9 @@ def measure(path, options, folder):
     (folder / "errata.yaml").write_text(json.dumps(errata))
     (folder / built.printed_path.name).write_bytes(built.printed_path.read_bytes())
     (folder / sheet.image.name).symlink_to(sheet.image.resolve())
-    (folder / "recipe.yaml").write_text(json.dumps(recipe.data | {"image": sheet.image.name, "errata": "errata.yaml"}))
+    (folder / "recipe.yaml").write_text(
+        json.dumps(recipe.data | {"image": sheet.image.name, "errata": ["errata.yaml"]})
+    )
     mapkit.reprint_map(folder / "recipe.yaml", folder / "reprint.png")
     if options.crops:
         images = load_image(sheet.image, page=sheet.page, dpi=sheet.dpi), load_image(folder / "reprint.png")

@@ -11,6 +11,7 @@ from flask import Flask, Response, abort, jsonify, render_template, request, sen
 from mapkit.editor.edits.refusals import RefusalError
 from mapkit.editor.names_data import Guesser
 from mapkit.editor.page_data import findings_data
+from mapkit.editor.reprint import reprint_data
 from mapkit.editor.session import Session
 from mapkit.editor.snapshot import fingerprint
 from mapkit.editor.tiles import Tiles
@@ -99,6 +100,10 @@ def make_app(session: Session, token: str, port: int) -> Flask:
         sheets = outcome.shown.recipe.sheets if outcome.shown else []
         image = tiles.jpeg(sheets[sheet], outcome.snapshot.stamps, level, column, row) if sheet < len(sheets) else None
         return Response(image or abort(404), mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+
+    @app.get(f"/{token}/reprint")
+    def reprint() -> Response:
+        return jsonify(reprint_data(session.outcome))
 
     @app.post(f"/{token}/actions")
     def act() -> Response | tuple[Response, int]:

@@ -64,7 +64,7 @@ class Geometry:
         """How many pixels inside each of the six sides these lie, along a new first axis."""
         units = self.to_units(cell, pixels)
         inside = [0.5 - (units * 2 * middle.conjugate()).real for middle in self.middles]
-        return (np.array(inside) * self.spacing).astype(np.float32)
+        return np.asarray(np.array(inside) * self.spacing, np.float32)
 
     def depth(self, cell: Axial, pixels: Points) -> NDArray[np.float32]:
         return np.asarray(self.depths(cell, pixels).min(axis=0))

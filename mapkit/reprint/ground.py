@@ -197,7 +197,7 @@ class Ground:
 
     def _number_ink(self, hex_id: str) -> Floats:
         pixels = self.canvas.sample(Window.about(0j, self._radius).points + self.geometry.center(self._plain[hex_id]))
-        return self.furniture.opacity(pixels) * self.furniture.zone
+        return np.asarray(self.furniture.opacity(pixels) * self.furniture.zone)
 
     def _scattered(self, terrain: str, count: int = _MAX_SAMPLES) -> list[Axial]:
         clutter = self._clutter[terrain]
@@ -232,7 +232,7 @@ class Ground:
         if own is None:
             return tile
         return np.asarray(
-            tile + (tint - own) * np.clip(1.1 - length(tile - own) / max(length(own), 60), 0, 1)[..., None]
+            tile + (tint - own) * np.clip(1.1 - length(tile - own) / max(float(length(own)), 60), 0, 1)[..., None]
         )
 
     def _is_tinted(self, terrain: str) -> bool:

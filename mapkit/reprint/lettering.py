@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from mapkit.reprint.canvas import Canvas, Window
 from mapkit.reprint.matting import Floats, Mask, dilated, eroded, touching
 
 # From a picture and its hex spacing, the four corners of each word in it.
-FindWords = Callable[[NDArray[np.uint8], float], list[Floats]]
+FindWords = Callable[[NDArray[np.uint8], float], Sequence[Floats]]
 
 
 def lettering(canvas: Canvas, tile: Window, spacing: float, find_words: FindWords) -> tuple[Mask, Mask]:

@@ -97,6 +97,7 @@ class Linework:
         shares_side = [
             other
             for other in self._printed.lines[line.cell]
+            if other in self._corrected.lines[line.cell]
             if other.layer == "barriers" and abs(other.course.mean() - line.course.mean()) < 1
             if self.stroke(other.layer, other.name).is_printed
         ]
@@ -107,7 +108,7 @@ class Linework:
         under = self.stroke("barriers", shares_side[0].name)
         traced = under.course_of(shares_side[0])
         traced = traced if abs(traced[0] - course[0]) < abs(traced[-1] - course[0]) else traced[::-1]
-        if shares_side[0] in self._corrected.lines[line.cell] and under.half_width < stroke.half_width + 1:
+        if under.half_width < stroke.half_width + 1:
             traced = traced + normals(traced) * (under.half_width + stroke.half_width)
         return Piece(line, stroke, traced)
 

@@ -115,9 +115,11 @@ class Painter:
             area = core | dilated(stray, 2)
             # A name across the line is of other colours, and goes on beyond it.
             other = foreign & ground.interior & ~is_ink & (distance_to(stroke.colors, tile) > 50)
+            other &= ~ground.furniture.zone  # the number is dealt with apart
+            other |= dilated(ground.lettering(cell)[1] & ~(core & is_ink), 1) & ~is_ink
             staying = lines.mask(cell, [piece for piece in kept if piece.stroke is stroke], 0.8)
             hole |= area & ~staying & ~touching(other, ~area) & ~(number & ~(is_ink & lines.mask(cell, pieces, 0.5)))
-        hole &= ~self._kept_symbols(cell, only_compact=True) & ~ground.lettering(cell)[1]
+        hole &= ~self._kept_symbols(cell, only_compact=True)
         gone = {piece.stroke for piece in removed}
         self._paint_out(cell, hole, [piece for piece in kept if piece.stroke not in gone])
 
@@ -157,14 +159,21 @@ class Painter:
             window, own = ground.window(cell), geometry.owned(cell, ground.window(cell).points)
             if not (self._lines.mask(cell, [piece], 3) & own).any():
                 continue
-            here = self._canvas.current(window)
-            above = self._kept_symbols(cell, only_compact=True) | ground.number(cell, here)
-            above |= ground.lettering(cell)[1]
-            if piece.line.layer == "barriers":
-                routes = [kept for kept in self._lines.kept(cell) if kept.line.layer == "routes"]
-                above |= self._lines.mask(cell, routes, 0) & piece.stroke.is_printed
-            cutout = piece.stroke.swatches[0].along(piece.course, window)
-            self._canvas.write(window, over(cutout * (own & ~above)[..., None], here))
+            above = ground.lettering(cell)[1] & ~self._lines.mask(cell, self._lines.removed(cell), 0.5)
+            if piece.line.layer == "barriers" and piece.stroke.is_printed:
+                above |= self._lines.mask(cell, [k for k in self._lines.kept(cell) if k.line.layer == "routes"], 0)
+            self._lay_beneath(cell, piece.stroke.swatches[0].along(piece.course, window) * (own & ~above)[..., None])
+
+    def _lay_beneath(self, cell: Axial, cutout: Floats) -> None:
+        """Under the hex's number and symbols."""
+        ground, window = self._ground, self._ground.window(cell)
+        here, number = self._canvas.current(window), ground.set_number(cell)
+        above = self._kept_symbols(cell, only_compact=True) | ground.furniture.number(here) & (number is None)
+        cutout = cutout * ~above[..., None]
+        painted = over(cutout, here)
+        if number is not None:
+            painted = ground.furniture.printed_on(painted, number * cutout[..., 3].clip(0, 1))
+        self._canvas.write(window, painted)
 
     def _add_symbol(self, cell: Axial, name: str) -> None:
         ground, symbol = self._ground, self._symbol(name)
@@ -177,12 +186,10 @@ class Painter:
             self.plain.add(("features", name))
             inside = _PLAIN_RADIUS * self._spacing - abs(window.points - self._geometry.center(cell))
             cutout = tinted(np.clip(inside + 0.5, 0, 1), rgb(self._styles["features"][name].color))
-        if not symbol.runs_on:
-            cutout = shifted(cutout, self._free_place(cell, window, here, cutout[..., 3] > 0.5))
         if symbol.runs_on:
-            above = ground.number(cell, here) | self._kept_symbols(cell, only_compact=True)
-            cutout = cutout * ~above[..., None]
-        self._canvas.write(window, over(cutout, here))
+            self._lay_beneath(cell, cutout)
+        else:
+            self._canvas.lay(window, shifted(cutout, self._free_place(cell, window, here, cutout[..., 3] > 0.5)))
 
     def _free_place(self, cell: Axial, window: Window, here: Floats, shape: Mask) -> complex:
         """The least move that keeps a symbol off the number, the outline, names and other symbols."""

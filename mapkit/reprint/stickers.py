@@ -42,7 +42,7 @@ def stickers_pdf(picture: Picture, title: str, hex_mm: float) -> bytes:
         stream = io.BytesIO()
         document.save(stream)
     # pdfium stamps the time and a random id. Blanks of the same length keep the file's offsets true.
-    stamps = rb"/CreationDate ?\(D:\d+\)|/ID ?\[<[0-9A-F]{32}><[0-9A-F]{32}>\]"
+    stamps = rb"/CreationDate ?\(D:[\d+'Z-]+\)|/ID ?\[<[0-9A-F]{32}><[0-9A-F]{32}>\]"
     return re.sub(stamps, lambda found: b" " * len(found[0]), stream.getvalue())
 
 

@@ -80,7 +80,7 @@ class Stroke:
 
     def ink(self, pixels: Floats) -> Floats:
         """From 0 to 1, how surely each pixel's colour is this line's."""
-        return self._ink[color_bins(pixels)]
+        return np.asarray(self._ink[color_bins(pixels)])
 
     def course_of(self, line: Line) -> Points:
         """The middle of a printed line's ink."""
@@ -89,10 +89,8 @@ class Stroke:
     def _traced(self, line: Line) -> Points:
         course = smoothed(resampled(line.course), 0.04 * self._spacing)
         scores = self.ink(self._canvas.sample(strip(course, self._offsets)))
-        scores = cv2.GaussianBlur(
-            scores, (0, 0), self._blur, sigmaY=0.03 * self._spacing, borderType=cv2.BORDER_CONSTANT
-        )
-        path = best_path(scores - 0.12 * (self._offsets / self._offsets[-1]) ** 2, 0.12)
+        ridge = cv2.GaussianBlur(scores, (0, 0), self._blur, None, 0.03 * self._spacing, cv2.BORDER_CONSTANT)
+        path = best_path(ridge - 0.12 * (self._offsets / self._offsets[-1]) ** 2, 0.12)
         moved = course + normals(course) * (path + self._offsets[0])
         return resampled(smoothed(moved, max(1.5, 0.035 * self._spacing)))
 

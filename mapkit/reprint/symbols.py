@@ -67,7 +67,7 @@ class Symbol:
         for index, (sample, mask) in enumerate(zip(self._samples, masks, strict=True)):
             around = dilated(mask, 4) & ~dilated(mask, 1.5) & self._ground.interior
             crowding = self._ground.foreign(sample, self._ground.tile(sample))[around].sum() / max(around.sum(), 1)
-            costs[index] += 0.2 * self._clutter(sample) + 2 * crowding + 3 * self._line_mask(sample)[mask].mean()
+            costs[index] += 0.3 * self._clutter(sample) + 2 * crowding + 3 * self._line_mask(sample)[mask].mean()
             costs[index] += 0.3 * (self._printed.terrain[sample] != self._printed.terrain.get(cell))
             if self.runs_on:
                 theirs = [
@@ -108,6 +108,9 @@ class Symbol:
         present = np.array([histogram(ground.tile(cell)[ground.interior]) for cell in self._samples])
         absent = [histogram(ground.tile(cell)[ground.interior]) for cell in dict.fromkeys(controls)] or [0 * present[0]]
         typical = np.minimum(present.mean(axis=0), 2 * np.quantile(present, 0.6, axis=0))
+        # A port may mostly stand beside a city, whose colours are then common in its hexes without being its own.
+        company = np.array([len(printed.features[cell]) for cell in self._samples])
+        typical = np.minimum(typical, 2 * present[company == company.min()].mean(axis=0))
         self._ink = distinctive(typical, np.mean(absent, axis=0))
 
     def _classes(self, cell: Axial) -> frozenset[str]:

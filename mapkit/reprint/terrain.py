@@ -172,7 +172,8 @@ class Terrain:
         window = ground.window(near)
         here, away = self._canvas.current(window), -self._geometry.depth(cell, window.points)
         is_old = distance_to(ground.core_colors(old), here) + 12 < distance_to(ground.core_colors(theirs), here)
-        spill = opened(closed(is_old & (ground.depth(near) > 0), 2), 1.5) & (away < _MAX_SPILL * self._spacing)
+        spill = opened(closed(is_old & (ground.depth(near) > 0), 1), max(2, 0.045 * self._spacing))
+        spill = dilated(spill, 3) & is_old & (away < _MAX_SPILL * self._spacing)
         was_old = distance_to(ground.core_colors(old), ground.tile(near)) < 16
         joins = dilated(opened(was_old & (away < -ground.furniture.grid_width), 1), 2 * ground.furniture.grid_width + 4)
         spill = touching(spill, joins)
@@ -184,4 +185,4 @@ class Terrain:
             spared = (
                 lines | symbols | ground.lettering(near)[1] | (ground.foreign(near, here) & ~is_old & ground.interior)
             )
-            ground.paint_out(near, dilated(spill, 2.5) & ~spared, np.zeros_like(spill))
+            ground.paint_out(near, dilated(spill, 2.5) & ~dilated(spared, 1.5), np.zeros_like(spill))

@@ -16,8 +16,9 @@ import { FIRST_LOOK } from "./first_look.js";
 import { GALLERY } from "./gallery.js";
 import { NAMES } from "./names.js";
 import { PROOFREAD } from "./proofread.js";
+import { REPRINT } from "./reprint.js";
 
-export const allScreens = () => [FIRST_LOOK, DOUBTS, GALLERY, PROOFREAD, NAMES];
+export const allScreens = () => [FIRST_LOOK, DOUBTS, GALLERY, PROOFREAD, NAMES, REPRINT];
 
 export const offeredScreens = () => allScreens().filter((screen) => state.board && (screen.isOffered?.() ?? true));
 export const currentScreen = () => offeredScreens().find(({ name }) => name === state.screen);
