@@ -16,6 +16,7 @@ from mapkit.diff.text import to_text
 from mapkit.diff.wording import headline
 from mapkit.files.findings import input_error
 from mapkit.files.json_reader import collector_paused
+from mapkit.files.paths import real_path
 from mapkit.files.text import PathLike
 from mapkit.render.web_data import WEB_FOLDER
 
@@ -68,7 +69,7 @@ def _linked(main: Path) -> str:
 
     def link(path: Path) -> str:
         if path not in modules:
-            text = _IMPORT.sub(lambda it: f"const {it[1]} = {link((path.parent / it[2]).resolve())};", _read(path))
+            text = _IMPORT.sub(lambda it: f"const {it[1]} = {link(real_path(path.parent / it[2]))};", _read(path))
             exported = ", ".join(name for _, name in _EXPORT.findall(text))
             name, body = f"module{len(modules)}", _EXPORT.sub(r"\1", text)
             modules[path] = name, f"const {name} = (() => {{\n'use strict';\n{body}return {{ {exported} }};\n}})();\n"

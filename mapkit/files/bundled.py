@@ -5,7 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Literal
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+from mapkit.files.paths import real_path
+
+_PACKAGE = real_path(__file__).parents[1]
 
 
 def bundled(folder: Literal["schemas", "errata", "maps"]) -> Path:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mapkit import map_status
 from support.editing import ERRATA, anchors, data_of, hexes_of, recipe_text
 
 WHY = {"why": "It was left out."}
@@ -195,6 +196,17 @@ def test_a_mended_place_moves_nothing_even_if_it_was_an_example(editor):
     assert editor.act("mark", layer="terrain", places=places, only_here=True)["moved"] == []
     assert {name for name, record in editor.hexes().items() if record != before[name]} == places.keys()
     assert places.keys() <= set(editor.view()["map"]["checked"]["terrain"])
+
+
+def test_a_mended_place_is_not_doubted_afterwards(editor):
+    def doubted():
+        return place in [doubt["at"] for doubt in editor.view()["map"]["doubts"]]
+
+    place, file = hexes_of("forest")[-1], editor.recipe.with_suffix(".confirmed.txt")
+    editor.act("mark", layer="terrain", places={place: ["sea"]}, only_here=True)
+    assert not doubted()
+    file.write_text(file.read_text().replace(f"{place} settled terrain\n", ""))
+    assert place in [doubt.at for doubt in map_status(editor.recipe).doubts]
 
 
 def test_only_what_was_seen_is_confirmed(editor):
