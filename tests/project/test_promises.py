@@ -67,7 +67,7 @@ def test_classes_keep_their_attributes(name, promised):
 def flags(command):
     found = []
     for parameter in command.params:
-        names = parameter.opts if isinstance(parameter, click.Option) else ()
+        names = [*parameter.opts, *parameter.secondary_opts] if isinstance(parameter, click.Option) else ()
         found += [*names, *(f"{names[-1]} {choice}" for choice in getattr(parameter.type, "choices", ()) if names)]
     return found
 
