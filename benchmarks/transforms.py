@@ -93,6 +93,7 @@ TRANSFORMS = {
     "pdf": saved_as(".pdf", resolution=300, quality=95),
     "palette": saved_as(".png", lambda image: image.quantize(256)),
     "grey": saved_as(".png", lambda image: image.convert("L")),
+    "swapped": saved_as(".png", lambda image: Image.fromarray(np.asarray(image)[..., [1, 2, 0]])),
     "cmyk": saved_as(".tif", lambda image: image.convert("CMYK")),
     "16-bit": saved_as(".png", sixteen_bits),
     "transparent": saved_as(".png", white_made_transparent),
