@@ -46,7 +46,11 @@ def open_map(path: Path) -> Map:
 
 
 def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:
-    """For commands whose output is another kind of file than their input."""
+    """For commands whose output is another kind of file than their input, and is never a recipe."""
+    from mapkit.model.kinds import is_of_kind
+
+    if output and is_of_kind(output, ("recipe",), []):
+        raise click.UsageError(f"{output} is a recipe, and would be lost; choose another output file.")
     if output and output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
         raise click.UsageError(f"{output} is also an input, and would be lost; choose another output file.")
 

@@ -144,3 +144,9 @@ def test_digitize_takes_a_page():
 def test_deep_grey_in_which_zero_is_white():
     Image.fromarray(np.array([[0, 65535, 16384]], np.uint16)).save("scan.tif", tiffinfo={262: 0})
     assert np.asarray(load_image("scan.tif"))[0, :, 0].tolist() == [255, 0, 191]
+
+
+@pytest.mark.parametrize("call", [["diff", "a.map.json", "a.map.json"], ["draft", "a.csv", "--map", "a.map.json"]])
+def test_errata_are_not_written_over_a_recipe(call):
+    Path("r.yaml").write_text(recipe := "id: test\nbase: a.map.json\n")
+    assert (run(*call, "-o", "r.yaml").exit_code, Path("r.yaml").read_text()) == (2, recipe)
