@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -11,8 +13,9 @@ from mapkit.digitize.hexes import HexReader
 from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.hexsides import HexsideReader
 from mapkit.digitize.hexsides.strokes import Strokes
-from mapkit.digitize.lattice import Floats, Indices, Lattice
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.digitize.learning.activations import sigmoid
+from mapkit.digitize.reading import Examples, LayerReading
 from mapkit.model.vocabulary import Layer
 
 MAX_STYLES = 5
@@ -23,7 +26,9 @@ MIN_APART = 0.85  # between two styles, in their own standard deviations
 MIN_VARIANCE = 0.3
 HUE_WEIGHT = 0.05  # from levels of chroma to the units of a style
 JOIN_WEIGHT = 1
-OTHER_GROUND = 15  # levels of colour between the grounds of two clusters that halve their distance
+OTHER_GROUND = 30  # levels of colour between the grounds of two clusters that halve their distance
+MIN_TAKEN = 0.5  # the share of one style that the reader finds from another alone, if they are alike
+MIN_KEPT = 0.8  # the share of their hexsides that like styles must keep, to stay apart
 ECHO = 2.5  # how much commoner a line is in its own layer than in the other
 SAME_INK, DARK = 60, 70  # in RGB steps
 BROKEN = 0.4  # how much a dashed line's lightness changes along it, as a share of its contrast
@@ -36,6 +41,7 @@ def find_lines(reader: HexsideReader, lattice: Lattice, layer: Layer) -> list[Fo
     points = np.hstack([classifier.styles.points, HUE_WEIGHT * strokes.inks[:, 1:]])
     chances = sigmoid(strokes.odds) * (lattice.sides[strokes.sides, 2] >= 0)  # the frame is no line of the map
     styles = _styles(strokes, points, classifier.styles.links, np.asarray(chances, float))
+    styles = _joined(styles, strokes.sides, points, getattr(reader, layer))
     lines_on_side = np.sum([np.isin(strokes.sides, strokes.sides[style]) for style in styles], axis=0)
     found: list[Found] = []
     for style in styles:
@@ -74,6 +80,31 @@ def _styles(strokes: Strokes, points: Singles, links: Indices, chances: Floats) 
     return [style for style in styles if chances[style].sum() >= max(MIN_STROKES, MIN_SHARE * len(chained))][
         :MAX_STYLES
     ]
+
+
+def _joined(
+    styles: list[Indices], sides: Indices, points: Singles, read: Callable[[Examples], LayerReading]
+) -> list[Indices]:
+    """Like styles are joined if the reader finds less of them apart, as each then teaches against the other."""
+    if len(styles) < 2:
+        return styles
+    examples = [sides[representatives(points, style)].tolist() for style in styles]
+
+    def found_from(names: dict[int, str]) -> Mask:
+        reading = read({side: frozenset([name]) for index, name in names.items() for side in examples[index]})
+        return np.array([bool(classes) for classes in reading.classes])
+
+    alone = [found_from({index: "line"}) for index in range(len(styles))]
+    taken = np.array([[found[sides[other]].mean() for other in styles] for found in alone])
+    groups = _components(len(styles), np.array(np.nonzero(np.minimum(taken, taken.T) > MIN_TAKEN)))
+    joined = []
+    for group in (np.flatnonzero(groups == label).tolist() for label in np.unique(groups)):
+        together = np.median([alone[index].sum() for index in group])
+        if len(group) > 1 and found_from({index: str(index) for index in group}).sum() < MIN_KEPT * together:
+            joined.append(np.sort(np.concatenate([styles[index] for index in group])))
+        else:
+            joined += [styles[index] for index in group]
+    return sorted(joined, key=len, reverse=True)
 
 
 def _components(count: int, links: Indices) -> Indices:
