@@ -27,7 +27,7 @@ def find_symbols(reader: HexReader, terrains: list[Found]) -> list[Found]:
     """The plainest first. What a terrain already stands for is left out."""
     description = reader.description
     strength, pattern = (np.linalg.norm(description.heads[head], axis=1) for head in ("symbol", "pattern"))
-    parts = [description.heads["symbol"], np.sqrt(description.shares["stroke", "symbol"])]
+    parts = [description.heads["symbol"], np.sqrt(description.shares["color", "symbol"])]
     points = unit(np.hstack([unit(part) for part in parts]))
     left, found = strength > MIN_STRENGTH, list[Found]()
     for _ in range(MAX_TRIES):
