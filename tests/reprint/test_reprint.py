@@ -29,9 +29,9 @@ class Project:
         bare = sorted(set(drawn.hexsides) - drawn.rivers - drawn.roads)
         examples = {
             "terrain": {kind: [at for at in drawn.terrain if drawn.terrain[at] == kind][:4] for kind in TERRAIN_COLORS},
-            "features": {"city": sorted(drawn.cities)[:4]},
-            "barriers": {"river": sorted(drawn.rivers)[:4], "none": bare[:3]},
-            "routes": {"road": sorted(drawn.roads)[:4], "none": bare[:3]},
+            "features": {"city": sorted(drawn.cities)[::3]},
+            "barriers": {"river": sorted(drawn.rivers)[::7], "none": bare[:3]},
+            "routes": {"road": sorted(drawn.roads)[::7], "none": bare[:3]},
         }
         anchors = {name: list(drawn.centers[name]) for name in ("0101", "0212", "1506")}
         self.recipe = {"id": "drawn", "image": "scan.png", "anchors": anchors, "examples": examples}
@@ -111,11 +111,8 @@ def test_digitizing_the_reprint_gives_the_corrected_map_and_the_rest_is_untouche
     corrected = mapkit.apply_errata(project.printed, mapkit.load_errata("errata.yaml")).map
     Path("again.yaml").write_text(json.dumps(project.recipe | {"id": "again", "image": "reprint.png"}))
     read = mapkit.build_maps("again.yaml")[0].printed
-    spur = changes[-2]
-    assert is_color(after, drawn.middle(spur["at"]), RIVER)
-    # On the flat map the digitizer does not read this spur of one hexside, so there only its colour is checked.
-    changes_read = [change for change in changes if change is not spur or name == "pointy"]
-    for change in changes_read:
+    assert len(project.result.painted) == len(changes)
+    for change in changes:
         for layer in ("terrain", "features", "barriers", "routes"):
             assert read.record(change["at"]).get(layer) == corrected.record(change["at"]).get(layer), change
     assert after.size == drawn.image.size
