@@ -5,6 +5,7 @@ import pytest
 
 from mapkit.digitize.hexsides import HexsideReader
 from mapkit.digitize.hexsides.continuity import corner_sides
+from support.drawn import draw_map, hexside
 from support.linework import BLACK, BLUE, FOREST, PAPER, RED, SPACING, WHITE, ZOOM, Sheet
 
 STYLES = {
@@ -213,6 +214,17 @@ def test_a_road_is_followed_through_woods_that_no_example_shows():
         sheet.route("road", sheet.wander(row))
     in_the_open = sorted(sheet.truth["routes"], key=lambda side: sheet.lattice.side_middles[side, 0])[:3]
     assert sheet.misread("routes", sheet.reader().routes(dict.fromkeys(in_the_open, frozenset(["road"])))) == []
+
+
+@pytest.mark.parametrize("ground", ["clear", "forest"])
+def test_examples_on_one_terrain_teach_the_line_on_all(ground):
+    drawn = draw_map(36, 8, spacing=50, seed=2, numbers=True)
+    lattice, ids = drawn.lattice(), list(drawn.centers)
+    pairs = {side: (ids[a], ids[b]) for side, (a, _, b) in enumerate(lattice.sides) if b >= 0}
+    river = [side for side, pair in pairs.items() if hexside(*pair) in drawn.rivers]
+    shown = [side for side in river if {drawn.terrain[at] for at in pairs[side]} == {ground}][:4]
+    reading = HexsideReader(np.asarray(drawn.image), lattice).barriers(dict.fromkeys(shown, frozenset(["river"])))
+    assert [side for side, classes in enumerate(reading.classes) if classes] == river
 
 
 def test_a_right_answer_spoils_nothing():

@@ -22,6 +22,7 @@ NOISE = 20.0  # levels that any measure may differ by, however even the lines ar
 # For each channel, the flank that counts half. A tint beside a route is ground, but beside a barrier it may be another.
 ROUTE_FLANKS, BARRIER_FLANKS = (3.0, 1.0, 1.0), (2.3, 3.0, 3.0)
 LIGHT = 0.2  # the share by which it may vary over a photograph
+GROUND = 0.7  # the share of the difference between two places' grounds that a line should survive
 BLACK = np.array([0, 128, 128], np.float32)
 SHRINKAGE = 0.7  # toward measures that vary independently
 DIMENSIONS = 40
@@ -40,13 +41,16 @@ class Styles:
         links = self.links = _links(strokes, junctions, measures)
         sample = np.random.default_rng(0).permutation(len(measures))[:MAX_SAMPLE]
         shares = sigmoid(strokes.odds[sample]) + 0.05
-        # Light changes too slowly to show between neighbours.
-        lit = (_measures(strokes, sample, crossing, 1 + LIGHT) - measures[sample]) * np.sqrt(shares / shares.sum())[
-            :, None
-        ]
+        # Light and ground change too slowly to show between neighbours, so their effects are simulated.
+        others = strokes.grounds[np.roll(sample, 1)] - strokes.grounds[sample]
+        altered = (
+            _measures(strokes, sample, crossing, 1 + LIGHT),
+            _measures(strokes, sample, crossing, 1, GROUND * others),
+        )
+        slow = np.vstack([(other - measures[sample]) * np.sqrt(shares / shares.sum())[:, None] for other in altered])
         measures -= measures.mean(axis=0)
         first, second = links[:, :: 1 + links.shape[1] // MAX_SAMPLE]
-        points = measures @ _axes(measures[first] - measures[second], lit.T @ lit, measures[sample], shares)
+        points = measures @ _axes(measures[first] - measures[second], slow.T @ slow, measures[sample], shares)
         # Strokes x DIMENSIONS, where 1 is the usual change from one stroke of a line to the next.
         self.points = _smoothed(points, links)
         apart = squared_distances(self.points, _landmarks(self.points[sample], shares))
@@ -65,12 +69,17 @@ def squared_distances(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     return apart
 
 
-def _measures(strokes: Strokes, which: Indices | slice, crossing: bool, light: float = 1.0) -> Singles:
-    """Strokes x measures: colours in some light, their shape whatever the contrast, and what the network saw."""
+def _measures(strokes: Strokes, which: Indices | slice, crossing: bool, light: float = 1.0, tint: Any = 0) -> Singles:
+    """Strokes x measures: colours in some light and on a tinted ground, their shape, and what the network saw."""
     aside = np.r_[0, FLANKS, FLANKS, 0, FLANKS[:2], FLANKS[:2]][:, None]
     weights = (CHANNEL_WEIGHTS / (1 + (aside / (ROUTE_FLANKS if crossing else BARRIER_FLANKS)) ** 2)).astype(np.float32)
     colors, swings = strokes.colors[which], strokes.swings[which]
     relief = np.hstack([colors - strokes.grounds[which, None], swings])
+    contrast = np.linalg.norm(relief * CHANNEL_WEIGHTS, axis=2).max(axis=1)
+    bare = 1 - np.linalg.norm(relief * CHANNEL_WEIGHTS, axis=2)[:, : colors.shape[1]] / (contrast[:, None] + 1)
+    shift = np.zeros((len(colors), 1), np.float32) + tint  # the ground shows through where the line is `bare`
+    relief[:, : colors.shape[1]] += (bare[..., None] - 1) * shift[:, None]
+    colors = colors + bare[..., None] * shift[:, None]
     contrast = np.linalg.norm(relief * CHANNEL_WEIGHTS, axis=2).max(axis=1)
     parts = (
         np.hstack([colors - BLACK, swings]) * (light * weights),
@@ -99,13 +108,13 @@ def _links(strokes: Strokes, junctions: Indices, measures: Singles) -> Indices:
     return np.concatenate(pairs, axis=1)
 
 
-def _axes(changes: Singles, lighting: NDArray[Any], sample: Singles, shares: NDArray[Any]) -> Singles:
+def _axes(changes: Singles, slow: NDArray[Any], sample: Singles, shares: NDArray[Any]) -> Singles:
     """Measures x DIMENSIONS: the axes on which lines differ most, for the changes along one line."""
     changes = np.vstack([changes, np.zeros_like(sample[:1])])
     weights = np.ones(len(changes), np.float32)
     for _ in range(2):  # the second time, with little weight on links that join two different lines
         spread = ((changes.T * weights) @ changes / weights.sum()).astype(float)
-        spread += lighting + np.diag(SHRINKAGE * spread.diagonal() + NOISE**2)
+        spread += slow + np.diag(SHRINKAGE * spread.diagonal() + NOISE**2)
         whiten = np.linalg.inv(np.linalg.cholesky(spread)).T.astype(np.float32)
         squares = ((changes @ whiten) ** 2).sum(axis=1)
         usual = max(float(np.median(squares)), MIN_CHANGE)
