@@ -22,7 +22,7 @@ NOISE = 20.0  # levels that any measure may differ by, however even the lines ar
 # For each channel, the flank that counts half. A tint beside a route is ground, but beside a barrier it may be another.
 ROUTE_FLANKS, BARRIER_FLANKS = (3.0, 1.0, 1.0), (2.3, 3.0, 3.0)
 LIGHT = 0.2  # the share by which it may vary over a photograph
-GROUND = 0.7  # the share of the difference between two places' grounds that a line should survive
+GROUND = 0.4  # the share of the difference between two places' grounds that a line should survive
 BLACK = np.array([0, 128, 128], np.float32)
 SHRINKAGE = 0.7  # toward measures that vary independently
 DIMENSIONS = 40
