@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from operator import attrgetter
 from pathlib import Path
 
 import click
@@ -18,6 +19,7 @@ ROOT = Path(__file__).parents[2]
 FROZEN = Path(__file__).parent / "frozen"
 PROMISED = json.loads((FROZEN / "api.json").read_text(encoding="utf-8"))
 VERSION_1 = FROZEN / "version-1"
+VERSION_2 = FROZEN / "version-2"
 
 
 @pytest.mark.parametrize("name", ["frozen.printed.map.json", "frozen.map.json"])
@@ -33,6 +35,56 @@ def test_a_version_1_recipe_and_its_errata_still_build_the_same_maps(tmp_path):
     assert built.corrected_path.read_bytes() == (VERSION_1 / "frozen.map.json").read_bytes()
 
 
+@pytest.mark.parametrize(
+    "name", ["frozen.printed.map.json", "frozen.map.json", "twos.printed.map.json", "twos.map.json"]
+)
+def test_a_map_of_release_1_1_opens_whole(name):
+    assert mapkit.load_map(VERSION_2 / name).to_text() == (VERSION_2 / name).read_text(encoding="utf-8")
+
+
+def contents(folder):
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.*")}
+
+
+def test_version_2_files_stay_fresh_and_build_the_same_maps(tmp_path):
+    shutil.copytree(VERSION_2, tmp_path, dirs_exist_ok=True)
+    mapkit.build_maps(tmp_path, check=True)
+    assert [finding for finding in mapkit.validate_files(tmp_path) if finding.severity == "error"] == []
+    for name in ("frozen.map.json", "twos.map.json"):
+        (tmp_path / name).unlink()
+    mapkit.build_maps(tmp_path)
+    assert contents(tmp_path) == contents(VERSION_2)
+
+
+def test_frozen_confirmations_still_count_and_still_outrank_the_reading(tmp_path):
+    shutil.copytree(VERSION_2, tmp_path, dirs_exist_ok=True)
+    recipe = tmp_path / "recipe.yaml"
+    confirmed = {name: layer.confirmed for name, layer in mapkit.map_status(recipe).layers.items()}
+    assert confirmed == {"terrain": 30, "features": 30, "barriers": 26, "routes": 32, "names": 30}
+    assert mapkit.load_map(tmp_path / "frozen.map.json").hexes["0601"]["terrain"] == "forest"
+    mapkit.confirm_places(recipe, layers="terrain", at="0601", undo=True)
+    (built,) = mapkit.build_maps(recipe)
+    assert built.corrected.hexes["0601"]["terrain"] == "clear"
+
+
+@pytest.mark.parametrize(
+    ("step", "more", "answer"),
+    [
+        ("0102 0103", {"unit": "cart"}, (True, 1, {"stop": "before"})),
+        ("0201 0101", {"unit": "cart", "came_from": "0202"}, (True, 2, {"stop": "before", "toll": 1})),
+        ("0201 0101", {"unit": "cart"}, (True, None, {"toll": None})),
+        ("0201 0101", {}, (True, 1, {})),
+        ("0101 0102", {"facts": "flooded@0102"}, (False, None, {})),
+        ("0101 0102", {"facts": "flooded@0101"}, (True, 3, {})),
+        ("0101 0102", {"facts": "mired@0101"}, (False, None, {})),
+        ("0101 0102", {"facts": "mired@0102"}, (True, 1, {})),
+    ],
+)
+def test_version_2_rules_keep_their_meaning(step, more, answer):
+    found = mapkit.ask(mapkit.load_map(VERSION_2 / "frozen.map.json"), "move", *step.split(), **more)
+    assert (found.allowed, found.cost, found.values) == answer
+
+
 def parameters(function):
     """Each as `name`, with `*` before it if it is keyword-only and `=default` after it if it has one."""
     return [
@@ -46,8 +98,7 @@ def parameters(function):
 
 @pytest.mark.parametrize(("name", "promised"), PROMISED["calls"].items())
 def test_calls_keep_their_parameters(name, promised):
-    owner, _, method = name.partition(".")
-    now = parameters(getattr(getattr(mapkit, owner), method) if method else getattr(mapkit, owner))
+    now = parameters(attrgetter(name)(mapkit))
     positional = [parameter for parameter in promised if not parameter.startswith("*")]
     assert now[: len(positional)] == positional
     assert set(promised) <= set(now)
@@ -82,6 +133,13 @@ def test_all_that_is_public_is_promised_and_in_the_manual():
     assert main.list_commands(None) == list(PROMISED["commands"])
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     assert [name for name in mapkit.__all__ if f"`{name}" not in page] == []
+
+
+def test_every_flag_and_parameter_is_promised():
+    for name, promised in PROMISED["commands"].items():
+        assert set(flags(main.get_command(None, name))) <= set(promised), name
+    for name, promised in PROMISED["calls"].items():
+        assert set(parameters(attrgetter(name)(mapkit))) <= set(promised), name
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["validate", ROOT / "maps" / "burma" / "burma.map.json"]], ids=str)
