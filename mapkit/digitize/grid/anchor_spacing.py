@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from statistics import median
 
+from mapkit.digitize.grid.detection import MIN_SPACING
 from mapkit.digitize.grid.seeds import same_size
 from mapkit.geometry.candidate_schemes import oddness, schemes_naming
 from mapkit.geometry.hexes import axial_to_point
@@ -33,6 +34,8 @@ def implied_spacings(anchors: Mapping[str, Sequence[float]]) -> tuple[float, ...
             # A click may be anywhere in its hex, so that only the longer distances tell the size.
             longer = sorted(pairs, reverse=True)[: len(pairs) // 2 + 1]
             spacing = median(pixels / hexes for pixels, hexes in longer)
+            if spacing < MIN_SPACING:
+                continue  # as when a sheet's prefix is read as part of a count
             share = sum(same_size(pixels / hexes, spacing) for pixels, hexes in pairs) / math.comb(len(given), 2)
             rank = share, *(-odd for odd in oddness(scheme)[:2])
             agreement[spacing] = max(rank, agreement.get(spacing, rank))
