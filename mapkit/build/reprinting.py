@@ -23,13 +23,14 @@ from mapkit.reprint.changes import Painted, Unpainted
 
 if TYPE_CHECKING:
     from mapkit.digitize.lattice import Floats, Pixels
+    from mapkit.digitize.words.spelling import Word
     from mapkit.reprint.pictures import Picture
 
 MIN_HEX_SIZE, MAX_HEX_SIZE = 3.0, 200.0  # millimetres
 _LIKELY_HEX_SIZES = (10.0, 60.0)  # outside these, an image's resolution is taken for some program's default
 _USUAL_HEX_SIZE = 16.0
 _MM_PER_INCH = 25.4
-_READING_SPACING = 110  # pixels between hex centres at which names are looked for
+_READING_SPACINGS = (70, 110, 170)  # pixels between hex centres at which writing is looked for; each misses some
 _FORMATS: dict[str, tuple[str, dict[str, object]]] = {
     ".png": ("PNG", {"compress_level": 4}),
     ".webp": ("WEBP", {"lossless": True, "method": 1}),
@@ -127,13 +128,25 @@ def picture_of(scan: Sheet, printed: Map, corrected: Map) -> Picture:
     return paint_errata(image, printed, corrected, scan.name, _find_words)
 
 
-def _find_words(pixels: Pixels, spacing: float) -> list[Floats]:
+def _find_words(pixels: Pixels, spacing: float, with_numbers: bool) -> list[Floats]:
     from mapkit.digitize.words.detection import detect_lines
     from mapkit.digitize.words.finder import read_boxes
 
-    boxes = detect_lines(pixels, _READING_SPACING / spacing)
-    boxes = [box for box in boxes if box.width > 1.3 * box.height]
-    return [word.box.corners for word in read_boxes(pixels, boxes) if word.letters >= 3 and word.confidence > 0.75]
+    boxes = [box for size in _READING_SPACINGS for box in detect_lines(pixels, size / spacing)]
+    boxes = [box for box in boxes if with_numbers or box.width > 1.3 * box.height]
+    return [
+        word.box.corners for word in read_boxes(pixels, boxes) if _is_name(word) or (with_numbers and _is_number(word))
+    ]
+
+
+def _is_name(word: Word) -> bool:
+    return word.letters >= 3 and word.confidence > 0.75 and word.box.width > 1.3 * word.box.height
+
+
+def _is_number(word: Word) -> bool:
+    """A line may cut a number into single digits. A house or a tree also reads as one, but less surely."""
+    digits = sum(map(str.isdigit, word.text))
+    return digits > 0 and word.confidence > (0.75 if digits >= 3 else 0.95)
 
 
 def _check_call(output: Path, stickers: Path | None, hex_size: float | None) -> None:

@@ -41,6 +41,8 @@ class Furniture:
             strengths, colors = contrast[:, self.zone], tiles[:, self.zone]
             self._ink = np.median(colors[strengths >= np.quantile(strengths, 0.96)], axis=0)
             self._is_dark = bool(self._ink.sum() < np.median(colors.sum(axis=-1)))
+        little, much = np.quantile([(self.opacity(tile) * self.zone).sum() for tile in tiles], [0.15, 0.9])
+        self.numbers_every_hex = bool(little > 0.2 * much)
 
     def opacity(self, pixels: Floats) -> Floats:
         """How much of the numbers' ink each pixel has, if it is part of a thin stroke and a mixture with its ground."""

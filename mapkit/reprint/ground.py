@@ -66,12 +66,15 @@ class Ground:
         tiles = [[self.tile(cell) for cell in self._scattered(name)] for name in common]
         self.furniture = Furniture(tiles, self._depth, self.spacing)
         self.interior = self._depth > self.furniture.grid_width + 1.5
-        self.lettering = lru_cache(maxsize=256)(lambda at: lettering(canvas, self.window(at), self.spacing, find_words))
+        numbered = self.furniture.numbers_every_hex  # if only some hexes are, their numbers are found as names are
+        self.lettering = lru_cache(maxsize=256)(
+            lambda at: lettering(canvas, self.window(at), self.spacing, find_words, with_numbers=not numbered)
+        )
         self.is_tinted = cache(self._is_tinted)
         plain, second = (self._cells[common[self.furniture.plainest[index]]] for index in (0, -1))
         plain = plain if len(plain) > _ENOUGH_NUMBERS else plain + second
         self._plain = {printed.ids[cell]: cell for cell in plain if not printed.clutter(cell)}
-        self._numerals = Numerals(sorted(self._plain) if self.furniture.zone.any() else [], self._number_ink)
+        self._numerals = Numerals(sorted(self._plain) if numbered else [], self._number_ink)
 
     def set_number(self, cell: Axial, hex_id: str | None = None) -> Floats | None:
         """The opacity of a hex's number in its tile, as the other hexes' characters give it."""
@@ -151,7 +154,13 @@ class Ground:
             - typical
             for sample, tile, typical in zip(cells, tiles, likeness, strict=True)
         ]
-        ranked = self._ranked(cells, costs, self._depth > 0)
+        # Writing is slow to find, so a sample is searched only once it is the best so far.
+        searched = set()
+        while (best := int(np.argmin(costs))) not in searched:
+            searched.add(best)
+            written = self.lettering(cells[best])[0][self._depth > 0]
+            costs[best] += 0.2 * written.any() + 3 * written.mean()
+        ranked = [cells[index] for index in np.argsort(costs, kind="stable")]
         self._uses[ranked[0]] += 1
         return self._bare(ranked, cell, self._depth > -2)
 
@@ -199,16 +208,20 @@ class Ground:
         pixels = self.canvas.sample(Window.about(0j, self._radius).points + self.geometry.center(self._plain[hex_id]))
         return np.asarray(self.furniture.opacity(pixels) * self.furniture.zone)
 
-    def _scattered(self, terrain: str, count: int = _MAX_SAMPLES) -> list[Axial]:
+    def _scattered(self, terrain: str, count: int = _MAX_SAMPLES, least: int = 8) -> list[Axial]:
+        """Hexes with as little over them as `least` of the terrain's have."""
         clutter = self._clutter[terrain]
-        clean = np.flatnonzero(clutter <= np.sort(clutter)[min(len(clutter), 8) - 1])
+        clean = np.flatnonzero(clutter <= np.sort(clutter)[min(len(clutter), least) - 1])
         picked = np.random.default_rng(0).permutation(clean)[:count]
         return [self._cells[terrain][index] for index in picked]
 
     def _palette(self, terrain: str) -> Floats:
         """From the quieter of its hexes, as the others may hold names and whatever else the map does not know of."""
         bare = (self._depth > self.furniture.grid_width + 0.06 * self.spacing) & ~self.furniture.zone
-        cells = sorted(self._scattered(terrain, 2 * _MAX_SAMPLES), key=lambda cell: self.roughness(self.tile(cell)))
+        # Few will do: in a village with a road, the stretches that the map misses would pass for its own colour.
+        cells = sorted(
+            self._scattered(terrain, 2 * _MAX_SAMPLES, least=4), key=lambda cell: self.roughness(self.tile(cell))
+        )
         samples = []
         for cell in cells[: max(4, len(cells) * 3 // 5)]:
             lines = [band(self.window(cell), line.course, 0.1 * self.spacing) for line in self.printed.lines[cell]]
@@ -253,6 +266,8 @@ class Ground:
         for line in self.printed.lines[cell]:
             if line.layer == "barriers":
                 marks |= abs(points - line.course[0]) + abs(points - line.course[1]) < 0.63 * self.spacing
+            else:  # its casing may be in the ink of houses
+                marks |= band(self.window(cell), line.course, 0.07 * self.spacing)
         return marks, number
 
     def _misfit(self, sample: Axial, cell: Axial) -> complex:
@@ -260,15 +275,25 @@ class Ground:
         own, other = (self.geometry.center(at) - self.window(at).origin for at in (cell, sample))
         return own - other
 
+    def _unwritten(self, sample: Axial) -> tuple[Floats, Mask]:
+        """A sample with its writing wiped off where that stands on a flat colour, and where writing is left."""
+        tile, (boxes, letters) = self.tile(sample), self.lettering(sample)
+        written = boxes | dilated(letters, 2.5)
+        around = dilated(written, 3) & ~written & self.interior
+        if (tint := self.tint(tile)) is None or (length(tile[around] - tint) < 14).sum() <= 0.6 * around.sum():
+            return tile, written
+        wiped = written & (self.depth(sample) > self.furniture.grid_width + 1)
+        return mix(tile, tint, wiped), written & ~wiped
+
     def _bare(self, ranked: list[Axial], cell: Axial, needed: Mask) -> Floats:
         """The first sample, with the next ones showing through wherever it has something printed over it."""
         result, missing, numbers = None, needed.copy(), np.zeros_like(needed)
         for sample in ranked[:5]:
             marks, number = self._marks(sample)
-            if result is None:
-                marks = marks | dilated(self.lettering(sample)[1], 2.5)
-            misfit = self._misfit(sample, cell)
-            tile = shifted(self.tile(sample), misfit) if abs(misfit) > 0.2 else self.tile(sample)
+            tile, written = self._unwritten(sample)
+            marks = marks | written
+            if abs(misfit := self._misfit(sample, cell)) > 0.2:
+                tile = shifted(tile, misfit)
             if result is not None and (tint := self.tint(result)) is not None:
                 tile = self.retinted(tile, tint)
             result = tile if result is None else mix(result, tile, np.maximum(blurred(missing, 0.8), missing) * ~marks)
@@ -277,8 +302,11 @@ class Ground:
             if not missing.any():
                 break
         assert result is not None
+        # What no other sample covers is still the first one's, and none of its writing may stay.
+        writing = missing & dilated(self.lettering(ranked[0])[1] | self._marks(ranked[0])[1], 2)
         missing &= ~dilated(opened(missing, 0.08 * self.spacing), 2)  # too wide to make up: better left as it is
-        unknown = ((missing | numbers) & (self.depth(cell) > self.furniture.grid_width + 1)).astype(np.uint8)
+        inside = self.depth(cell) > self.furniture.grid_width + 1
+        unknown = ((missing | numbers) & inside | writing).astype(np.uint8)
         return np.asarray(
             cv2.inpaint(result.round().clip(0, 255).astype(np.uint8), unknown, 2, cv2.INPAINT_TELEA), np.float32
         )

@@ -104,7 +104,9 @@ class Linework:
         if not shares_side:
             wander = stroke.swatches[sum(line.cell) % len(stroke.swatches)].wander
             wander = np.interp(np.linspace(0, 1, len(course)), np.linspace(0, 1, len(wander)), wander)
-            return Piece(line, stroke, with_ends(course + normals(course) * wander, course[0], course[-1]))
+            # The middle of a one-sided barrier's ink lies beside the hexside, at its ends too.
+            ends = course + normals(course) * (np.median(wander) if line.is_one_sided else 0)
+            return Piece(line, stroke, with_ends(course + normals(course) * wander, ends[0], ends[-1]))
         under = self.stroke("barriers", shares_side[0].name)
         traced = under.course_of(shares_side[0])
         traced = traced if abs(traced[0] - course[0]) < abs(traced[-1] - course[0]) else traced[::-1]

@@ -19,9 +19,11 @@ from mapkit.reprint.matting import (
     Floats,
     Mask,
     blurred,
+    closed,
     dilated,
     distance_to,
     eroded,
+    opened,
     over,
     shifted,
     tinted,
@@ -96,7 +98,16 @@ class Painter:
 
     def _known_ink(self, cell: Axial) -> tuple[Mask, Mask]:
         """The lines and the symbols that stay in a cell's tile."""
-        return self._lines.mask(cell, self._lines.kept(cell), 1.2), self._kept_symbols(cell)
+        kept, tile = self._lines.kept(cell), self._canvas.current(self._ground.window(cell))
+        foreign = self._ground.foreign(cell, tile)
+        lines = self._lines.mask(cell, [piece for piece in kept if piece.line.layer == "barriers"], 1.2)
+        # Among houses a road is often not where the map has it. Follow its colour, and take its casing along.
+        for stroke in dict.fromkeys(piece.stroke for piece in kept if piece.line.layer == "routes"):
+            stated = self._lines.mask(cell, [piece for piece in kept if piece.stroke is stroke], 1.2)
+            stray = touching(closed(opened(foreign & (stroke.ink(tile) > 0.4), 1), 2), stated | ~self._ground.interior)
+            stands_out = (stray & stated).sum() > 0.2 * stated.sum()
+            lines |= dilated(stray, 3) | stated & (dilated(foreign, 3) | (not stands_out))
+        return lines, self._kept_symbols(cell)
 
     def _remove_lines(self, cell: Axial) -> None:
         ground, lines = self._ground, self._lines

@@ -50,7 +50,7 @@ class Terrain:
         if not ground.has(new):
             fill, share = np.full_like(here, color), np.clip(depth - ground.furniture.grid_width + 0.5, 0, 1)
         else:
-            fill = self._toned(cell, ground.terrain_for(cell, new), here)
+            fill = self._legible(cell, self._toned(cell, ground.terrain_for(cell, new), here), here)
         if old is None:
             if (number := ground.set_number(cell, self._corrected.ids[cell])) is not None:
                 fill = ground.furniture.printed_on(fill, number)
@@ -108,6 +108,15 @@ class Terrain:
         solid = eroded(foreign, 1.5) | eroded(symbols, 1) | eroded(lines, 2.5) & closed(foreign, 2)
         cutout = cut_out(here, beneath, ink | dilated(letters, 1), solid | eroded(letters, 1))
         self._canvas.write(window, mix(here, over(cutout, fill), share))
+
+    def _legible(self, cell: Axial, fill: Floats, here: Floats) -> Floats:
+        """Houses and the like make way for the hex's own writing, where they are too near its colour to read it."""
+        letters, tint = self._ground.lettering(cell)[1] & self._ground.interior, self._ground.tint(fill)
+        if tint is None or not letters.any():
+            return fill
+        ink = np.median(here[letters], axis=0)
+        hides = length(fill - ink) < 0.5 * length(tint - ink)
+        return mix(fill, tint, dilated(hides, 1.5) & dilated(closed(letters, 3), 2.5) & self._ground.interior)
 
     def _toned(self, cell: Axial, fill: Floats, here: Floats) -> Floats:
         """The sample in the light of this part of the map, or over its country's colour."""
