@@ -152,6 +152,50 @@ def test_one_example_on_the_wrong_kind_of_barrier_teaches_nothing():
     assert border[8] in [question.place for question in reading.questions]
 
 
+def two_kinds_of_barrier(seed):
+    """A reader, four examples of the blue river, and the hexsides of the river and of a black line, shuffled."""
+    sheet = Sheet(16, 10, seed=seed)
+    blue, black = (sheet.after_column(first) + sheet.after_column(first + 7) for first in (2, 5))
+    sheet.barrier("river", blue)
+    sheet.barrier(None, black, color=BLACK)
+    return sheet.reader(), sheet.examples("barriers", 4, 0), set(blue), sheet.chance.sample(black, len(black))
+
+
+def with_a_class(reading):
+    return {side for side, classes in enumerate(reading.classes) if classes}
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("also_river", [False, True])
+def test_a_line_that_one_example_claims_is_asked_about_and_learnt_only_if_confirmed(seed, also_river):
+    reader, examples, blue, black = two_kinds_of_barrier(seed)
+    examples[black[0]] = frozenset(["river"])
+    reading = reader.barriers(examples)
+    assert with_a_class(reading) == blue | {black[0]}
+    asked = next(question for question in reading.questions if question.place not in examples)
+    assert asked.place in black
+    assert asked.worth > 5
+    if also_river:
+        examples |= dict.fromkeys([asked.place, *black[1:3]], frozenset(["river"]))
+    else:
+        examples[asked.place] = frozenset()
+    reading = reader.barriers(examples)
+    assert with_a_class(reading) == blue | set(black if also_river else black[:1])
+    assert all(question.worth < 5 for question in reading.questions if question.place not in examples)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_rivers_under_a_border_do_not_turn_the_border_into_river(seed):
+    sheet = Sheet(20, 12, seed=seed)
+    border = [side for column in (5, 11, 16) for side in sheet.after_column(column)]
+    sheet.barrier("river", sheet.after_column(2) + sheet.after_column(8) + sheet.after_column(14))
+    examples, hidden = sheet.examples("barriers", 4, 0), border[4:10]
+    sheet.barrier("river", hidden, "solid", BLUE, 0.12)
+    sheet.barrier(None, border, "solid", BLACK, 0.1)
+    examples |= dict.fromkeys(hidden[1:4], frozenset(["river"]))
+    assert set(sheet.misread("barriers", sheet.reader().barriers(examples))) <= set(border[2:12])
+
+
 def test_uneven_light_changes_nothing():
     sheet = country()
     pixels = sheet.pixels()

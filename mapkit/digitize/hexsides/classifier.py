@@ -14,6 +14,7 @@ import numpy as np
 from mapkit.digitize.hexsides.continuity import Continuity
 from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS, Singles, Strokes
 from mapkit.digitize.hexsides.styles import Styles, squared_distances
+from mapkit.digitize.hexsides.variants import unproven
 from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
 from mapkit.digitize.learning.activations import sigmoid
 
@@ -25,6 +26,7 @@ DISTANCE_SLOPE, MARGIN_SLOPE = 6.0, 5.5  # for a unit of log distance, and of th
 STYLE_ODDS = (-5.0, 6.0)  # the most that style can say: a town may hide a line, and a letter may have its ink
 PLAIN, BARE = 2.5, -3.0  # the network's odds for a stroke that is plainly a line, and for one that is none
 CERTAIN = 12.0
+UNSEEN_COST = 5.0  # against taking bare ground for what an example of a barrier shows
 CORNER = 2.0  # against a route at the very end of a hexside, where it may only pass by
 RIM = 2.5  # against a line on the rim, where only half of it is seen
 
@@ -45,6 +47,7 @@ class Verdict:
     odds: Floats  # log odds; for an example, as if it were none
     novelty: Singles  # how far that stroke is from the class's examples, in the space of styles
     suspect: Mask  # an example of the class that shows no line, or none like the others
+    disputed: list[Indices]  # for each style that too few examples claim: its hexsides, the most typical first
 
 
 class Classifier:
@@ -69,7 +72,10 @@ class Classifier:
         odds = self.strokes.odds + max(0, PLAIN - float(np.quantile(self.strokes.odds[shown], 0.75)))
         presence, lacking = -np.logaddexp(0, -odds), self.distances(np.flatnonzero(lacks[sides] & (odds > -1)))
         presence -= CORNER * self._crossing * np.clip((np.abs(self.strokes.offsets) - 0.24) / 0.05, 0, 1)
-        taught, suspect = self._sound(shown, odds[shown], lacking[shown], shared[sides[shown]])
+        withheld, disputed = self._unproven(shown[~shared[sides[shown]] & (odds[shown] > 0)], odds > 0, lacking)
+        rest = np.setdiff1d(shown, withheld)
+        taught, suspect = self._sound(rest, odds[rest], lacking[rest], shared[sides[rest]])
+        suspect[sides[withheld]] = True
         novelty = self.distances(taught)
         # Where few other lines come near the class, they are more likely to be of it than a style of their own.
         within, near = (((novelty < radius) & (odds > 0)).sum() for radius in (REACH, 2 * REACH))
@@ -94,7 +100,7 @@ class Classifier:
             style = np.minimum(style, DISTANCE_SLOPE * np.log(lacking / np.minimum(novelty, REACH / 1.5)) + PLAIN)
             strokes, believed = self._weigh(style + presence, has, lacks)
         strokes[sides[shown]] = shown
-        return Verdict(has | (believed > 0) & ~lacks, strokes, believed, novelty[strokes], suspect)
+        return Verdict(has | (believed > 0) & ~lacks, strokes, believed, novelty[strokes], suspect, disputed)
 
     def distances(self, strokes: Indices) -> Singles:
         """From every stroke to the nearest of these, softly: several near ones count for more than one."""
@@ -118,8 +124,21 @@ class Classifier:
         costs += np.log1p(squared_distances(self._inks[own], self._inks[some]))
         nearest = np.minimum.reduceat(costs, np.unique(sides[some], return_index=True)[1], axis=1)
         unlike = np.log1p(squared_distances(points[own], points[others])).min(axis=1, initial=2)
+        if not self._crossing:
+            # Where the examples show several lines, bare ground is all that they have in common.
+            doubt += UNSEEN_COST * (self.strokes.odds < BARE / 2)
         order = np.lexsort((doubt[own] + np.median(nearest, axis=1) + nearest.mean(axis=1) - unlike / 2, sides[own]))
         return own[order[np.unique(sides[own], return_index=True)[1]]]
+
+    def _unproven(self, shown: Indices, plain: Mask, lacking: Singles) -> tuple[Indices, list[Indices]]:
+        """The examples' strokes that would bring in a whole other barrier, and the hexsides of those still in doubt."""
+        # Routes seldom hide each other for long, and a great many examples speak for themselves.
+        if self._crossing or len(shown) > MAX_COMPARED:
+            return shown[:0], []
+        points, lines = self.styles.points, np.flatnonzero(plain & ~self._rim[self.strokes.sides])
+        withheld, claims = unproven(points[shown], points[lines], lacking[lines])
+        unanswered = [lines[claim] for claim in claims if np.median(lacking[lines[claim]]) > REACH]
+        return shown[withheld], [self.strokes.sides[claim] for claim in unanswered]
 
     def _sound(self, shown: Indices, odds: Singles, lacking: Singles, shared: Mask) -> tuple[Indices, Mask]:
         """The examples' strokes that are fit to learn from, and the hexsides that may be slips of the hand.
@@ -133,6 +152,8 @@ class Classifier:
         sound &= (from_bare > REACH / 2) & (lacking > np.minimum(fellow * np.where(shared, 1, 0.55), 0.8 * REACH))
         same_ink = (squared_distances(self._inks[shown], self._inks[some]) < 2**2).sum(axis=1)
         odd_ink = same_ink < min(3, same_ink.max())
+        if not self._crossing:  # the ink of a thin line varies, and three of one style outweigh that
+            odd_ink &= (apart < REACH).sum(axis=1) < 3
         alone, backed = np.zeros_like(sound), sound & (fellow <= REACH) & ~odd_ink
         if backed.sum() >= 2:
             # Were a lone example's style of the class and common, other examples would have fallen on it too.

@@ -17,6 +17,7 @@ NOVEL_DOUBT = 0.15  # the chance that a plain line of such a style is misread
 STYLE_REACH, PLACE_REACH = 1.5, 0.9  # an answer bears on styles this near, or else on hexsides this many hexes away
 MIN_WORTH = 0.1
 NEGLIGIBLE = 0.04  # such small doubts, summed over a map, far overstate the errors
+DISPUTED_DOUBT, DISPUTED_WORTH = 0.4, 10.0  # of the hexside that stands for a style which too few examples claim
 SLIP_WORTH = 20.0  # a wrong example misleads for good, and only the author can mend it
 
 
@@ -37,11 +38,16 @@ def assess(
     akin = np.where(has.any(axis=0), 1, sigmoid(4 * np.log(AKIN / novelty.min(axis=0))))
     novel = NOVEL_DOUBT * unseen * akin * sigmoid(strokes.odds[nearest] - 1) * inland
     doubt = np.maximum(unsure, novel) * ~given
+    # One typical hexside settles whether a whole style is of the class.
+    typical = {side for verdict in verdicts for sides in verdict.disputed for side in sides[~given[sides]][:1].tolist()}
+    doubt[list(typical)] = DISPUTED_DOUBT
     confidence: Floats = np.where(doubt < NEGLIGIBLE, 1, 1 - doubt)
     by_style = (novel > unsure)[:, None]
     places = (lattice.side_middles - lattice.centers.mean(axis=0)) / (lattice.spacing * PLACE_REACH)
     kinship = np.hstack([places * ~by_style, (points[nearest] / STYLE_REACH + 1) * by_style])
     questions = [question for question in choose_questions(confidence, kinship) if question.worth >= MIN_WORTH]
+    questions = [question for question in questions if question.place not in typical]
+    questions += [Question(side, 1 - DISPUTED_DOUBT, DISPUTED_WORTH) for side in sorted(typical)]
     right = sigmoid(np.where(has, odds, -odds) / TEMPERATURE + 1).min(axis=0)
     right = np.minimum(right, np.where(np.any([verdict.suspect for verdict in verdicts], axis=0), 0.45, 1))
     slips = np.flatnonzero(given & (right < 0.5)).tolist()
