@@ -22,6 +22,7 @@ const belongs = (place) =>
 // A crop is drawn when it scrolls near, and the last one brings the next batch.
 const watcher = new IntersectionObserver(
   (entries) => {
+    if (!gallery) return; // the screen was left before the browser reported these
     for (const { target } of entries.filter((entry) => entry.isIntersecting && entry.target.isConnected)) {
       watcher.unobserve(target);
       drawCrop(target.firstChild, target.dataset.place, SPAN);
