@@ -175,6 +175,8 @@ class Author:
             box.fill(text)
         self.press("Enter")
         dialog.wait_for_element_state("hidden")
+        # A closed dialog keeps the focus, and so the keys, until its close event has taken it off the page.
+        dialog.evaluate("async (it) => { while (it.isConnected) await new Promise((go) => setTimeout(go, 10)); }")
 
     def choose(self, label):
         self.page.get_by_role("dialog").get_by_role("button", name=label).click()
