@@ -11,7 +11,7 @@ from typing import Literal
 from mapkit.files.atomic import write_files
 from mapkit.files.findings import Finding, did_you_mean, input_error
 from mapkit.files.json_reader import collector_paused
-from mapkit.files.paths import standard_stream
+from mapkit.files.paths import real_path, standard_stream
 from mapkit.files.text import PathLike
 from mapkit.model.map import Map
 
@@ -106,8 +106,8 @@ def names_a_folder(path: PathLike) -> bool:
 
 def write_sparing(contents: dict[Path, str | bytes], inputs: list[Path]) -> None:
     """Write the files, unless one of them is an input."""
-    sources = {os.path.realpath(path) for path in inputs}
-    if lost := next((path for path in contents if os.path.realpath(path) in sources), None):
+    sources = {real_path(path) for path in inputs}
+    if lost := next((path for path in contents if real_path(path) in sources), None):
         raise input_error("bad-option", "this is also an input, and would be lost; choose another output", lost)
     if len(contents) > 1 and any(map(standard_stream, contents)):
         raise input_error("bad-option", "this makes several files, so it cannot go to standard output; name a file")

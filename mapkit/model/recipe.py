@@ -14,6 +14,7 @@ from typing import Any
 
 from mapkit.files.document import Document, Json, KeyPath, as_list, each
 from mapkit.files.findings import Finding, InputError, did_you_mean, raise_on_errors
+from mapkit.files.paths import real_path
 from mapkit.files.schema_faults import schema_faults
 from mapkit.files.text import PathLike, resolve_path
 from mapkit.files.yaml_reader import read_yaml
@@ -165,11 +166,11 @@ class Recipe:
     def errata_entries(self) -> Iterator[tuple[Path, Json, KeyPath]]:
         """Each file with its choices. A pattern leaves out files that are named, or that an earlier pattern took."""
         listed = self._listed_errata()
-        taken = {os.path.realpath(resolve_path(choices["file"], self.folder)) for choices, _ in listed}
+        taken = {real_path(resolve_path(choices["file"], self.folder)) for choices, _ in listed}
         for choices, path in listed:
             if is_pattern(choices["file"], self.folder):
-                files = [f for f in matching_files(choices["file"], self.folder) if os.path.realpath(f) not in taken]
-                taken.update(map(os.path.realpath, files))
+                files = [f for f in matching_files(choices["file"], self.folder) if real_path(f) not in taken]
+                taken.update(map(real_path, files))
                 for file, share in zip(files, shared_choices(files, choices), strict=True):
                     yield file, share, path
             else:
