@@ -4,46 +4,12 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from palette import SPACING, difference, log_uniform
 
-SPACING = 96  # pixels from one hex to the next, as drawn
 PATTERNS = {
-    "solid": 13, "dashed": 3, "dotted": 1.5, "ticked": 1.5, "chequered": 1.2, "hachured": 1, "toothed": 0.4,
-    "bushy": 1.2, "beaded": 0.7, "crosses": 0.5, "soft": 0.8, "shaded": 0.6, "dash-dot": 0.5,
+    "solid": 13, "dashed": 3, "dotted": 2, "ticked": 1.5, "chequered": 1.2, "hachured": 1, "toothed": 0.4,
+    "bushy": 1.2, "beaded": 0.7, "crosses": 0.5, "soft": 0.8, "shaded": 0.6, "dash-dot": 0.5, "ragged": 1.6,
 }  # fmt: skip
-LUMA = np.array([0.3, 0.59, 0.11])
-
-
-def log_uniform(rng, low, high):
-    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
-
-
-def difference(a, b):
-    """Between two colours, with hue counting for more than it does in RGB."""
-    luma = (a - b) @ LUMA
-    return float(np.hypot(luma, 1.2 * np.linalg.norm(a - b - luma)))
-
-
-class Palette:
-    def __init__(self, rng):
-        self.rng = rng
-        self.saturation = rng.choice([0, 0.3, 0.6, 1], p=[0.15, 0.15, 0.3, 0.4])
-        self.paper = self.color(rng.choice([rng.uniform(200, 255), rng.uniform(70, 220)]), 0.5)
-
-    def color(self, luma=None, vividness=1.0):
-        rng = self.rng
-        luma = np.clip(rng.uniform(-25, 270), 10, 255) if luma is None else luma
-        tint = rng.normal(0, 75, 3) * self.saturation * vividness * rng.choice([0.1, 0.5, 1, 1])
-        return np.clip(luma + tint - tint @ LUMA, 0, 255)
-
-    def near(self, color, spread):
-        return np.clip(color - 128 + self.color(128 + self.rng.normal(0, spread), spread / 60), 0, 255)
-
-    def ink(self, *unlike, contrast=40):
-        while True:
-            color = self.near(self.paper, 45) if self.rng.random() < 0.2 else self.color()
-            if all(difference(color, other) > contrast for other in (self.paper, *unlike)):
-                return color
-            contrast *= 0.97
 
 
 @dataclass(frozen=True)
@@ -62,10 +28,14 @@ class Pen:
     def random(cls, palette, widths):
         rng, shares = palette.rng, np.array(list(PATTERNS.values()))
         pattern, color = str(rng.choice(list(PATTERNS), p=shares / shares.sum())), palette.ink()
+        color = palette.black if pattern != "ragged" and rng.random() < 0.15 else color
         width = log_uniform(rng, *widths) if rng.random() < 0.75 else rng.uniform(0.12, widths[1])
         width = max(width, {"solid": 0, "dashed": 0.025, "dash-dot": 0.025, "dotted": 0.04}.get(pattern, 0.07))
-        cased = width > 0.05 and rng.random() < {"solid": 0.5, "dashed": 0.2, "dotted": 0.15}.get(pattern, 0)
+        width *= rng.uniform(1, 2) if pattern == "ragged" else 1
+        casings = {"solid": 0.5, "ragged": 0.6, "dashed": 0.25, "dotted": 0.15}
+        cased = width > 0.05 and rng.random() < casings.get(pattern, 0)
         second = palette.near(color, 30) if pattern == "bushy" else palette.ink(color)
+        second = palette.black if cased and color is not palette.black and rng.random() < 0.4 else second
         if cased and rng.random() < 0.3:
             color = palette.near(palette.paper, 15)
         period = max(rng.uniform(0.08, 0.3), 1.3 * width) if "dash" in pattern else width * rng.uniform(1.1, 2.2)
@@ -137,6 +107,13 @@ class Pen:
                         strokes(image, [parts[k] for k in np.flatnonzero(rounded == width)], color, width / SPACING)
                 if self.stripe is not None and self.pattern == "solid":
                     strokes(image, dashes if self.period > 0.25 else [line], self.stripe, 0.02)
+            case "ragged":
+                spots = line[::2] + rng.normal(0, self.width * SPACING / 11, line[::2].shape)
+                widths = self.width * np.exp(0.3 * np.sin(rng.normal(0, 0.3, len(spots)).cumsum())) * SPACING
+                widths *= np.minimum(np.arange(len(spots)) / 20 + 0.3, 1)  # it rises from a spring
+                for color, less in ((self.second, 0), (self.color, 3))[not self.casing :]:
+                    for spot, width in zip(spots.astype(int).tolist(), widths - less, strict=True):
+                        cv2.circle(image, spot, max(round(width / 2), 1), color.tolist(), -1)
             case "dash-dot":
                 strokes(image, [*dashes[::2], *dots[1::2]], self.color, self.width)
             case "chequered":
