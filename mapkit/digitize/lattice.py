@@ -12,6 +12,7 @@ from mapkit.geometry.hexes import STEPS, Orientation, axial_to_point, corners, s
 
 Pixels = NDArray[np.uint8]  # height x width x RGB
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -62,7 +63,9 @@ class Lattice:
         present = (self.neighbours >= 0)[..., None]
         ideal, seen = steps * present, (self.centers[self.neighbours] - self.centers[:, None]) * present
         normal, moment = ideal.transpose(0, 2, 1) @ ideal, ideal.transpose(0, 2, 1) @ seen
-        overall = np.linalg.pinv(normal.sum(axis=0)) @ moment.sum(axis=0)
+        # Hexes that all lie in one line are taken to be regular, and a lone one to be a pixel wide.
+        sums, turn = np.array([normal.sum(axis=0), moment.sum(axis=0)]), np.array([[0, 1], [-1, 0]])
+        overall = np.linalg.solve(*(sums + 1e-8 * turn.T @ sums @ turn + 1e-11 * np.eye(2)))
         # A light pull toward the whole map's frame settles hexes with too few neighbours.
         return np.linalg.solve(normal + 0.1 * np.eye(2), moment + 0.1 * overall)
 

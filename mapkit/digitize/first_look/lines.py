@@ -10,10 +10,9 @@ import numpy as np
 from mapkit.digitize.first_look.clustering import agglomerate, members_of, moments, representatives, small_clusters
 from mapkit.digitize.first_look.found import Found, is_blue, is_green
 from mapkit.digitize.hexes import HexReader
-from mapkit.digitize.hexes.tiles import Singles
 from mapkit.digitize.hexsides import HexsideReader
 from mapkit.digitize.hexsides.strokes import Strokes
-from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Singles
 from mapkit.digitize.learning.activations import sigmoid
 from mapkit.digitize.reading import Examples, LayerReading
 from mapkit.model.vocabulary import Layer

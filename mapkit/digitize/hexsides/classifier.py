@@ -7,19 +7,22 @@ nothing is random, so one more example moves little but what resembles it.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import permutations
 
 import numpy as np
 
 from mapkit.digitize.hexsides.continuity import Continuity
-from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS, Singles, Strokes
+from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS, Strokes
 from mapkit.digitize.hexsides.styles import Styles, squared_distances
 from mapkit.digitize.hexsides.variants import unproven
-from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Singles
 from mapkit.digitize.learning.activations import sigmoid
 
 REACH = 1.1  # in the space of styles: a stroke this far from the examples is as likely as not, at first
+CORE = 12  # an example is atypical if the nearest strokes, this many, lie further from it than from the others
 SAME_INK = 40  # levels of colour
+GRAZING = 0.2  # hex units from a hexside's middle; a route further out may only pass by its corner
 
 # Log odds.
 DISTANCE_SLOPE, MARGIN_SLOPE = 6.0, 5.5  # for a unit of log distance, and of the machine's margin
@@ -27,7 +30,7 @@ STYLE_ODDS = (-5.0, 6.0)  # the most that style can say: a town may hide a line,
 PLAIN, BARE = 2.5, -3.0  # the network's odds for a stroke that is plainly a line, and for one that is none
 CERTAIN = 12.0
 UNSEEN_COST = 5.0  # against taking bare ground for what an example of a barrier shows
-CORNER = 2.0  # against a route at the very end of a hexside, where it may only pass by
+CORNER = 1.0  # against a route that grazes
 RIM = 2.5  # against a line on the rim, where only half of it is seen
 
 ROUNDS = 4  # of learning from the guesses
@@ -35,6 +38,7 @@ RIDGE = 0.03  # more gives a broader class
 BALANCE = 0.65  # at 1, a class weighs as much as all else, however rare it is
 TRUST = 5.0  # of an example that lacks the class against a guess, and of a guess against one that style disputes
 FRAME_SHARE = 0.3  # a line along this much of the rim, and twice as often as elsewhere, is the map's frame
+ONE_LINE = 0.4  # two routes share a line if this share of the examples of either show them so
 MAX_COMPARED = 100  # examples that every stroke is compared with
 
 
@@ -45,6 +49,7 @@ class Verdict:
     has: Mask
     strokes: Indices  # the one that is most likely of the class
     odds: Floats  # log odds; for an example, as if it were none
+    first_odds: Singles  # for that stroke's style, by the nearest examples alone
     novelty: Singles  # how far that stroke is from the class's examples, in the space of styles
     suspect: Mask  # an example of the class that shows no line, or none like the others
     disputed: list[Indices]  # for each style that too few examples claim: its hexsides, the most typical first
@@ -59,6 +64,10 @@ class Classifier:
         self.styles = Styles(strokes, self._continuity.junctions, crossing)
         self._inks = strokes.inks * (CHANNEL_WEIGHTS / SAME_INK)
         self._starts = np.searchsorted(strokes.sides, np.arange(len(self._rim)))
+        self._grazing = crossing * np.clip((np.abs(strokes.offsets) - GRAZING) / 0.05, 0, 1)
+        self._passing = crossing & ((self._grazing > 0) | (strokes.odds < 1))
+        self.junctions = self._continuity.junctions
+        self.plainest = np.maximum.reduceat(strokes.odds, self._starts)  # for each hexside: the odds of any line
         self._weights = ((0.1 + sigmoid(strokes.odds + 1)) / (1 + 100 * self._rim[strokes.sides])).astype(np.float32)
         bare = np.flatnonzero(strokes.odds <= np.maximum(BARE, np.median(strokes.odds)))
         bare = self._some(bare[:: 1 + len(bare) // MAX_COMPARED])
@@ -66,17 +75,20 @@ class Classifier:
         self._from_bare = self.distances(bare) * len(bare) ** 0.25
 
     def learn(self, has: Mask, lacks: Mask, shared: Mask) -> Verdict:
-        """`has` and `lacks` are the hexsides that are examples with the class, without it, and with several classes."""
+        """`has` and `lacks` are the examples with the class and without it; `shared` ones have several classes."""
         sides, features, shown = self.strokes.sides, self.styles.features, self._shown(has, lacks)
+        usual = float(np.median(_core_distances(self._apart(shown))))
         # The network knows some styles less well than others, so a stroke's odds are taken against the examples'.
         odds = self.strokes.odds + max(0, PLAIN - float(np.quantile(self.strokes.odds[shown], 0.75)))
-        presence, lacking = -np.logaddexp(0, -odds), self.distances(np.flatnonzero(lacks[sides] & (odds > -1)))
-        presence -= CORNER * self._crossing * np.clip((np.abs(self.strokes.offsets) - 0.24) / 0.05, 0, 1)
+        presence = -np.logaddexp(0, -odds) - CORNER * self._grazing
+        # A road may graze a bare hexside or end at it. That is no reason to give up all the roads like it.
+        passing = self._passing & lacks[sides] & (self.distances(shown, usual) < 1.5 * REACH)
+        lacking = self.distances(np.flatnonzero(lacks[sides] & (odds > -1) & ~passing), usual)
         withheld, disputed = self._unproven(shown[~shared[sides[shown]] & (odds[shown] > 0)], odds > 0, lacking)
         rest = np.setdiff1d(shown, withheld)
         taught, suspect = self._sound(rest, odds[rest], lacking[rest], shared[sides[rest]])
         suspect[sides[withheld]] = True
-        novelty = self.distances(taught)
+        novelty = self.distances(taught, usual)
         # Where few other lines come near the class, they are more likely to be of it than a style of their own.
         within, near = (((novelty < radius) & (odds > 0)).sum() for radius in (REACH, 2 * REACH))
         reach = REACH * (1.35 if near < 1.3 * within + 20 else 1)
@@ -85,8 +97,8 @@ class Classifier:
         style -= np.log(
             squared_distances(self._inks, self._inks[self._some(taught)]).min(axis=1, initial=100).clip(2) / 2
         )
-        strokes, believed = self._weigh(style + presence, has, lacks)
-        weights = self._weights * np.where(lacks[sides], TRUST, ~has[sides])
+        first_odds, (strokes, believed) = style, self._weigh(style + presence, has, lacks)
+        weights = self._weights * np.where(lacks[sides], TRUST * ~passing, ~has[sides])
         weights[taught], plane = self._weights[taught], np.zeros(features.shape[1], np.float32)
         for _ in range(ROUNDS if len(taught) else 0):
             beliefs = sigmoid(believed) * ~lacks
@@ -100,15 +112,25 @@ class Classifier:
             style = np.minimum(style, DISTANCE_SLOPE * np.log(lacking / np.minimum(novelty, REACH / 1.5)) + PLAIN)
             strokes, believed = self._weigh(style + presence, has, lacks)
         strokes[sides[shown]] = shown
-        return Verdict(has | (believed > 0) & ~lacks, strokes, believed, novelty[strokes], suspect, disputed)
+        found = has | (believed > 0) & ~lacks
+        return Verdict(found, strokes, believed, first_odds[strokes], novelty[strokes], suspect, disputed)
 
-    def distances(self, strokes: Indices) -> Singles:
-        """From every stroke to the nearest of these, softly: several near ones count for more than one."""
-        apart = squared_distances(self.styles.points, self.styles.points[self._some(strokes)])
+    def distances(self, strokes: Indices, usual: float | None = None) -> Singles:
+        """From every stroke to the nearest of these, softly: several near ones count for more than one.
+
+        One whose core distance is above the `usual` lies between styles, and must not speak for all of them.
+        """
+        apart = self._apart(strokes)
+        if usual is not None:
+            apart += 2 * np.maximum(_core_distances(apart) - usual, 0)
         apart += 0.1
         np.reciprocal(apart, out=apart)
         distances: Singles = (np.vecdot(apart, apart) + 1e-9) ** -0.25
         return distances
+
+    def _apart(self, strokes: Indices) -> Singles:
+        """All strokes x some of these: squared distances in the space of styles."""
+        return squared_distances(self.styles.points[self._some(strokes)], self.styles.points).T
 
     def _some(self, strokes: Indices) -> Indices:
         """Few enough to compare quickly, with every style among them."""
@@ -175,6 +197,25 @@ class Classifier:
             seen[rim] = -CERTAIN
         support = self._continuity.support(np.where(has, CERTAIN, np.where(lacks, -CERTAIN, seen)), has)
         return winners[np.searchsorted(winners, self._starts)], seen + support
+
+
+def explained_away(verdicts: list[Verdict], given: Mask) -> list[Verdict]:
+    """One stroke is one route. Where two classes take it, the likelier keeps it, unless examples show it as both."""
+    odds = [verdict.odds.copy() for verdict in verdicts]
+    for (index, own), (_, other) in permutations(enumerate(verdicts), 2):
+        both = own.has & other.has & (own.strokes == other.strokes)
+        if both[given].sum() <= ONE_LINE * min(own.has[given].sum(), other.has[given].sum()):
+            odds[index][both] = np.minimum(odds[index], own.odds - other.odds)[both]
+    return [
+        replace(each, has=each.has & (given | (new > 0)), odds=new) for each, new in zip(verdicts, odds, strict=True)
+    ]
+
+
+def _core_distances(apart: Singles) -> Singles:
+    """For each column, the distance to its CORE-th nearest row, as in HDBSCAN."""
+    rank = min(CORE, len(apart) - 1)
+    cores: Singles = np.partition(apart, rank, axis=0)[rank]
+    return cores
 
 
 def _support_vector_machine(features: Singles, has: Mask, weights: Singles, plane: Singles) -> Singles:

@@ -8,7 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from mapkit.digitize.hexsides.classifier import Classifier
+from mapkit.digitize.hexsides.classifier import Classifier, explained_away
 from mapkit.digitize.hexsides.doubts import assess
 from mapkit.digitize.hexsides.strips import Strips
 from mapkit.digitize.hexsides.strokes import StrokeFinder
@@ -80,7 +80,9 @@ class HexsideReader:
         shared = np.isin(np.arange(count), [side for side, classes in examples.items() if len(classes) > 1])
         for name in names:
             has = np.isin(np.arange(count), [side for side, classes in examples.items() if name in classes])
-            verdicts.append(verdict := classifier.learn(has, given & ~has, shared))
+            verdicts.append(classifier.learn(has, given & ~has, shared))
+        verdicts = explained_away(verdicts, given) if layer == "routes" else verdicts
+        for name, verdict in zip(names, verdicts, strict=True):
             ink = np.median(classifier.strokes.inks[verdict.strokes[verdict.has]], axis=0).clip(0, 255)
             rgb = cv2.cvtColor(ink.astype(np.uint8)[None, None], cv2.COLOR_YCrCb2RGB)
             self._colors[layer][name] = tuple(int(value) for value in rgb.ravel())

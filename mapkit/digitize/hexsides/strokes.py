@@ -1,26 +1,24 @@
 """Strokes: short pieces of line along and across hexsides, found once for each scan and before any example is known.
 
-A small convolutional network, which training/lines/ trains on generated maps, says for each lane of a strip whether a
-line of any style runs there, rather than a shore, a name or a pattern. Each stroke's colours are then measured.
+A small convolutional network, which `training/train_lines.py` fits to random maps, says for each lane of a strip
+whether a line of any style runs there, rather than a shore, a name or a pattern. Its colours are then measured.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from mapkit.digitize.hexsides.strips import HEIGHT, WIDTH, Strips
-from mapkit.digitize.lattice import Floats, Indices, Pixels
+from mapkit.digitize.lattice import Floats, Indices, Pixels, Singles
+from mapkit.digitize.learning.activations import sigmoid
+from mapkit.digitize.learning.networks import run_network
 from mapkit.digitize.patches import batches
 
-Singles = NDArray[np.float32]
-
+NETWORK = Path(__file__).with_suffix(".onnx")
 MIN_ODDS = -2.5  # for any stroke but its hexside's likeliest
 STIFFNESS = 0.2  # against a bend or a slant, which would let a stroke stray onto a bolder line beside it
 CHANNEL_WEIGHTS = np.array([1, 2, 2], np.float32)  # chroma varies less than luma, and says as much
@@ -54,8 +52,8 @@ class StrokeFinder:
         # Hexsides x rows x columns, at half a strip's size: 255 where a route surely runs.
         self.courses: Pixels = np.empty((len(strips), HEIGHT // 2, WIDTH // 2), np.uint8)
         for batch in batches(len(strips), 32):
-            *layers, courses = _network().run(None, {"strips": strips.cut(batch)})
-            self.courses[batch] = courses[:, 0]
+            *layers, courses = run_network(NETWORK, strips.cut(batch))
+            self.courses[batch] = 255 * sigmoid(courses)
             peaks.append([_peaks(lanes, batch.start) for lanes in layers])
         self._peaks = [
             [np.concatenate(part) for part in zip(*layer, strict=True)] for layer in zip(*peaks, strict=True)
@@ -118,16 +116,6 @@ class StrokeFinder:
         inks = np.where(grounds - low[:, 0] > high[:, 0] - grounds, low[:, 0], high[:, 0])
         shifts = (middles[quarter:-quarter].mean(axis=0) - reach).astype(np.float32)
         return shifts, colors, (high - low)[:, [0, 1, 2, outer + 1, outer + 2]], inks, grounds
-
-
-@cache
-def _network() -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    model = Path(__file__).with_name("strokes.onnx").read_bytes()
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def _peaks(lanes: Singles, first: int) -> tuple[Indices, Singles, Singles, Singles]:

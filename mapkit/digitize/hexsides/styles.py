@@ -11,24 +11,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS, FLANKS, Singles, Strokes
-from mapkit.digitize.lattice import Indices
+from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS, FLANKS, Strokes
+from mapkit.digitize.lattice import Indices, Singles
 from mapkit.digitize.learning.activations import sigmoid
 from mapkit.digitize.patches import batches
 
 # What each kind of measure weighs, in levels of colour.
-SHAPE_WEIGHT, EMBEDDING_WEIGHT, ODDS_WEIGHT = 200.0, 50.0, 15.0
+SHAPE_WEIGHT, EMBEDDING_WEIGHT, ODDS_WEIGHT = 150.0, 100.0, 5.0
 NOISE = 20.0  # levels that any measure may differ by, however even the lines are
 # For each channel, the flank that counts half. A tint beside a route is ground, but beside a barrier it may be another.
 ROUTE_FLANKS, BARRIER_FLANKS = (3.0, 1.0, 1.0), (2.3, 3.0, 3.0)
 LIGHT = 0.2  # the share by which it may vary over a photograph
-GROUND = 0.4  # the share of the difference between two places' grounds that a line should survive
+GROUND = 0.6  # the share of the difference between two places' grounds that a line should survive
 BLACK = np.array([0, 128, 128], np.float32)
 SHRINKAGE = 0.7  # toward measures that vary independently
 DIMENSIONS = 40
 SMOOTHING_STEPS = 8
 LANDMARKS = 48
-KERNEL_WIDTH = 2.0
+KERNEL_WIDTH = 2.4
 MAX_SAMPLE = 6000  # strokes that stand for a large map
 MIN_LINKED_ODDS = -1.0
 MIN_CHANGE = 6.0  # squared, after whitening; flawless lines would otherwise make every difference vast

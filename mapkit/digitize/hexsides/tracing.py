@@ -13,10 +13,10 @@ import cv2
 import numpy as np
 
 from mapkit.digitize.hexsides.strips import HEIGHT, WIDTH
-from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS, Singles
+from mapkit.digitize.hexsides.strokes import CHANNEL_WEIGHTS
 from mapkit.digitize.hexsides.untangling import keep_beside, stop_at_junction
 from mapkit.digitize.hexsides.wayfinding import CELLS_PER_HEX, INSIDE, POINTS, Port, inner_cells, spread, step_costs
-from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels
+from mapkit.digitize.lattice import Floats, Indices, Lattice, Mask, Pixels, Singles
 from mapkit.digitize.patches import batches, cut_patches
 from mapkit.geometry.hexes import RADIUS, Orientation, Point, corners, side_middle
 from mapkit.geometry.lines import depth, nearest_on_course

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.hexsides.strokes import Singles
 from mapkit.digitize.hexsides.styles import squared_distances
-from mapkit.digitize.lattice import Indices, Mask
+from mapkit.digitize.lattice import Indices, Mask, Singles
 
 # In the space of styles.
 LINK = 1.4  # examples this near each other are of one variant

@@ -8,8 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mapkit.digitize.hexsides.strokes import Singles
-from mapkit.digitize.lattice import Floats, Indices
+from mapkit.digitize.lattice import Floats, Indices, Singles
 from mapkit.geometry.hexes import Orientation, Point, side_middle
 
 CELLS_PER_HEX = 28

@@ -20,3 +20,8 @@ def softmax(logits: Reals) -> Reals:
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
     chances: Reals = odds / odds.sum(axis=-1, keepdims=True)
     return chances
+
+
+def unit(vectors: NDArray[Any]) -> NDArray[np.float32]:
+    """Scaled to a length of 1 along the last axis."""
+    return np.asarray(vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + np.float32(1e-6)), np.float32)
