@@ -8,9 +8,10 @@ from functools import cache
 
 import numpy as np
 import pytest
-from random_maps import random_map
+from random_maps import RandomMap
 
 from mapkit.digitize.hexes import HexReader
+from mapkit.digitize.hexes.artwork import hex_points, sample_colors
 
 SEEDS = (1_000_001, 1_000_002, 1_000_003)
 SPOILERS = {
@@ -22,23 +23,37 @@ SPOILERS = {
 
 @cache
 def drawn(seed):
-    return random_map(seed, 12, 12, kingdoms=True)
+    return RandomMap(seed, 13, kingdoms=True)
+
+
+@cache
+def scanned(seed):
+    return drawn(seed).scanned()
+
+
+def in_sight(seed):
+    return np.flatnonzero((np.abs(drawn(seed).lattice.centers / drawn(seed).size - 0.5) < 0.46).all(axis=1)).tolist()
 
 
 @cache
 def reader(seed, spoiler="as drawn"):
-    return HexReader(SPOILERS[spoiler](drawn(seed).pixels), drawn(seed).lattice)
+    pixels, lattice = scanned(seed)
+    return HexReader(SPOILERS[spoiler](pixels), lattice)
 
 
 def patterns(seed):
     """The terrain of each hex that plainly has one pattern, or none."""
-    shown = drawn(seed).shows["pattern"]
-    plain = ((shown > 0.97) | (shown < 0.2)).all(axis=1) & (shown.sum(axis=1) < 1.5)
-    return {int(at): frozenset([str(shown[at].round())]) for at in np.flatnonzero(plain)}
+    lattice, found = drawn(seed).lattice, {}
+    kinds = sample_colors(drawn(seed).kinds["pattern"], lattice, slice(None), hex_points(lattice.orientation, 4)[0])
+    for at in in_sight(seed):
+        shares = np.bincount(kinds[at], minlength=2) / len(kinds[at])
+        if np.count_nonzero(shares[1:] > 0.02) == (shares[1:].max() > 0.35):
+            found[at] = frozenset([str(shares[1:].argmax() if shares[0] < 0.65 else "plain")])
+    return found
 
 
 def symbols(seed):
-    return {at: frozenset(map(str, np.flatnonzero(row))) for at, row in enumerate(drawn(seed).shows["symbol"])}
+    return {at: frozenset(map(str, np.flatnonzero(drawn(seed).symbols[at]))) for at in in_sight(seed)}
 
 
 def examples(truth, count=5):
@@ -93,6 +108,6 @@ def test_the_description_does_not_depend_on_where_arrays_lie_in_memory():
     first, kept = reader(SEEDS[0]).description, []
     for size in (3, 5):
         kept.append([np.empty(size * 1001 * 2**power, np.uint8) for power in range(8)])
-        again = HexReader(drawn(SEEDS[0]).pixels.copy(), drawn(SEEDS[0]).lattice).description
+        again = HexReader(scanned(SEEDS[0])[0].copy(), scanned(SEEDS[0])[1]).description
         assert np.array_equal(again.looks, first.looks)
         assert all(map(np.array_equal, again.marks, first.marks))

@@ -9,8 +9,8 @@ import numpy as np
 
 from mapkit.digitize.first_look.clustering import small_clusters
 from mapkit.digitize.first_look.found import Found
-from mapkit.digitize.hexes.tiles import POINTS, Singles, reach, sample_colors
-from mapkit.digitize.lattice import Floats, Lattice, Pixels
+from mapkit.digitize.hexes.artwork import hex_points, sample_colors
+from mapkit.digitize.lattice import Floats, Lattice, Pixels, Singles
 from mapkit.digitize.words.key import KeyEntry
 
 # Each cost is 1 at its limit. Distances are in CIELAB.
@@ -28,7 +28,7 @@ def match_key(
     entries: Sequence[KeyEntry], classes: Sequence[Found], pixels: Pixels, lattice: Lattice
 ) -> dict[int, int]:
     """For some of the classes, the index of its entry. The best fits are settled first, and no entry serves twice."""
-    points = POINTS[::2, ::2][reach(lattice.orientation)[::2, ::2] < 0.8]
+    points, _ = hex_points(lattice.orientation, 2, 0.8)
     whole = _lab(sample_colors(pixels, lattice, np.arange(0, len(lattice), 1 + len(lattice) // 200), points))
     seen = [None if one.is_line else _lab(sample_colors(pixels, lattice, one.examples, points)) for one in classes]
     pairs = []

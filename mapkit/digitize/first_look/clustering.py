@@ -7,18 +7,12 @@ from collections.abc import Callable
 import numpy as np
 
 from mapkit.digitize.hexes.codebook import kmeans, nearest
-from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Floats, Indices
+from mapkit.digitize.lattice import Floats, Indices, Singles
 
 EXAMPLES = 8  # of each class: what fits on a card
 _FIRST_CLUSTERS = 48
 _RESOLUTION = 30  # `nearest` rounds to half units
 _OUTLIERS = 0.25  # the share of a cluster that is too far out to stand for it
-
-
-def unit(points: Singles) -> Singles:
-    scaled: Singles = points / (np.linalg.norm(points, axis=1, keepdims=True) + np.float32(1e-6))
-    return scaled
 
 
 def small_clusters(points: Singles, count: int = _FIRST_CLUSTERS) -> Indices:

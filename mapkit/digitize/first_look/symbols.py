@@ -5,11 +5,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.first_look.clustering import unit
 from mapkit.digitize.first_look.found import Found
 from mapkit.digitize.hexes import HexReader
-from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Indices
+from mapkit.digitize.lattice import Indices, Singles
+from mapkit.digitize.learning.activations import unit
 
 MAX_SYMBOLS = 4
 MAX_TRIES = 8

@@ -10,13 +10,12 @@ from mapkit.digitize.first_look.clustering import (
     moments,
     representatives,
     small_clusters,
-    unit,
 )
 from mapkit.digitize.first_look.found import Found, is_blue, is_green
 from mapkit.digitize.hexes import HexReader
 from mapkit.digitize.hexes.description import Description
-from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Floats, Indices
+from mapkit.digitize.lattice import Floats, Indices, Singles
+from mapkit.digitize.learning.activations import unit
 
 MAX_CLUSTERS, MAX_TERRAINS = 14, 11
 MIN_HEXES = 2

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Indices
+from mapkit.digitize.lattice import Indices, Singles
 
 POOL = 40_000  # pixels among which the rare ones are sought
 SAMPLE = 6_000  # pixels that the codewords are fitted to
 CODEWORDS = 64
+RESOLUTION = 50  # scales vectors that are about 1 long, since `nearest` rounds to half units
 BLOCK = 2_048  # rows compared at once, so that the distances stay in the cache
 
 

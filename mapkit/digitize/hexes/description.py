@@ -1,76 +1,62 @@
 """Everything about the hexes' looks that does not depend on the examples.
 
 Each hex is a bag of visual words: its pixels are counted by codeword, in each view of `measures`. They are counted
-several times, in *zones* that the network of `embedding` marks out, so that the black of a symbol is kept apart from
+several times, in *zones* that the network marks out, so that the black of a symbol is kept apart from
 the black of a name, and the blue of a river from the blue of a lake.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from mapkit.digitize.hexes.artwork import Artwork, Block, fading, hex_points
 from mapkit.digitize.hexes.codebook import codeword_histograms, learn_codebook, nearest
-from mapkit.digitize.hexes.embedding import HEADS, embed, standardiser
-from mapkit.digitize.hexes.light import light_gains
+from mapkit.digitize.hexes.instances import Instances, find_instances
 from mapkit.digitize.hexes.marks import Patches, find_marks
-from mapkit.digitize.hexes.measures import measure, to_lab
-from mapkit.digitize.hexes.tiles import POINTS, SIZE, Singles, cut_tiles, reach, sample_colors
-from mapkit.digitize.lattice import Indices, Lattice, Pixels
-from mapkit.digitize.patches import batches
+from mapkit.digitize.hexes.measures import measure, opponent_colors
+from mapkit.digitize.hexes.network import Sight, look_at, standardiser
+from mapkit.digitize.lattice import Singles
+from mapkit.geometry.hexes import Orientation
 
-BATCH = 16  # hexes filtered at once: few enough to stay in the cache
-STUDIED = 192  # hexes that the codebooks are learnt from
+STEP = 1.5  # pixels between those that are counted
+STUDIED = 160  # hexes that the codebooks are learnt from
 WHOLE = (0.6, 1.0)  # a pixel counts fully up to the first reach, and not at all from the second
 MIDDLE = (0.3, 0.8)
 TRACE = 0.003  # a share of a hex that is as good as none
+DRAWN_ZONES = ("symbol", "line")  # in which a third of that already counts
+PLAINLY = {"pattern": 0.12, "symbol": 0.02, "route": 0.04, "line": 0.04}  # the share of a hex that plainly is one
 COMPONENTS = 96
-NETWORK_WEIGHT = 0.5  # against 1 for the codewords
-
-
-class Artwork:
-    """The hexes of a scan, in even light."""
-
-    def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
-        self._pixels, self.lattice = pixels, lattice
-        points = POINTS[::4, ::4][reach(lattice.orientation)[::4, ::4] < MIDDLE[1]]
-        parts = [sample_colors(pixels, lattice, hexes, points) for hexes in batches(len(lattice))]
-        self.glimpse: Pixels = np.concatenate(parts)  # hexes x a few points x RGB, as scanned
-        self.gains = light_gains(np.median(self.glimpse, axis=1), lattice)
-
-    def tiles(self, order: Indices) -> Iterator[Pixels]:
-        """The tiles of these hexes, a few at a time."""
-        for batch in batches(len(order), BATCH):
-            tiles = cut_tiles(self._pixels, self.lattice, order[batch])
-            for tile, gain in zip(tiles, self.gains[order[batch]], strict=True):
-                cv2.transform(tile, np.diag(gain), tile)
-            yield tiles
-
-    def studied(self) -> Indices:
-        """Some hexes to stand for all: those with the rarest colours, so that no ink is missed, and random ones."""
-        bins = (self.glimpse >> 5) @ np.array([64, 8, 1], dtype=np.uint16)
-        rarity = 1 / np.maximum(np.bincount(bins.ravel()), bins.shape[1]).astype(np.float32)
-        order = np.argsort(-rarity[bins].sum(axis=1), kind="stable")
-        np.random.default_rng(0).shuffle(order[STUDIED // 4 :])
-        return order[:STUDIED]
+NETWORK_WEIGHT = 0.65  # against 1 for the codewords
+DETAIL_WEIGHT = 0.7  # against 1 for the looks
 
 
 @dataclass(frozen=True, eq=False)
 class Description:
     codewords: dict[str, Singles]  # by view: codewords x measures
     shares: dict[tuple[str, str], Singles]  # by view and zone: hexes x codewords, as shares of a hex
-    heads: dict[str, Singles]  # hexes x measures
+    instances: dict[str, Instances]  # by sort
     marks: list[Patches]  # for each size
 
     @cached_property
+    def heads(self) -> dict[str, Singles]:
+        """Hexes x measures for each sort: about 1 long for a hex with one such thing, and near 0 for one with none."""
+        amounts = {"area": np.sqrt(self.instances["area"].amounts)}
+        for sort in ("pattern", "symbol", "route"):
+            amounts[sort] = 1 - np.exp(-self.instances[sort].amounts / PLAINLY[sort])
+        return {sort: (each[:, None] @ self.instances[sort].vectors)[:, 0] for sort, each in amounts.items()}
+
+    @cached_property
     def views(self) -> dict[str, Singles]:
-        """Hexes x components for each view. Logarithms make a patch of woods count nearly as a whole hex."""
+        """Hexes x components for each view."""
         return {
-            view: _principal(np.log(np.hstack([self.shares[view, "art"], self.shares[view, "middle"]]) + TRACE), 40)
+            view: _principal(np.hstack([self.amounts(zone, self.shares[view, zone]) for zone in ("art", "middle")]), 40)
             for view in self.codewords
         }
 
@@ -79,6 +65,23 @@ class Description:
         """Hexes x COMPONENTS, about 1 long: all the views and heads together."""
         words, heads = (_scaled(np.hstack(list(part.values()))) for part in (self.views, self.heads))
         return _principal(np.hstack([words, NETWORK_WEIGHT * heads]), COMPONENTS)
+
+    @cached_property
+    def kinds(self) -> Singles:
+        """Hexes x the map's kinds of symbol and line: how surely the hex has one of each."""
+        return np.hstack([self.instances[sort].likeness(PLAINLY[sort]) for sort in ("symbol", "route", "line")])
+
+    @cached_property
+    def details(self) -> Singles:
+        """Hexes x measures: the main looks, and the symbols and lines, to which those pay little heed."""
+        inks = [np.hstack([self.shares[view, zone] for view in self.codewords]) for zone in DRAWN_ZONES]
+        drawn = [self.kinds, *map(self.amounts, DRAWN_ZONES, inks)]
+        return np.hstack([self.looks[:, :64], *(DETAIL_WEIGHT * _principal(part, 24) for part in drawn)])
+
+    @staticmethod
+    def amounts(zone: str, shares: Singles) -> Singles:
+        """Logarithms make a patch of woods count nearly as a whole hex."""
+        return np.asarray(np.log(shares + (TRACE / 3 if zone in DRAWN_ZONES else TRACE)), np.float32)
 
     def pooled(self, view: str, shares: Singles, count: int) -> Singles:
         """`shares` (any x codewords) of `count` near codewords together, since one ink may be split between a few."""
@@ -89,39 +92,48 @@ class Description:
 
 
 def describe(artwork: Artwork) -> Description:
-    orientation = artwork.lattice.orientation
-    # Every second pixel is enough.
-    counted = np.flatnonzero((reach(orientation) < 1) & (np.indices((SIZE, SIZE)).sum(axis=0) % 2 == 0))
-    whole, middle = (np.interp(reach(orientation).take(counted), fading, (1, 0)) for fading in (WHOLE, MIDDLE))
-    whole, middle = whole / whole.sum(), middle / middle.sum()
-
-    def views(lab: Singles) -> dict[str, Singles]:
-        return {
-            name: np.stack([plane.reshape(-1, SIZE**2).take(counted, axis=1).ravel() for plane in planes]).T
-            for name, planes in measure(lab).items()
-        }
-
-    studied = [views(to_lab(tiles)) for tiles in artwork.tiles(artwork.studied())]
-    codewords = {name: learn_codebook(np.vstack([batch[name] for batch in studied])) for name in studied[0]}
+    orientation, studied = artwork.lattice.orientation, artwork.sample(STUDIED)
+    views = measure(opponent_colors(studied.pixels), studied.cells(hex_points(orientation, STEP)[0]).ravel())
+    codewords = {view: learn_codebook(measures.T) for view, measures in views.items()}
     standard = standardiser(np.multiply(artwork.glimpse[:, ::5], artwork.gains[:, None]).reshape(-1, 3))
-    heads, marks, shares = [], [], dict[tuple[str, str], list[Singles]]()
-    for tiles in artwork.tiles(np.arange(len(artwork.lattice))):
-        embedded, inks = embed(tiles, standard, orientation)
-        lab = to_lab(tiles)
-        heads.append(embedded)
-        marks.append(find_marks(lab, orientation))
-        symbol, line, hexside, text = (
-            inks[name].take(counted, axis=1) for name in ("symbol", "line", "hexside", "text")
-        )
-        art = whole * (1 - hexside) * (1 - text)
-        zones = {"art": art, "middle": middle, "symbol": whole * symbol, "line": whole * line}
-        for name, points in views(lab).items():
-            found = nearest(points, codewords[name]).reshape(len(tiles), -1)
-            for zone, weights in zones.items():
-                shares.setdefault((name, zone), []).append(codeword_histograms(found, weights))
-    by_head = dict(zip(HEADS, np.concatenate(heads).swapaxes(0, 1).copy(), strict=True))
-    by_zone = {key: np.vstack(shares.pop(key)) for key in list(shares)}
-    return Description(codewords, by_zone, by_head, [np.vstack(size) for size in zip(*marks, strict=True)])
+    hexes, marks, instances, shares = [], [], [], []
+    for block in artwork.blocks():
+        sight, colors = look_at(block.pixels, block.outlines, standard), opponent_colors(block.pixels)
+        hexes.append(block.hexes)
+        marks.append(find_marks(block, colors, sight, orientation))
+        instances.append(find_instances(block, sight, orientation))
+        shares.append(_count_codewords(block, colors, sight, codewords, orientation))
+    order = np.argsort(np.concatenate(hexes))
+
+    def joined(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        return np.concatenate(parts).take(order, axis=0)
+
+    return Description(
+        codewords,
+        {key: joined([each.pop(key) for each in shares]) for key in list(shares[0])},
+        {sort: Instances(*map(joined, zip(*(each[sort] for each in instances), strict=True))) for sort in instances[0]},
+        [joined(size) for size in zip(*marks, strict=True)],
+    )
+
+
+def _count_codewords(
+    block: Block, colors: Singles, sight: Sight, codewords: dict[str, Singles], orientation: Orientation
+) -> dict[tuple[str, str], Singles]:
+    points, reach = hex_points(orientation, STEP)
+    at, (whole, middle) = block.cells(points), (fading(reach, *between) for between in (WHOLE, MIDDLE))
+    inks = (sight.inks[name] for name in ("symbol", "route", "barrier", "text"))
+    symbol, route, barrier, text = (cv2.resize(ink, colors.shape[1::-1]).take(at) for ink in inks)
+    zones = {
+        "art": whole * (1 - barrier) * (1 - text),
+        "middle": middle,
+        "symbol": whole * symbol,
+        "line": whole * route,
+    }
+    shares: dict[tuple[str, str], Singles] = {}
+    for view, measures in measure(colors, at.ravel()).items():
+        found = nearest(measures.T, codewords[view]).reshape(at.shape)
+        shares |= {(view, zone): codeword_histograms(found, weights) for zone, weights in zones.items()}
+    return shares
 
 
 def _scaled(values: Singles) -> Singles:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Mask
+from mapkit.digitize.lattice import Mask, Singles
 from mapkit.digitize.learning.activations import Reals
 from mapkit.digitize.learning.questions import choose_questions
 from mapkit.digitize.reading import Examples, LayerReading, Question

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from mapkit.digitize.hexes.codebook import kmeans, nearest
+from mapkit.digitize.hexes.codebook import RESOLUTION, kmeans, nearest
 from mapkit.digitize.hexes.description import Description
 from mapkit.digitize.hexes.ridge import LeaveOneOutRidge
 from mapkit.digitize.hexes.terrain import settle
-from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Indices
+from mapkit.digitize.lattice import Indices, Singles
 
 FIRST_GROUPS = 40
 MAX_GROUPS = 12
 SAME_COLOR = 6.0  # codewords about this close count as nearly one
 APART = 0.33  # groups closer than this are one terrain; 1.4 is nothing in common
-RESOLUTION = 50  # `nearest` rounds to half units
 
 
 def look_alike_groups(description: Description) -> Indices:

@@ -7,11 +7,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.digitize.hexes.measures import blur, curvatures
-from mapkit.digitize.hexes.tiles import Singles, reach
-from mapkit.digitize.lattice import Mask
+from mapkit.digitize.hexes.artwork import Block
+from mapkit.digitize.hexes.measures import blur, curvatures, length
+from mapkit.digitize.hexes.network import Sight
+from mapkit.digitize.lattice import Singles
+from mapkit.digitize.learning.activations import unit
 from mapkit.digitize.patches import batches
-from mapkit.geometry.hexes import Orientation
+from mapkit.geometry.hexes import Orientation, corners
 
 Patches = NDArray[np.int8]  # hexes x marks x measures; whole numbers, so that matching is exact in any batch
 
@@ -19,40 +21,52 @@ MARKS_BY_SIZE = (14, 7)  # kept in each hex: small marks, and marks twice as lar
 MAX_REACH = 0.93  # spots on the outline belong to the grid
 MIN_CONTRAST = 4.0  # a patch with less contrast than this is not stretched to full strength
 GROUND_REMOVED = 0.7  # of the blurred patch, so that a change of ground under a symbol counts little
-COLOR_WEIGHT = 1 / 50
+COLOR_WEIGHT, NETWORK_WEIGHT = 1 / 50, 0.5  # against 1 for the patch
 UNIT = 48  # the length of a patch at full strength
+UNSEEN = 0.3  # what a spot counts for when the network sees no symbol there
 
 _DOWN, _RIGHT = (axis - 5 for axis in np.nonzero(np.hypot(*np.indices((11, 11)) - 5) < 5.5))
 _BELL = np.exp(-(_DOWN**2 + _RIGHT**2) / 18, dtype=np.float32)
 _WINDOW = _BELL / _BELL.sum()
 
 
-def find_marks(lab: Singles, orientation: Orientation) -> list[Patches]:
-    """The marks of each size, on tiles that stand one above the other."""
-    allowed, (small, large) = reach(orientation) < MAX_REACH, MARKS_BY_SIZE
-    half = np.asarray(cv2.resize(lab, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.float32)
-    return [_patches(lab, allowed, small), _patches(half, allowed[::2, ::2], large)]
+def find_marks(block: Block, colors: Singles, sight: Sight, orientation: Orientation) -> list[Patches]:
+    """The marks of each size."""
+    owners = np.zeros(colors.shape[:2], np.uint16)
+    inner = block.centers[:, None] + MAX_REACH * np.array(corners(orientation)) @ block.frames
+    for number, outline in enumerate(inner.round().astype(np.int32), 1):
+        cv2.fillConvexPoly(owners, outline, (number,))
+    half = np.asarray(cv2.resize(colors, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.float32)
+    return [
+        _patches(picture, owners[::step, ::step], len(block.hexes), count, sight)
+        for picture, step, count in zip((colors, half), (1, 2), MARKS_BY_SIZE, strict=True)
+    ]
 
 
-def _patches(lab: Singles, allowed: Mask, count: int) -> Patches:
-    size, light = len(allowed), cv2.extractChannel(lab, 0)
+def _patches(colors: Singles, owners: NDArray[np.uint16], hexes: int, count: int, sight: Sight) -> Patches:
+    width, light = colors.shape[1], cv2.extractChannel(colors, 0)
     smooth = blur(light, 2)
-    total, difference = curvatures(smooth)
+    trace, straight, aslant = curvatures(smooth)
     # The lesser curvature is large on a spot or in a ring, and nil along a line or an edge.
-    spot = np.abs(total) - difference
-    is_peak = (spot >= cv2.dilate(spot, np.ones((5, 5)))) & (spot > 0.05)
-    peaks = np.flatnonzero(is_peak.reshape(-1, size, size) & allowed)
-    peaks = peaks[np.lexsort((-spot.ravel()[peaks], peaks // size**2))]
-    owner = peaks // size**2
-    rank = np.arange(len(peaks)) - owner.searchsorted(owner)
-    peaks, owner, rank = (values[rank < count] for values in (peaks, owner, rank))
+    spot = np.abs(trace) - length(straight, aslant)
+    peaks = np.flatnonzero((spot >= cv2.dilate(spot, np.ones((5, 5)))) & (spot > 0.05) & (owners > 0))
+    (rows, columns), across = np.divmod(peaks, width), sight.inks["symbol"].shape[1]
+    cells = rows * across // width * across + columns * across // width
+    symbol = sight.inks["symbol"].take(cells)
+    owner = owners[rows, columns].astype(np.intp) - 1
+    order = np.lexsort((-spot.take(peaks) * (UNSEEN + symbol), owner))
+    rank = np.arange(len(peaks)) - owner[order].searchsorted(owner[order])
+    kept = order[rank < count]
 
-    detail = (blur(light, 0.6) - smooth * GROUND_REMOVED).take(peaks[:, None] + _DOWN * size + _RIGHT, mode="clip")
+    around = peaks[kept, None] + _DOWN * width + _RIGHT
+    detail = cv2.addWeighted(blur(light, 0.6), 1, smooth, -GROUND_REMOVED, 0).take(around)
     detail = (detail - (detail @ _WINDOW)[:, None]) * np.sqrt(_WINDOW)
     detail /= np.sqrt((detail**2).sum(axis=1, keepdims=True) + MIN_CONTRAST**2)
-    color = blur(lab, 1.4).reshape(-1, 3)[peaks] * COLOR_WEIGHT
-    patches = np.zeros((len(lab) // size, count, len(_WINDOW) + 3), dtype=np.int8)
-    patches[owner, rank] = np.rint(UNIT * np.hstack([detail, color])).clip(-127, 127)
+    color = colors.reshape(-1, 3)[around[:, _BELL > 0.75]].mean(axis=1) * COLOR_WEIGHT
+    seen = unit(sight.heads["symbol"][cells[kept]]) * symbol[kept, None], sight.inks["text"].take(cells[kept, None])
+    measures = np.hstack([detail, color, NETWORK_WEIGHT * np.hstack(seen)])
+    patches = np.zeros((hexes, count, measures.shape[1]), dtype=np.int8)
+    patches[owner[kept], rank[rank < count]] = np.rint(UNIT * measures).clip(-127, 127)
     return patches
 
 

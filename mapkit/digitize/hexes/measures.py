@@ -1,4 +1,4 @@
-"""Filter banks: what each pixel of a tile looks like, in several views. Tiles are filtered as one tall image."""
+"""Filter banks: what each pixel of a block looks like, in several views."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from mapkit.digitize.hexes.tiles import SIZE, Singles
-from mapkit.digitize.lattice import Pixels
+from mapkit.digitize.lattice import Indices, Pixels, Singles
 from mapkit.digitize.learning.activations import Reals
 
-LAB_SCALE = np.array([[0.5, 0, 0, 0], [0, 1, 0, -128], [0, 0, 1, -128]], dtype=np.float32)
-STROKE_WIDTHS = (0.8, 1.8)  # in tile pixels
+# Lightness and two axes of hue. No primary is favoured, so a map reads alike whichever hues it is printed in.
+OPPONENT = np.array([[1 / 6, 1 / 6, 1 / 6], [0.39, -0.39, 0], [0.225, 0.225, -0.45]], np.float32)
+STROKE_WIDTHS = (0.8, 1.8)  # in pixels
 GROUND_REACH = 7  # the ground is the brightest colour in a square this wide
 
 
@@ -20,27 +20,43 @@ def blur(image: MatLike, sigma: float) -> Singles:
     return np.asarray(cv2.GaussianBlur(image, (width, width), sigma), dtype=np.float32)
 
 
-def to_lab(tiles: Pixels) -> Singles:
-    """The tiles one above the other, in units where a step of 1 is about as plain in each channel."""
-    lab = cv2.cvtColor(tiles.reshape(-1, SIZE, 3), cv2.COLOR_RGB2Lab)
-    return np.asarray(cv2.transform(lab.astype(np.float32), LAB_SCALE), dtype=np.float32)
+def opponent_colors(pixels: Pixels) -> Singles:
+    """In units where a step of 1 is about as plain in each channel."""
+    return np.asarray(cv2.transform(pixels.astype(np.float32), OPPONENT), dtype=np.float32)
 
 
-def curvatures(smooth: Singles, scale: float = 1) -> tuple[Singles, Singles]:
-    """The sum of the Hessian's two eigenvalues at each pixel (positive in a dark place), and their difference."""
-    xx, yy, xy = (np.asarray(cv2.Sobel(smooth, -1, dx, 2 - dx, scale=scale), np.float32) for dx in (2, 0, 1))
-    # Not cv2.magnitude: how that rounds depends on where the arrays lie in memory.
-    return xx + yy, np.sqrt(np.square(xx - yy) + np.square(2 * xy))
+def curvatures(smooth: Singles, scale: float = 1) -> tuple[Singles, Singles, Singles]:
+    """The Hessian at each pixel: its trace, which is positive in a dark place, and the two parts of its anisotropy."""
+    kernels = (
+        [[1, 0, 1], [0, -4, 0], [1, 0, 1]],
+        [[0, -1, 0], [1, 0, 1], [0, -1, 0]],
+        [[1, 0, -1], [0, 0, 0], [-1, 0, 1]],
+    )
+    trace, straight, aslant = (
+        np.asarray(cv2.filter2D(smooth, -1, np.array(kernel, np.float32) * scale * gain), np.float32)
+        for kernel, gain in zip(kernels, (2, 4, 2), strict=True)
+    )
+    return trace, straight, aslant
 
 
-def measure(lab: Singles) -> dict[str, list[Reals]]:
-    """The planes of each view: `color`, and `ink`, which has only the shapes.
+def length(x: Singles, y: Singles) -> Singles:
+    """Not `cv2.magnitude`, whose rounding depends on where the arrays lie in memory, nor `np.hypot`, which is slow."""
+    lengths: Singles = np.sqrt(x * x + y * y)
+    return lengths
+
+
+def measure(colors: Singles, at: Indices) -> dict[str, Singles]:
+    """Measures x pixels for each view, at these flat indices: `color`, and `ink`, which has only the shapes.
 
     Ink is lightness as a share of the ground's, so a symbol is the same on any tint.
     """
-    light = cv2.extractChannel(lab, 0)
+    light = cv2.extractChannel(colors, 0)
     ground = cv2.blur(cv2.dilate(light, np.ones((GROUND_REACH,) * 2)), (5, 5))
-    ink = np.asarray(60 * (light + 6) / (ground + 6), np.float32)  # the 6 keeps noise in black from counting
-    fine, coarse = (blur(ink, sigma) for sigma in STROKE_WIDTHS)
-    shapes = [*curvatures(fine, STROKE_WIDTHS[0] ** 2 / 2), *curvatures(coarse, STROKE_WIDTHS[1] ** 2 / 2)]
-    return {"color": [*lab.transpose(2, 0, 1)], "ink": [fine / 2, blur(ink, 2.5), *shapes]}
+    # The 6 keeps noise in black from counting.
+    ink = np.asarray(cv2.divide(light + 6, ground + 6, scale=60), np.float32)
+    smooth = [blur(ink, sigma) for sigma in STROKE_WIDTHS]
+    shapes: list[Reals] = [smooth[0].take(at) / 2, smooth[1].take(at)]
+    for plane, sigma in zip(smooth, STROKE_WIDTHS, strict=True):
+        trace, straight, aslant = (part.take(at) for part in curvatures(plane, sigma**2 / 2))
+        shapes += [trace, length(straight, aslant)]
+    return {"color": colors.reshape(-1, 3).take(at, axis=0).T, "ink": np.stack(shapes, dtype=np.float32)}

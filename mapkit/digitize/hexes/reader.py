@@ -7,10 +7,11 @@ from itertools import compress
 
 import numpy as np
 
-from mapkit.digitize.hexes.description import Artwork, Description, describe
+from mapkit.digitize.hexes.artwork import Artwork
+from mapkit.digitize.hexes.description import Description, describe
 from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.doubts import conclude, second_opinion
-from mapkit.digitize.hexes.features import feature_chances
+from mapkit.digitize.hexes.features import FeatureLearner
 from mapkit.digitize.hexes.groups import look_alike_groups
 from mapkit.digitize.hexes.terrain import terrain_chances
 from mapkit.digitize.lattice import Indices, Lattice, Pixels
@@ -38,7 +39,7 @@ class HexReader:
 
     @cached_property
     def _stock(self) -> DetectorStock:
-        return DetectorStock(self.description)
+        return DetectorStock(self.description, self._lattice)
 
     @property
     def colors(self) -> Pixels:
@@ -68,8 +69,8 @@ class HexReader:
             return self._nothing()
         places = np.array(sorted(examples))
         given = np.array([[name in examples[place] for place in places] for name in names])
-        chances = np.array([feature_chances(self.description.looks, self._stock, places, has) for has in given])
-        listed = np.array([bool(examples[place]) for place in places])
+        learner = FeatureLearner(self.description.details, self._stock, places, given.sum(axis=0))
+        chances, listed = np.array([learner.chances(has) for has in given]), given.sum(axis=0) > 0
         opinions = [second_opinion(row[places], has, listed) for row, has in zip(chances, given, strict=True)]
         return conclude(
             [frozenset(compress(names, found)) for found in (chances.T > 0.5).tolist()],

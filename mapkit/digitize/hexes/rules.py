@@ -13,12 +13,12 @@ import numpy as np
 
 from mapkit.digitize.hexes.detectors import GRADES, Detectors, Grades, count_grades
 from mapkit.digitize.lattice import Indices
-from mapkit.digitize.learning.activations import Reals, sigmoid
+from mapkit.digitize.learning.activations import Reals
 
 RIGHT_PER_WRONG = 15  # examples that the best rule is expected to get right, for each that it gets wrong
 MAX_DRAWN = 12  # examples that count as drawn at random; later ones are mostly answers about odd hexes
 CROWDED_CUT = -12.0  # log odds when as many hexes lie by the cut as are taken in
-TEMPER = 0.4  # examples are neither independent nor random, so the evidence counts for less
+TEMPER = 0.35  # examples are neither independent nor random, so the evidence counts for less
 VOTERS = 60  # detectors
 SIZE = 0.3  # the prior for small rules, in examples
 
@@ -27,27 +27,26 @@ SIZE = 0.3  # the prior for small rules, in examples
 class Rules:
     grades: Grades
     odds: Reals  # detectors x cuts: log odds
-    purity: Reals  # the same: the share of the hexes taken in that should have the class
 
     def best(self, count: int) -> Rules:
         kept = np.argsort(-self.odds.max(axis=1), kind="stable")[:count]
-        return Rules(self.grades[:, kept], self.odds[kept], self.purity[kept])
+        return Rules(self.grades[:, kept], self.odds[kept])
 
 
-def weigh_rules(detectors: Detectors, members: Indices, others: Indices) -> Rules:
-    """The likeliest rules, best first, for the class that `members` have and `others` lack."""
-    total, taken = len(detectors.grades), detectors.taken
-    share = np.maximum(taken[:, 1:], 1).astype(np.float32) / total
-    found, intruders = (count_grades(detectors.grades[places])[:, 1:] for places in (members, others))
-    witnesses = (found - detectors.copied[:, None]).astype(np.float32)
-    beside = taken[:, :-1] - np.pad(taken[:, 2:], ((0, 0), (0, 1)))
-    crowding = beside.astype(np.float32) / (np.minimum(share, 1 - share) * total + 0.5)
-    odds = _log_chance_of_errors(len(members) + len(others))[len(members) - found + intruders]
-    odds -= (min(1, MAX_DRAWN / len(members)) * witnesses + SIZE) * np.log(share)
+def weigh_rules(detectors: Detectors, members: Indices, others: Indices, drawn: Reals) -> Rules:
+    """The likeliest rules, best first, for the class that `members` have and `others` lack.
+
+    `drawn` is how far each member counts as drawn at random from the class.
+    """
+    total, taken, grades = len(detectors.grades), detectors.taken, detectors.grades
+    share = np.maximum(taken[:, 1:], 1) / total
+    errors = len(members) - count_grades(grades[members]) + count_grades(grades[others])
+    witnesses = (count_grades(grades[members], drawn)[:, 1:] - detectors.copied[:, None] * drawn.mean()).clip(0)
+    crowding = (taken[:, :-1] - np.pad(taken[:, 2:], ((0, 0), (0, 1)))) / (np.minimum(share, 1 - share) * total + 0.5)
+    odds = _log_chance_of_errors(len(members) + len(others))[errors[:, 1:].astype(np.intp)]
+    odds -= (min(1, MAX_DRAWN / drawn.sum()) * witnesses + SIZE) * np.log(share)
     odds += detectors.prior[:, None] + CROWDED_CUT * np.minimum(crowding, 1)
-    # A rule with a crowded cut and few witnesses only narrows the search.
-    purity = sigmoid(6 * (1.2 - crowding) + np.minimum(witnesses, 10) - 5)
-    return Rules(detectors.grades, odds, purity).best(VOTERS)
+    return Rules(grades, odds).best(VOTERS)
 
 
 def _log_chance_of_errors(count: int) -> Reals:
@@ -57,14 +56,13 @@ def _log_chance_of_errors(count: int) -> Reals:
 
 
 def joined(parts: list[Rules]) -> Rules:
-    grades, odds, purity = zip(*((part.grades, part.odds, part.purity) for part in parts), strict=True)
-    return Rules(np.hstack(grades), np.vstack(odds), np.vstack(purity)).best(VOTERS)
+    return Rules(np.hstack([part.grades for part in parts]), np.vstack([part.odds for part in parts])).best(VOTERS)
 
 
-def vote(rules: Rules, purity: Reals | float = 1.0) -> Reals:
-    """For each hex, the chance that the right rule takes it in, times that rule's `purity`."""
+def vote(rules: Rules) -> Reals:
+    """For each hex, the chance that the right rule takes it in."""
     belief = np.exp(TEMPER * (rules.odds - rules.odds.max()))
     by_grade = np.zeros((len(belief), GRADES), np.float32)
-    by_grade[:, 1:] = (belief * purity).cumsum(axis=1) / belief.sum()
+    by_grade[:, 1:] = belief.cumsum(axis=1) / belief.sum()
     chances: Reals = by_grade[np.arange(len(belief)), rules.grades].sum(axis=1)
     return chances

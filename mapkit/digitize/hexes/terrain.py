@@ -3,6 +3,7 @@
 Each member is a ridge regression on the examples in one view, such as colour alone or pattern alone, weighted by how
 well it predicts each example from the others. That is how tints come to count on one map and not on another. The rules
 of each class then veto hexes that lack what all its examples share, so that a village needs houses as well as roads.
+Examples that lie close together share much by chance, and veto less.
 Last, each member moves its borders into the gaps between the map's looks, by a few rounds of classification EM.
 Where the members disagree, the reading is in doubt.
 """
@@ -15,14 +16,13 @@ from mapkit.digitize.hexes.description import Description
 from mapkit.digitize.hexes.detectors import DetectorStock
 from mapkit.digitize.hexes.ridge import LeaveOneOutRidge
 from mapkit.digitize.hexes.rules import joined, vote, weigh_rules
-from mapkit.digitize.hexes.tiles import Singles
-from mapkit.digitize.lattice import Indices
+from mapkit.digitize.lattice import Indices, Singles
 from mapkit.digitize.learning.activations import Reals, sigmoid, softmax
 
 FIRST_RIDGE = 1.5  # as a share of the examples' spread
-CHOOSINESS = 6  # a view's weight falls by this power of its error
+CHOOSINESS = 4  # a view's weight falls by this power of its error
 LUCK = 0.3  # added to each view's error, since a few examples may fit the wrong view perfectly
-VETO = 0.1  # from log odds to scores
+VETO = 0.13  # from log odds to scores
 MIN_VOTE = 0.05  # no veto is absolute
 ROUNDS = 4
 RIDGES = (0.03, 0.002)  # first only the map's main looks count, so that no small cluster can confirm itself
@@ -37,8 +37,9 @@ def terrain_chances(description: Description, stock: DetectorStock, places: Indi
     scores, say = _first_guesses(description, places, given)
     for label in range(given.shape[1]):
         members = places[labels == label]
-        rules = joined([weigh_rules(each, members, members[:0]) for each in (stock.inks, stock.likenesses(members))])
-        scores[..., label] += VETO * np.log(vote(rules) + MIN_VOTE)[:, None]
+        drawn, sources = stock.independence(members), (stock.inks, stock.likenesses(members))
+        rules = joined([weigh_rules(each, members, members[:0], drawn) for each in sources])
+        scores[..., label] += VETO * drawn.mean() * np.log(vote(rules) + MIN_VOTE)[:, None]
     weights = np.ones(len(looks))
     weights[places] += EXAMPLES_WEIGHT * len(looks) / len(places)
     coarse, fine = (LeaveOneOutRidge(looks, weights, ridge) for ridge in RIDGES)
@@ -58,8 +59,9 @@ def settle(regression: LeaveOneOutRidge, scores: Reals, places: Indices, given: 
 
 def _first_guesses(description: Description, places: Indices, given: Reals) -> tuple[Reals, Reals]:
     """Scores from the examples alone, as hexes x members x classes, and the weight of each member."""
-    area, pattern, ink = description.heads["area"], description.heads["pattern"], description.views["ink"]
-    views = [description.looks, *description.views.values(), area, pattern, np.hstack([ink, pattern])]
+    area, pattern, symbol = (description.heads[sort] for sort in ("area", "pattern", "symbol"))
+    mixtures = np.hstack([area, pattern, symbol]), np.hstack([area, 2 * pattern, symbol])
+    views = [description.looks, *description.views.values(), area, pattern, *mixtures]
     opinion = np.mean([_fit(view[places], np.arange(len(places)), given, np.ones(len(places))) for view in views], 0)
     # An example that the others put in another class is a slip or a borderline answer, and must not lead.
     margin = (opinion * given).sum(axis=1) - np.where(given, -1, opinion).max(axis=1)
