@@ -255,7 +255,12 @@ def test_a_scarce_symbol_is_found_on_a_large_map():
     for place in range(5, len(scene.features), 97):
         pen.regular_polygon((*scene.lattice.centers[place] + (-14, 10), 7), 3, fill=(250, 130, 0))
         scene.features[place] = frozenset(["mine"])
-    assert wrong(scene.reader().features(examples(scene.features, 2)), scene.features) == []
+    reader, given = scene.reader(), examples(scene.features, 2)
+    # Both examples lie on clear ground, which leaves the mines in the forest open until one is answered.
+    reading = reader.features(given)
+    assert (reading.confidence[wrong(reading, scene.features)] < 0.8).all()
+    asked = reading.questions[0].place
+    assert wrong(reader.features(given | {asked: scene.features[asked]}), scene.features) == []
 
 
 def test_groups_are_the_terrains_largest_first():

@@ -19,7 +19,7 @@ def test_a_correction_moves_an_example_and_leaves_the_rest_of_the_file(editor):
 def test_examples_are_found_however_they_are_written(editor):
     x, y = (round(part) for part in field().centers["0505"])
     editor.recipe.write_text(recipe_text(f"  features:\n    city: [[{x}, {y}], 0102..0104, 606]\n"))
-    editor.act("mark", layer="features", places={"0505": [], "0103": []})
+    editor.act("mark", layer="features", places={"0505": [], "0103": []}, large=True)
     editor.act("forget", layer="features", places=["0606"])
     assert data_of(editor.recipe)["examples"]["features"] == {"city": ["0102", "0104"], "none": ["0103", "0505"]}
 

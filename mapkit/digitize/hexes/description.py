@@ -125,7 +125,7 @@ def _count_codewords(
     symbol, route, barrier, text = (cv2.resize(ink, colors.shape[1::-1]).take(at) for ink in inks)
     zones = {
         "art": whole * (1 - barrier) * (1 - text),
-        "middle": middle,
+        "middle": middle * (1 - route),
         "symbol": whole * symbol,
         "line": whole * route,
     }

@@ -21,6 +21,7 @@ CROWDED_CUT = -12.0  # log odds when as many hexes lie by the cut as are taken i
 TEMPER = 0.35  # examples are neither independent nor random, so the evidence counts for less
 VOTERS = 60  # detectors
 SIZE = 0.3  # the prior for small rules, in examples
+SMALLEST = 7  # hexes; a smaller rule gains nothing, or one that fits only the examples would always win
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ def weigh_rules(detectors: Detectors, members: Indices, others: Indices, drawn: 
     `drawn` is how far each member counts as drawn at random from the class.
     """
     total, taken, grades = len(detectors.grades), detectors.taken, detectors.grades
-    share = np.maximum(taken[:, 1:], 1) / total
+    share = np.maximum(taken[:, 1:], min(SMALLEST, 1 + total / 20)) / total
     errors = len(members) - count_grades(grades[members]) + count_grades(grades[others])
     witnesses = (count_grades(grades[members], drawn)[:, 1:] - detectors.copied[:, None] * drawn.mean()).clip(0)
     crowding = (taken[:, :-1] - np.pad(taken[:, 2:], ((0, 0), (0, 1)))) / (np.minimum(share, 1 - share) * total + 0.5)

@@ -81,11 +81,13 @@ def _measures(strokes: Strokes, which: Indices | slice, crossing: bool, light: f
     relief[:, : colors.shape[1]] += (bare[..., None] - 1) * shift[:, None]
     colors = colors + bare[..., None] * shift[:, None]
     contrast = np.linalg.norm(relief * CHANNEL_WEIGHTS, axis=2).max(axis=1)
+    # The network's account of a route's style is noise where it hardly sees the route.
+    trust = sigmoid(strokes.odds[which, None] + 2) if crossing else 1
     parts = (
         np.hstack([colors - BLACK, swings]) * (light * weights),
         (strokes.inks[which] - BLACK) * (1.5 * light * CHANNEL_WEIGHTS),
         relief * weights * (SHAPE_WEIGHT / (contrast + NOISE))[:, None, None],
-        EMBEDDING_WEIGHT * strokes.embeddings[which],
+        EMBEDDING_WEIGHT * trust * strokes.embeddings[which],
         ODDS_WEIGHT * strokes.odds[which].clip(-5, 1),
     )
     return np.hstack([part.reshape(len(part), -1) for part in parts])
