@@ -143,12 +143,17 @@ function classCommand(name) {
   return () => (screen ? screen.onClass(style, key !== name) : go.setBrush(state.layer, style.name));
 }
 
+// Noted before a dialog's own handler can close it. The next key is ours, though the closed dialog may keep the focus.
+let isForDialog = false;
+addEventListener("keydown", () => (isForDialog = Boolean(document.querySelector("dialog[open]"))), true);
+
 addEventListener("keydown", (event) => {
-  if (document.querySelector("dialog[open]") || event.target.closest("dialog") || !state.view) return;
+  if (isForDialog || document.querySelector("dialog[open]") || !state.view) return;
   if (event.altKey && /^(Arrow|Key|Digit)/.test(event.code) && /^\w+$/.test(event.key)) return; // the browser's own
   const name = keyName(event);
-  if (event.target.matches("button") && ["Enter", "Space"].includes(name)) return;
-  if (event.target.matches("input, select, textarea")) return;
+  const target = event.target.closest("dialog") ?? event.target;
+  if (target.matches("button") && ["Enter", "Space"].includes(name)) return;
+  if (target.matches("input, select, textarea")) return;
   const own = currentScreen()?.commands ?? ON_THE_MAP;
   const rows = state.board ? [own, ALWAYS, toScreens(), GENERAL, CLASSES, TOOL_KEYS, SHOWING].flat() : ALWAYS;
   const command = classCommand(name) ?? rows.find(([keys, , run]) => run && keys.includes(name))?.[2];
