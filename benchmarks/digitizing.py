@@ -50,7 +50,7 @@ def main(paths: list[str]) -> None:
             f"{path}: {ratio:.1f} times decoding; again", *(f"{name} {share:.2f}" for name, share in by_layer.items())
         )
     every = [share for by_layer in shares for share in by_layer.values()]
-    print(f"digitize takes {median(ratios):.1f} times decoding (median)")
+    print(f"digitize takes {median(ratios):.1f} times decoding (median; at most {max(ratios):.1f})")
     print(f"learning again takes {median(every):.2f} of the first pass (median; at most {max(every):.2f})")
 
 

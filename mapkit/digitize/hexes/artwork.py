@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -71,13 +70,13 @@ class Artwork:
         self.glimpse: Pixels = np.concatenate(parts)  # hexes x a few points x RGB, as scanned
         self.gains = light_gains(np.median(self.glimpse, axis=1), lattice)
 
-    def blocks(self) -> Iterator[Block]:
+    def parts(self) -> list[Indices]:
+        """The hexes of each block."""
         spots = self.lattice.centers - self.lattice.centers.min(axis=0)
         extent = spots.max(axis=0) + 1
         counts = np.ceil(extent / (BLOCK * self.lattice.spacing))
         numbers = np.floor(spots / extent * counts) @ (1, counts[0])
-        for number in np.unique(numbers):
-            yield self._block(np.flatnonzero(numbers == number))
+        return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
 
     def sample(self, count: int) -> Block:
         """Hexes to stand for all, one above another: those with the rarest colours, and random ones."""
@@ -94,7 +93,7 @@ class Artwork:
         frames = np.tile(PITCH * np.eye(2, dtype=np.float32), (len(hexes), 1, 1))
         return Block(pixels.astype(np.uint8), hexes, centers.astype(np.float32), frames, np.zeros((0, 6, 2)))
 
-    def _block(self, hexes: Indices) -> Block:
+    def block(self, hexes: Indices) -> Block:
         """Beyond the image's edge lies its mirror image, which completes a hex that the edge cuts."""
         lattice, limits = self.lattice, np.array(self._pixels.shape[1::-1])
         centers, margin = lattice.centers[hexes], np.abs(lattice.frames[hexes]).max() + 1

@@ -22,7 +22,8 @@ from mapkit.digitize.hexes.instances import Instances, find_instances
 from mapkit.digitize.hexes.marks import Patches, find_marks
 from mapkit.digitize.hexes.measures import measure, opponent_colors
 from mapkit.digitize.hexes.network import Sight, look_at, standardiser
-from mapkit.digitize.lattice import Singles
+from mapkit.digitize.lattice import Indices, Singles
+from mapkit.digitize.patches import in_pairs
 from mapkit.geometry.hexes import Orientation
 
 STEP = 1.5  # pixels between those that are counted
@@ -96,13 +97,17 @@ def describe(artwork: Artwork) -> Description:
     views = measure(opponent_colors(studied.pixels), studied.cells(hex_points(orientation, STEP)[0]).ravel())
     codewords = {view: learn_codebook(measures.T) for view, measures in views.items()}
     standard = standardiser(np.multiply(artwork.glimpse[:, ::5], artwork.gains[:, None]).reshape(-1, 3))
-    hexes, marks, instances, shares = [], [], [], []
-    for block in artwork.blocks():
+
+    def described(hexes: Indices) -> tuple[list[Patches], dict[str, Instances], dict[tuple[str, str], Singles]]:
+        block = artwork.block(hexes)
         sight, colors = look_at(block.pixels, block.outlines, standard), opponent_colors(block.pixels)
-        hexes.append(block.hexes)
-        marks.append(find_marks(block, colors, sight, orientation))
-        instances.append(find_instances(block, sight, orientation))
-        shares.append(_count_codewords(block, colors, sight, codewords, orientation))
+        return (
+            find_marks(block, colors, sight, orientation),
+            find_instances(block, sight, orientation),
+            _count_codewords(block, colors, sight, codewords, orientation),
+        )
+
+    marks, instances, shares = zip(*in_pairs(described, hexes := artwork.parts()), strict=True)
     order = np.argsort(np.concatenate(hexes))
 
     def joined(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:

@@ -44,8 +44,9 @@ def find_marks(block: Block, colors: Singles, sight: Sight, orientation: Orienta
 
 
 def _patches(colors: Singles, owners: NDArray[np.uint16], hexes: int, count: int, sight: Sight) -> Patches:
-    width, smooth = colors.shape[1], blur(colors, 2)
-    trace, straight, aslant = curvatures(np.asarray(cv2.extractChannel(smooth, 0), np.float32))
+    width, planes = colors.shape[1], cv2.split(colors)
+    smooth = [blur(plane, 2) for plane in planes]
+    trace, straight, aslant = curvatures(smooth[0])
     # The lesser curvature is large on a spot or in a ring, and nil along a line or an edge.
     spot = np.abs(trace) - length(straight, aslant)
     peaks = np.flatnonzero((spot >= cv2.dilate(spot, np.ones((5, 5)))) & (spot > 0.05) & (owners > 0))
@@ -58,10 +59,15 @@ def _patches(colors: Singles, owners: NDArray[np.uint16], hexes: int, count: int
     kept = order[rank < count]
 
     around = peaks[kept, None] + _DOWN * width + _RIGHT
-    tinted = cv2.addWeighted(blur(colors, 0.6), 1, smooth, -GROUND_REMOVED, 0).reshape(-1, 3).take(around, axis=0)
-    tinted = (tinted - (_WINDOW @ tinted)[:, None]) * np.sqrt(_WINDOW)[:, None]
+    sharp = (
+        cv2.addWeighted(blur(each, 0.6), 1, ground, -GROUND_REMOVED, 0)
+        for each, ground in zip(planes, smooth, strict=True)
+    )
+    tinted = np.stack([plane.take(around) for plane in sharp])
+    tinted -= (tinted @ _WINDOW)[..., None]
+    tinted *= np.sqrt(_WINDOW)
     # Along the patch's own axis of contrast, since a symbol may be nearly as light as one of its grounds.
-    detail = (tinted @ unit((tinted[:, None, :, 0] @ tinted)[:, 0])[..., None])[..., 0]
+    detail = np.einsum("mc,cmp->mp", unit(np.vecdot(tinted, tinted[0]).T), tinted)
     detail /= np.sqrt((detail**2).sum(axis=1, keepdims=True) + MIN_CONTRAST**2)
     color = colors.reshape(-1, 3)[around[:, _BELL > 0.75]].mean(axis=1) * COLOR_WEIGHT
     seen = unit(sight.heads["symbol"][cells[kept]]) * symbol[kept, None], sight.inks["text"].take(cells[kept, None])
