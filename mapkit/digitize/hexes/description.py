@@ -7,7 +7,7 @@ the black of a name, and the blue of a river from the blue of a lake.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -97,28 +97,28 @@ def describe(artwork: Artwork) -> Description:
     views = measure(opponent_colors(studied.pixels), studied.cells(hex_points(orientation, STEP)[0]).ravel())
     codewords = {view: learn_codebook(measures.T) for view, measures in views.items()}
     standard = standardiser(np.multiply(artwork.glimpse[:, ::5], artwork.gains[:, None]).reshape(-1, 3))
+    marks: dict[int, Patches] = {}
+    amounts: dict[str, Singles] = {}
+    vectors: dict[str, Singles] = {}
+    shares: dict[tuple[str, str], Singles] = {}
 
-    def described(hexes: Indices) -> tuple[list[Patches], dict[str, Instances], dict[tuple[str, str], Singles]]:
+    def describe_block(hexes: Indices) -> None:
+        def store(tables: dict[Any, NDArray[Any]], rows: Mapping[Any, NDArray[Any]]) -> None:
+            # Straight into whole tables: joining the blocks' parts afterwards would take twice the memory.
+            for key, part in rows.items():
+                tables.setdefault(key, np.empty((len(artwork.lattice), *part.shape[1:]), part.dtype))[hexes] = part
+
         block = artwork.block(hexes)
         sight, colors = look_at(block.pixels, block.outlines, standard), opponent_colors(block.pixels)
-        return (
-            find_marks(block, colors, sight, orientation),
-            find_instances(block, sight, orientation),
-            _count_codewords(block, colors, sight, codewords, orientation),
-        )
+        found = find_instances(block, sight, orientation)
+        store(amounts, {sort: each.amounts for sort, each in found.items()})
+        store(vectors, {sort: each.vectors for sort, each in found.items()})
+        store(marks, dict(enumerate(find_marks(block, colors, sight, orientation))))
+        store(shares, _count_codewords(block, colors, sight, codewords, orientation))
 
-    marks, instances, shares = zip(*in_pairs(described, hexes := artwork.parts()), strict=True)
-    order = np.argsort(np.concatenate(hexes))
-
-    def joined(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
-        return np.concatenate(parts).take(order, axis=0)
-
-    return Description(
-        codewords,
-        {key: joined([each.pop(key) for each in shares]) for key in list(shares[0])},
-        {sort: Instances(*map(joined, zip(*(each[sort] for each in instances), strict=True))) for sort in instances[0]},
-        [joined(size) for size in zip(*marks, strict=True)],
-    )
+    in_pairs(describe_block, artwork.parts())
+    instances = {sort: Instances(amounts[sort], vectors[sort]) for sort in amounts}
+    return Description(codewords, shares, instances, list(marks.values()))
 
 
 def _count_codewords(

@@ -161,9 +161,14 @@ class Classifier:
         if self._crossing or len(shown) > MAX_COMPARED:
             return shown[:0], []
         points, lines = self.styles.points, np.flatnonzero(plain & ~self._rim[self.strokes.sides])
-        withheld, claims = unproven(points[shown], points[lines], lacking[lines])
+        withheld, claims = unproven(points[shown], points[lines], lacking[lines], self._usual_ink(shown))
         unanswered = [lines[claim] for claim in claims if np.median(lacking[lines[claim]]) > REACH]
         return shown[withheld], [self.strokes.sides[claim] for claim in unanswered]
+
+    def _usual_ink(self, shown: Indices) -> Mask:
+        """The strokes that have the very ink of most of these. They are the same line, if on another ground."""
+        same: Mask = np.median(squared_distances(self._inks[shown], self._inks[self._some(shown)]), axis=1) < 0.25**2
+        return same
 
     def _sound(self, shown: Indices, odds: Singles, lacking: Singles, shared: Mask) -> tuple[Indices, Mask]:
         """The examples' strokes that are fit to learn from, and the hexsides that may be slips of the hand.
@@ -186,6 +191,7 @@ class Classifier:
             covered = self.distances(shown[backed])[plain] < REACH
             brought = (squared_distances(points[shown[lone]], points[plain][~covered]) < REACH**2).sum(axis=1)
             alone[lone] = brought > covered.sum() / 3 + 5
+            alone &= ~self._usual_ink(shown)
             alone[lone] |= odd_ink[lone] & (not self._crossing)
         suspect = np.isin(np.arange(len(self._rim)), self.strokes.sides[shown[alone | ~sound]])
         # Barriers lie on top of each other, so an odd one is more likely to hide the class than to be another guise.

@@ -24,10 +24,10 @@ MIN_STROKES = 6
 MAX_COMPARED = 300
 
 
-def unproven(examples: Singles, points: Singles, lacking: Singles) -> tuple[Mask, list[Indices]]:
+def unproven(examples: Singles, points: Singles, lacking: Singles, excused: Mask) -> tuple[Mask, list[Indices]]:
     """The examples that claim too much, and for each of their variants the `points` claimed, the most typical first.
 
-    `lacking` is how far each of the points is from the examples without the class.
+    `lacking` is how far each of the points is from the examples without the class. `excused` examples need no proof.
     """
     variants = _variants(examples)
     withheld, names = np.zeros(len(examples), bool), np.unique(variants)
@@ -41,7 +41,7 @@ def unproven(examples: Singles, points: Singles, lacking: Singles) -> tuple[Mask
     best, disputed = int(np.argmax(supports)), []
     for name, claim, support in zip(names, claims, supports, strict=True):
         common = len(claim) >= COMMON * len(claims[best]) + MIN_STROKES
-        if common and support < min(MIN_SUPPORT, RIVAL * supports[best]):
+        if common and not excused[variants == name].all() and support < min(MIN_SUPPORT, RIVAL * supports[best]):
             withheld |= variants == name
             spread = squared_distances(points[claim], points[claim[:: 1 + len(claim) // MAX_COMPARED]])
             disputed.append(claim[np.argsort(np.median(spread, axis=1), kind="stable")])
