@@ -19,6 +19,7 @@ def load_network(path: Path) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3
+    options.enable_cpu_mem_arena = False  # it would keep the memory of the largest block for good
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 

@@ -13,16 +13,19 @@ from mapkit.digitize.patches import MAX_SIDE, cut_patches
 
 Patches = NDArray[np.float32]  # patches x height x width, or one patch
 _MAX_SPACING = 160  # pixels a hex; more would only alias
+_MAX_COPIED = 30_000_000  # pixels
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 class CellSampler:
     def __init__(self, pixels: Pixels, lattice: Lattice) -> None:
         self.lattice = lattice
-        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-        self._zoom = min(1.0, _MAX_SPACING / lattice.spacing, MAX_SIDE / max(grey.shape))
+        # A grey copy is quicker to cut from, but that of a huge scan is not worth its memory.
+        source = pixels if pixels[..., 0].size > _MAX_COPIED else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        self._zoom = min(1.0, _MAX_SPACING / lattice.spacing, MAX_SIDE / max(source.shape))
         if self._zoom < 1:
-            grey = cv2.resize(grey, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_AREA)
-        self._grey = grey
+            source = cv2.resize(source, None, fx=self._zoom, fy=self._zoom, interpolation=cv2.INTER_AREA)
+        self._source = source
         self.spacing = lattice.spacing * self._zoom
 
     def sample(self, most: int) -> Indices:
@@ -38,7 +41,8 @@ class CellSampler:
         steps = np.array([points[0, 1], points[1, 0]]) - points[0, 0]
         centers = centers + (points[0, 0] + points[-1, -1]) / 2 @ frames
         size, method = (points.shape[1], points.shape[0]), cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
-        return cut_patches(self._grey, centers, steps @ frames, size, interpolation=method).astype(np.float32)
+        patches = cut_patches(self._source, centers, steps @ frames, size, interpolation=method)
+        return patches @ _LUMA if patches.ndim == 4 else patches.astype(np.float32)
 
 
 def turned(degrees: float) -> Floats:
