@@ -73,9 +73,8 @@ def children_cpu() -> float:
 
 
 def main() -> None:
-    print(
-        f"{'':8}{'megapixels':>12}{'hexes':>8}{'found':>8}{'peak MB':>10}{'seconds':>10}{'ratio':>8}{'CPU ratio':>12}  errors"
-    )
+    counts = f"{'':8}{'megapixels':>12}{'hexes':>8}{'found':>8}"
+    print(f"{counts}{'peak MB':>10}{'seconds':>10}{'ratio':>8}{'CPU ratio':>12}  errors")
     seconds, cpu = [], []
     for name, (columns, rows, megapixels) in SCANS.items():
         with tempfile.TemporaryDirectory() as scratch:

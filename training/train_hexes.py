@@ -1,6 +1,6 @@
 """Train the network that describes hexes, on random maps alone.
 
-    python training/train_hexes.py FOLDER STEPS embedding.onnx
+    python training/train_hexes.py FOLDER STEPS network.onnx
 
 The network is never told what a forest is. It learns where a map has a pattern, a symbol, a line or lettering, and to
 give each cell vectors that are alike for the same area, pattern, symbol or line of one map, whatever lies under it.

@@ -263,6 +263,14 @@ def test_a_scarce_symbol_is_found_on_a_large_map():
     assert wrong(reader.features(given | {asked: scene.features[asked]}), scene.features) == []
 
 
+@pytest.mark.parametrize(("columns", "rows"), [(45, 22), (40, 1)], ids=["several blocks", "one row"])
+def test_a_long_map_is_read_alike_everywhere(columns, rows):
+    scene = Scene(columns, rows)
+    reader = scene.reader()
+    assert wrong(reader.terrain(examples(scene.terrain)), scene.terrain) == []
+    assert wrong(reader.features(scene.on_each_terrain(scene.features)), scene.features) == []
+
+
 def test_groups_are_the_terrains_largest_first():
     scene, reader = plain()
     groups = reader.groups()

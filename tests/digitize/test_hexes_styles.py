@@ -3,36 +3,14 @@
 The network was not trained on these seeds. The figures are tests, and no measure of accuracy on published maps.
 """
 
-import random
 from functools import cache
 
 import numpy as np
 import pytest
-from random_maps import RandomMap
 
 from mapkit.digitize.hexes import HexReader
 from mapkit.digitize.hexes.artwork import hex_points, sample_colors
-
-SEEDS = (1_000_001, 1_000_002, 1_000_003)
-SPOILERS = {
-    "as drawn": lambda pixels: pixels,
-    "grey": lambda pixels: np.repeat(pixels.mean(axis=2, keepdims=True), 3, axis=2).astype(np.uint8),
-    "swapped": lambda pixels: np.ascontiguousarray(pixels[..., [1, 2, 0]]),
-}
-
-
-@cache
-def drawn(seed):
-    return RandomMap(seed, 13, kingdoms=True)
-
-
-@cache
-def scanned(seed):
-    return drawn(seed).scanned()
-
-
-def in_sight(seed):
-    return np.flatnonzero((np.abs(drawn(seed).lattice.centers / drawn(seed).size - 0.5) < 0.46).all(axis=1)).tolist()
+from support.generated import SEEDS, SPOILERS, drawn, examples, in_sight, scanned, wrong
 
 
 @cache
@@ -54,18 +32,6 @@ def patterns(seed):
 
 def symbols(seed):
     return {at: frozenset(map(str, np.flatnonzero(drawn(seed).symbols[at]))) for at in in_sight(seed)}
-
-
-def examples(truth, count=5):
-    chance, chosen = random.Random(0), []
-    for name in [None, *sorted(set().union(*truth.values()))]:
-        places = [at for at, classes in truth.items() if name in classes or not (name or classes)]
-        chosen += chance.sample(places, min(count, len(places)))
-    return {at: truth[at] for at in chosen}
-
-
-def wrong(reading, truth):
-    return {at for at, classes in truth.items() if reading.classes[at] != classes}
 
 
 def share_right(layer, truth_of, spoiler):
@@ -96,6 +62,19 @@ def test_answers_mend_at_least_as_much_as_they_spoil(layer, truth_of):
             before, after = wrong(reading, truth), wrong(reading := read(given), truth)
             mended, spoiled = mended + len(before - after), spoiled + len(after - before)
     assert mended >= spoiled
+
+
+def test_examples_that_lie_close_together_teach_the_whole_map():
+    errors = total = 0
+    for seed in SEEDS:
+        truth, centers, given = patterns(seed), drawn(seed).lattice.centers, {}
+        for classes in set(truth.values()):
+            places = [at for at in truth if truth[at] == classes]
+            given |= dict.fromkeys(
+                sorted(places, key=lambda at: np.hypot(*centers[at] - centers[places[0]]))[:5], classes
+            )
+        errors, total = errors + len(wrong(reader(seed).terrain(given), truth)), total + len(truth)
+    assert errors / total < 0.06
 
 
 def test_a_whole_map_may_be_given_as_examples():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mapkit.digitize.hexsides import HexsideReader
+from mapkit.digitize.hexsides.classifier import Verdict, explained_away
 from mapkit.digitize.hexsides.continuity import corner_sides
 from support.drawn import draw_map, hexside
 from support.linework import BLACK, BLUE, FOREST, PAPER, RED, SPACING, WHITE, ZOOM, Sheet
@@ -269,6 +270,41 @@ def test_examples_on_one_terrain_teach_the_line_on_all(ground):
     shown = [side for side in river if {drawn.terrain[at] for at in pairs[side]} == {ground}][:4]
     reading = HexsideReader(np.asarray(drawn.image), lattice).barriers(dict.fromkeys(shown, frozenset(["river"])))
     assert [side for side, classes in enumerate(reading.classes) if classes] == river
+
+
+def test_a_lone_example_on_another_ground_is_no_slip():
+    sheet = Sheet(24, 12, forest=PAPER)
+    left, top = sheet.at((11, 0), -0.2, -1) * ZOOM
+    sheet.pen.rectangle((left, top, *sheet.image.size), (40, 90, 40))
+    for column in (2, 6, 14, 18, 21):
+        sheet.barrier("river", sheet.after_column(column))
+    given = dict.fromkeys([*sheet.after_column(2)[3:15:3], sheet.after_column(18)[9]], frozenset(["river"]))
+    reading = sheet.reader().barriers(given)
+    assert sheet.misread("barriers", reading) == []
+    assert given.keys().isdisjoint(question.place for question in reading.questions)
+
+
+def test_a_road_is_followed_over_a_bridge_in_another_style():
+    sheet = Sheet()
+    points = [sheet.at((4, row)) for row in range(9)]
+    sheet.route("road", points[:4])
+    sheet.route("road", points[3:5], *STYLES["double"])
+    sheet.route("road", points[4:])
+    given = dict.fromkeys((sheet.side((4, row), (4, row + 1)) for row in (0, 1, 6)), frozenset(["road"]))
+    assert sheet.misread("routes", sheet.reader().routes(given)) == []
+
+
+@pytest.mark.parametrize(("given", "kept"), [([0], [True, False]), ([0, 1], [True, True])])
+def test_one_stroke_is_one_route_unless_examples_show_it_as_two(given, kept):
+    def verdict(has, strokes, odds):
+        return Verdict(np.array(has), np.array(strokes), np.array(odds), None, None, None, [])
+
+    # Hexside 0 is a road alone. On 1 and 2 both classes take one stroke, and on 3 each has its own.
+    road = verdict([True, True, True, True], [0, 1, 2, 3], [5.0, 5.0, 2.0, 5.0])
+    rail = verdict([False, True, True, True], [0, 1, 2, 4], [-5.0, 2.0, 5.0, 2.0])
+    road, rail = explained_away([road, rail], np.isin(range(4), given))
+    assert [rail.has[2], road.has[2]] == kept
+    assert [rail.has[3], road.has[3]] == [True, True]
 
 
 def test_a_right_answer_spoils_nothing():

@@ -10,7 +10,7 @@ from mapkit.digitize.learning.questions import choose_questions
 from mapkit.digitize.reading import Examples, LayerReading, Question
 
 LIKENESS = 2.0  # scales looks so that an answer says little about a hex further than 1 away
-MIN_DOUBT = 0.12  # a hex less likely than this to be wrong is not asked about
+MIN_DOUBT = 0.08  # a hex less likely than this to be wrong is not asked about
 AUTHOR_ODDS = 6.0  # how much more an example is believed than the reader
 OMISSION_ODDS = 1.5  # the same, when it only leaves out a second class
 MIN_WITNESSES = 2
