@@ -13,7 +13,7 @@ from mapkit.digitize.learning.activations import unit
 MAX_SYMBOLS = 4
 MAX_TRIES = 8
 MAX_CANDIDATES = 400
-MIN_STRENGTH = 0.4  # where 1 is a sure symbol
+MIN_STRENGTH = 0.3  # where 1 is a sure symbol
 MIN_LIKENESS = 0.7  # a cosine
 MIN_REPEATS = 3
 MAX_SHARE = 0.15  # of the hexes; what is commoner is a terrain

@@ -14,24 +14,22 @@ from mapkit.digitize.first_look.clustering import (
 from mapkit.digitize.first_look.found import Found, is_blue, is_green
 from mapkit.digitize.hexes import HexReader
 from mapkit.digitize.hexes.description import Description
-from mapkit.digitize.lattice import Floats, Indices, Singles
-from mapkit.digitize.learning.activations import unit
+from mapkit.digitize.lattice import Floats, Indices
 
 MAX_CLUSTERS, MAX_TERRAINS = 14, 11
 MIN_HEXES = 2
-MIN_APART = 0.33
+MIN_APART = 0.43
 HEAD_WEIGHT = 0.75
 SIZE_POWER = 0.25  # 0.5 would be Ward's method, which splits a large terrain before it finds a small one
-SAME_COLORS, SAME_PATTERN = 0.2, 0.35  # 1.4 is nothing in common
-COLOR_REACH = 6.0  # codewords this close count as nearly one
+SAME_COLORS, SAME_PATTERN = 0.28, 0.3  # 1.4 is nothing in common
 SHARED = 0.5  # the length of a head's mean, from which a terrain's hexes have a pattern or a symbol in common
 
 
 def find_terrains(reader: HexReader) -> list[Found]:
     """The commonest first."""
     description = reader.description
-    heads, colors = description.heads, _colors(description)
-    points = np.hstack([description.looks, HEAD_WEIGHT * heads["area"], HEAD_WEIGHT * heads["pattern"]])
+    heads, colors = description.heads, description.ground_colors
+    points = np.hstack([description.looks, *(HEAD_WEIGHT * heads[head] for head in ("area", "pattern", "symbol"))])
 
     def costs(clusters: Indices) -> Floats:
         sizes, _, apart = moments(points, clusters)
@@ -50,13 +48,6 @@ def find_terrains(reader: HexReader) -> list[Found]:
         Found("terrain", members, representatives(points, members), color, likely)
         for members, color, likely in zip(groups, means, _likely_names(groups, means, description), strict=True)
     ]
-
-
-def _colors(description: Description) -> Singles:
-    """Hexes x measures, 1 long: the shares of each colour, with near colours counting as nearly the same."""
-    words = description.codewords["color"]
-    strengths, axes = np.linalg.eigh(np.exp(-((words[:, None] - words) ** 2).sum(axis=2) / (2 * COLOR_REACH**2)))
-    return unit(description.shares["color", "art"] @ (axes * np.sqrt(np.maximum(strengths, 0))))
 
 
 def _likely_names(groups: list[Indices], colors: list[Floats], description: Description) -> list[str]:

@@ -23,6 +23,7 @@ from mapkit.digitize.hexes.marks import Patches, find_marks
 from mapkit.digitize.hexes.measures import measure, opponent_colors
 from mapkit.digitize.hexes.network import Sight, look_at, standardiser
 from mapkit.digitize.lattice import Indices, Singles
+from mapkit.digitize.learning.activations import unit
 from mapkit.digitize.patches import in_pairs
 from mapkit.geometry.hexes import Orientation
 
@@ -33,6 +34,7 @@ MIDDLE = (0.3, 0.8)
 TRACE = 0.003  # a share of a hex that is as good as none
 DRAWN_ZONES = ("symbol", "line")  # in which a third of that already counts
 PLAINLY = {"pattern": 0.12, "symbol": 0.02, "route": 0.04, "line": 0.04}  # the share of a hex that plainly is one
+SAME_COLOR = 6.0  # codewords about this close count as nearly one
 COMPONENTS = 96
 NETWORK_WEIGHT = 0.65  # against 1 for the codewords
 DETAIL_WEIGHT = 0.7  # against 1 for the looks
@@ -78,6 +80,13 @@ class Description:
         inks = [np.hstack([self.shares[view, zone] for view in self.codewords]) for zone in DRAWN_ZONES]
         drawn = [self.kinds, *map(self.amounts, DRAWN_ZONES, inks)]
         return np.hstack([self.looks[:, :64], *(DETAIL_WEIGHT * _principal(part, 24) for part in drawn)])
+
+    @cached_property
+    def ground_colors(self) -> Singles:
+        """Hexes x measures, 1 long: the shares of each colour. Near colours count as nearly one."""
+        words = self.codewords["color"]
+        strengths, axes = np.linalg.eigh(np.exp(-((words[:, None] - words) ** 2).sum(axis=2) / (2 * SAME_COLOR**2)))
+        return unit(self.shares["color", "art"] @ (axes * np.sqrt(np.maximum(strengths, 0))))
 
     @staticmethod
     def amounts(zone: str, shares: Singles) -> Singles:

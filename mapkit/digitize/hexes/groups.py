@@ -12,7 +12,6 @@ from mapkit.digitize.lattice import Indices, Singles
 
 FIRST_GROUPS = 40
 MAX_GROUPS = 12
-SAME_COLOR = 6.0  # codewords about this close count as nearly one
 APART = 0.33  # groups closer than this are one terrain; 1.4 is nothing in common
 
 
@@ -30,14 +29,8 @@ def look_alike_groups(description: Description) -> Indices:
 
 def _ground(description: Description) -> Singles:
     """Hexes x measures, about 1 long: what covers most of each hex, with little heed to lines and lettering."""
-    codewords = description.codewords["color"]
-    likeness = np.exp(-((codewords[:, None] - codewords) ** 2).sum(axis=2) / (2 * SAME_COLOR**2))
-    strengths, axes = np.linalg.eigh(likeness)
-    colors = description.shares["color", "art"] @ (axes * np.sqrt(np.maximum(strengths, 0)))
-    colors /= np.linalg.norm(colors, axis=1, keepdims=True) + 1e-6
-    return np.hstack(
-        [0.9 * colors, 0.4 * description.heads["area"], 0.3 * description.heads["pattern"]], dtype=np.float32
-    )
+    heads = description.heads
+    return np.hstack([0.9 * description.ground_colors, 0.4 * heads["area"], 0.3 * heads["pattern"]], dtype=np.float32)
 
 
 def _merged(points: Singles, group: Indices) -> Indices:
