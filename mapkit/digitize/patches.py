@@ -2,17 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
 import cv2
 import numpy as np
 
 from mapkit.digitize.lattice import Floats, Pixels
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 MAX_SIDE = 32_000  # pixels; OpenCV cannot warp a larger image
 
@@ -43,9 +36,3 @@ def cut_patches(
 def batches(count: int, size: int = 256) -> list[slice]:
     """Patches are worked on a few at a time, to bound memory and stay in the cache."""
     return [slice(start, start + size) for start in range(0, count, size)]
-
-
-def in_pairs(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
-    """The results in order, two at a time. The readers run side by side too, and more threads would cost memory."""
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(work, parts))

@@ -8,6 +8,7 @@ the black of a name, and the blue of a river from the blue of a lake.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -24,11 +25,11 @@ from mapkit.digitize.hexes.measures import measure, opponent_colors
 from mapkit.digitize.hexes.network import Sight, look_at, standardiser
 from mapkit.digitize.lattice import Indices, Singles
 from mapkit.digitize.learning.activations import unit
-from mapkit.digitize.patches import in_pairs
 from mapkit.geometry.hexes import Orientation
 
 STEP = 1.5  # pixels between those that are counted
 STUDIED = 160  # hexes that the codebooks are learnt from
+LARGE = 4000  # hexes; a larger map is described one block at a time, to save memory
 WHOLE = (0.6, 1.0)  # a pixel counts fully up to the first reach, and not at all from the second
 MIDDLE = (0.3, 0.8)
 TRACE = 0.003  # a share of a hex that is as good as none
@@ -125,7 +126,8 @@ def describe(artwork: Artwork) -> Description:
         store(marks, dict(enumerate(find_marks(block, colors, sight, orientation))))
         store(shares, _count_codewords(block, colors, sight, codewords, orientation))
 
-    in_pairs(describe_block, artwork.parts())
+    with ThreadPoolExecutor(1 if len(artwork.lattice) > LARGE else 2) as pool:
+        list(pool.map(describe_block, artwork.parts()))
     instances = {sort: Instances(amounts[sort], vectors[sort]) for sort in amounts}
     return Description(codewords, shares, instances, list(marks.values()))
 

@@ -16,7 +16,7 @@ from mapkit.digitize.hexsides.strips import HEIGHT, WIDTH, Strips
 from mapkit.digitize.lattice import Floats, Indices, Pixels, Singles
 from mapkit.digitize.learning.activations import sigmoid
 from mapkit.digitize.learning.networks import run_network
-from mapkit.digitize.patches import batches, in_pairs
+from mapkit.digitize.patches import batches
 
 NETWORK = Path(__file__).with_suffix(".onnx")
 MIN_ODDS = -2.5  # for any stroke but its hexside's likeliest
@@ -48,16 +48,13 @@ class Strokes:
 
 class StrokeFinder:
     def __init__(self, strips: Strips) -> None:
-        self._strips = strips
+        self._strips, peaks = strips, []
         # Hexsides x rows x columns, at half a strip's size: 255 where a route surely runs.
         self.courses: Pixels = np.empty((len(strips), HEIGHT // 2, WIDTH // 2), np.uint8)
-
-        def look(batch: slice) -> list[tuple[Indices, Singles, Singles, Singles]]:
+        for batch in batches(len(strips), 32):
             *layers, courses = run_network(NETWORK, strips.cut(batch))
             self.courses[batch] = 255 * sigmoid(courses)
-            return [_peaks(lanes, batch.start) for lanes in layers]
-
-        peaks = in_pairs(look, batches(len(strips), 32))
+            peaks.append([_peaks(lanes, batch.start) for lanes in layers])
         self._peaks = [
             [np.concatenate(part) for part in zip(*layer, strict=True)] for layer in zip(*peaks, strict=True)
         ]
