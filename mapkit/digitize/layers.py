@@ -35,8 +35,6 @@ class LayerReaders:
         with ThreadPoolExecutor(1) as worker:
             on_hexes = worker.submit(read, list(HEX_LAYERS))
             on_hexsides = read([layer for layer in examples if layer not in HEX_LAYERS])
-            if "routes" in on_hexsides and not on_hexes.done():
-                self.lines(on_hexsides["routes"])  # rather than wait idle
             return on_hexes.result() | on_hexsides
 
     def _layer(self, layer: Layer, examples: Examples) -> LayerReading:

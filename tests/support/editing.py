@@ -175,7 +175,7 @@ class Author:
             box.fill(text)
         self.press("Enter")
         dialog.wait_for_element_state("hidden")
-        # A closed dialog keeps the focus, and so the keys, until its close event has taken it off the page.
+        # A closed dialog keeps the focus until its close event has taken it off the page.
         dialog.evaluate("async (it) => { while (it.isConnected) await new Promise((go) => setTimeout(go, 10)); }")
 
     def choose(self, label):

@@ -112,19 +112,20 @@ def describe(artwork: Artwork) -> Description:
     vectors: dict[str, Singles] = {}
     shares: dict[tuple[str, str], Singles] = {}
 
-    def describe_block(hexes: Indices) -> None:
-        def store(tables: dict[Any, NDArray[Any]], rows: Mapping[Any, NDArray[Any]]) -> None:
-            # Straight into whole tables: joining the blocks' parts afterwards would take twice the memory.
-            for key, part in rows.items():
-                tables.setdefault(key, np.empty((len(artwork.lattice), *part.shape[1:]), part.dtype))[hexes] = part
+    def store(hexes: Indices, tables: dict[Any, NDArray[Any]], rows: Mapping[Any, NDArray[Any]]) -> None:
+        # Straight into whole tables: joining the blocks' parts afterwards would take twice the memory.
+        # With `setdefault`, two threads that both find a table missing still share one.
+        for key, part in rows.items():
+            tables.setdefault(key, np.empty((len(artwork.lattice), *part.shape[1:]), part.dtype))[hexes] = part
 
+    def describe_block(hexes: Indices) -> None:
         block = artwork.block(hexes)
         sight, colors = look_at(block.pixels, block.outlines, standard), opponent_colors(block.pixels)
         found = find_instances(block, sight, orientation)
-        store(amounts, {sort: each.amounts for sort, each in found.items()})
-        store(vectors, {sort: each.vectors for sort, each in found.items()})
-        store(marks, dict(enumerate(find_marks(block, colors, sight, orientation))))
-        store(shares, _count_codewords(block, colors, sight, codewords, orientation))
+        store(hexes, amounts, {sort: each.amounts for sort, each in found.items()})
+        store(hexes, vectors, {sort: each.vectors for sort, each in found.items()})
+        store(hexes, marks, dict(enumerate(find_marks(block, colors, sight, orientation))))
+        store(hexes, shares, _count_codewords(block, colors, sight, codewords, orientation))
 
     with ThreadPoolExecutor(1 if len(artwork.lattice) > LARGE else 2) as pool:
         list(pool.map(describe_block, artwork.parts()))

@@ -68,7 +68,8 @@ class Classifier:
         self._passing = crossing & ((self._grazing > 0) | (strokes.odds < 1))
         # Two routes side by side tint each other's flanks, so each may lie further from its own examples.
         plain = crossing & (strokes.odds > 1)
-        self._reach = np.where(plain & (np.bincount(strokes.sides, plain)[strokes.sides] > 1), 1.3 * REACH, REACH)
+        paired = plain & (np.bincount(strokes.sides, plain)[strokes.sides] > 1)
+        self._reach = np.where(paired, 1.3 * REACH, REACH).astype(np.float32)
         self.junctions = self._continuity.junctions
         self.plainest = np.maximum.reduceat(strokes.odds, self._starts)  # for each hexside: the odds of any line
         self._weights = ((0.1 + sigmoid(strokes.odds + 1)) / (1 + 100 * self._rim[strokes.sides])).astype(np.float32)
@@ -94,7 +95,7 @@ class Classifier:
         novelty = self.distances(taught, usual)
         # Where few other lines come near the class, they are more likely to be of it than a style of their own.
         within, near = (((novelty < radius) & (odds > 0)).sum() for radius in (REACH, 2 * REACH))
-        reach = self._reach.astype(np.float32) * (1.35 if near < 1.3 * within + 20 else 1)
+        reach = self._reach * (1.35 if near < 1.3 * within + 20 else 1)
         style = DISTANCE_SLOPE * np.log(np.minimum(np.minimum(lacking, self._from_bare / 2), reach) / novelty)
         # The ink is one measure among many, yet a line in an ink that no example has is seldom of the class.
         style -= np.log(
